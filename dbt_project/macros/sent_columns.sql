@@ -1,0 +1,29 @@
+{# The columns that were sent beside the native ones, as pairs of their name in the source and in the models.
+   One that clashes with a column of ours gets the prefix `sent_`. #}
+{% macro sent_columns(entity) %}
+    {%- set ours = {
+        'events': (
+            'event_key session_key position session_date view_ends_at tie_break is_page_view page_host'
+            ~ ' tagged_source tagged_medium tagged_campaign lacks_rate contact_lookup source_session_id started_at ended_at'
+            ~ ' events page_views is_bounce conversions time_on_site_seconds entry_page exit_page visitor_type is_bot'
+            ~ ' campaign_group is_channel_sent amounts_without_rate traffic_source traffic_medium'
+        ).split(),
+        'order_items': (
+            'line_key source order_date status_class contact_lookup is_counted left_out_reason list_revenue discounts'
+            ~ ' source_currency source_revenue exchange_rate source_customer_id is_order_refunded'
+        ).split()
+    }.get(entity, []) -%}
+    {%- set columns = [] -%}
+    {%- for name in fact('sent_columns.' ~ entity, []) -%}
+        {%- do columns.append((quoted(name), quoted('sent_' ~ name if name in ours else name))) -%}
+    {%- endfor -%}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{# Continues a select list with the sent columns of a model's rows. #}
+{% macro and_sent_columns(entity, rows) -%}
+    {%- for _, name in sent_columns(entity) %},
+    {{ rows }}.{{ name }}
+    {%- endfor -%}
+{%- endmacro %}

@@ -1,0 +1,14 @@
+{# Users' text as an SQL literal. #}
+{% macro text(value) -%}
+    {{ 'null::varchar' if value is none else "'" ~ (value | string | replace("'", "''")) ~ "'" }}
+{%- endmacro %}
+
+
+{% macro text_list(values) -%}
+    [{% for value in values %}{{ text(value) }}{{ ', ' if not loop.last }}{% endfor %}]::varchar[]
+{%- endmacro %}
+
+
+{% macro quoted(column) -%}
+    "{{ column | replace('"', '""') }}"
+{%- endmacro %}

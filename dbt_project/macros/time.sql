@@ -1,0 +1,21 @@
+{# The day in the reporting zone on which an instant falls. #}
+{% macro local_date(instant) -%}
+    {%- set zone = setting('timezone') -%}
+    {%- if zone == 'UTC' -%}
+        {#- Plain arithmetic is several times as fast as a look at the calendar. -#}
+        make_timestamp(epoch_us({{ instant }}))::date
+    {%- else -%}
+        timezone({{ text(zone) }}, {{ instant }})::date
+    {%- endif -%}
+{%- endmacro %}
+
+
+{% macro local_midnight(day) -%}
+    timezone({{ text(setting('timezone')) }}, ({{ day }})::timestamp)
+{%- endmacro %}
+
+
+{# Elapsed time, which adding an interval is not on the days when clocks change. #}
+{% macro plus_seconds(instant, seconds) -%}
+    make_timestamptz(epoch_us({{ instant }}) + ({{ seconds }})::bigint * 1000000)
+{%- endmacro %}

@@ -1,0 +1,50 @@
+{# The dimensions of traffic_daily at one level, `session` or `event`: the built-in ones, then those in footfall.toml. #}
+{% macro traffic_dimensions(level) %}
+    {%- set dimensions = {'total': {'key': "'all'", 'level': 'session'}} -%}
+    {%- for name in [
+        'channel', 'campaign', 'campaign_group', 'referring_site', 'country', 'region', 'city', 'device', 'browser',
+        'os', 'language', 'entry_page', 'exit_page', 'visitor_type'
+    ] -%}
+        {%- do dimensions.update({name: {'key': name, 'level': 'session'}}) -%}
+    {%- endfor -%}
+    {%- do dimensions.update({'page': {'key': 'page', 'where': 'is_page_view', 'level': 'event'}}) -%}
+    {%- for type in ['goal', 'outcome', 'download', 'search'] -%}
+        {%- do dimensions.update({type: {'key': 'name', 'where': "type = '" ~ type ~ "'", 'level': 'event'}}) -%}
+    {%- endfor -%}
+    {%- do dimensions.update(setting('traffic.dimensions', {})) -%}
+
+    {%- set chosen = [] -%}
+    {%- for name, dimension in dimensions.items() if dimension.level == level -%}
+        {%- set key = "coalesce((" ~ dimension.key ~ ")::varchar, '(none)')" -%}
+        {%- do chosen.append({'name': name, 'key': key, 'where': dimension.get('where')}) -%}
+    {%- endfor -%}
+    {{ return(chosen) }}
+{% endmacro %}
+
+
+{% macro session_measures() -%}
+    count(*) as visits,
+    sum(page_views)::bigint as page_views,
+    count_if(is_bounce)::bigint as bounces,
+    sum(conversions)::bigint as conversions,
+    sum(engagement_value)::bigint as engagement_value,
+    sum(monetary_value)::decimal(18, 4) as monetary_value,
+    sum(time_on_site_seconds)::bigint as time_on_site_seconds
+{%- endmacro %}
+
+
+{# The columns of a session that come from its first event that has one. #}
+{% macro first_sent_attributes() %}
+    {{ return([
+        'contact_id', 'contact_lookup', 'site', 'session_number', 'channel', 'campaign', 'tagged_source', 'tagged_medium',
+        'tagged_campaign', 'country', 'region', 'city', 'device', 'browser', 'os', 'language', 'user_agent'
+    ] + sent_columns('events') | map('last') | list) }}
+{% endmacro %}
+
+
+{# Joins the name that `labels` gives an id. GUIDs are written in either case, with or without braces. #}
+{% macro join_label(alias, id) -%}
+    left join (
+        select lower(trim(id, '{}')) as id, min(label) as label from {{ source('collection', 'labels') }} group by all
+    ) as {{ alias }} on lower(trim({{ id }}, '{}')) = {{ alias }}.id
+{%- endmacro %}

@@ -1,0 +1,42 @@
+{{ config(materialized='by_day', meta={'keeps_sent_columns': true}) }}
+
+select
+    session_id,
+    session_date,
+    visitor_id,
+    contact_id,
+    site,
+    started_at,
+    ended_at,
+    events,
+    page_views,
+    is_bounce,
+    conversions,
+    engagement_value,
+    monetary_value,
+    time_on_site_seconds,
+    entry_page,
+    exit_page,
+    visitor_type,
+    channel,
+    campaign,
+    campaign_group,
+    referring_site,
+    traffic_source,
+    traffic_medium,
+    country,
+    region,
+    city,
+    device,
+    browser,
+    os,
+    language,
+    user_agent,
+    source_session_id,
+    session_number,
+    contact_lookup,
+    is_channel_sent,
+    amounts_without_rate
+    {{- and_sent_columns('events', 'sessions') }}
+from {{ ref('int_sessions') }} as sessions
+where not is_bot

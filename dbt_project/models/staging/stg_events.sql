@@ -1,0 +1,81 @@
+{{ config(materialized='working_view') }}
+
+{%- set ranges = fact('day_ranges') %}
+{%- set sent = fact('sent_columns.events', []) %}
+{%- set currency = currency_of('event_money', 'events.currency', 'events._source') %}
+
+with events as (
+    select
+        *,
+        -- Events with no id and the same time still need an order that does not depend on their files.
+        case when event_id is null then hash(type, page, name, contact_id, site, referrer, channel, campaign) end
+            as _tie_break
+    from {{ source('collection', 'events') }}
+    where
+        true
+        {%- if ranges %}
+            -- Without a session id, the events that can matter begin a day later than with one.
+            {%- set look_back = fact('longest_run_seconds') + 60 * setting('traffic.session_timeout_minutes') %}
+            and (
+                session_id is not null
+                or occurred_at >= {{ plus_seconds(local_midnight("date '" ~ ranges[0][0] ~ "'"), -look_back) }}
+            )
+        {%- endif %}
+        {%- if fact('cutoff') %}
+            and occurred_at < timestamptz '{{ fact("cutoff") }}'
+        {%- endif %}
+)
+
+select
+    events._row_id as event_key,
+    events.event_id,
+    events.occurred_at,
+    events.sequence,
+    events._tie_break as tie_break,
+    events.visitor_id,
+    events.contact_id,
+    {{ contact_lookup('events.contact_id', 'events.identifiers', 'events.email') }} as contact_lookup,
+    events.session_id as source_session_id,
+    events.session_number,
+    coalesce(lower(events.type), 'page_view') as type,
+    coalesce(lower(events.type), 'page_view') = 'page_view' as is_page_view,
+    events.site,
+    {{ clean_url('events.page') }} as page,
+    case when contains(events.page, '//') then {{ host_of('events.page') }} end as page_host,
+    coalesce(labels.label, events.name) as name,
+    coalesce(events.engagement_value, if(lower(events.type) = 'goal', goals.engagement_value, null), 0)
+        as engagement_value,
+    {{ in_report_currency('event_money', 'events.monetary_value', currency) }} as monetary_value,
+    events.monetary_value <> 0 and rates.rate is null and not {{ is_report_currency('event_money', currency) }}
+        as lacks_rate,
+    events.duration_seconds,
+    events.referrer,
+    events.referring_site,
+    events.channel,
+    coalesce(events.campaign, if(lower(events.type) = 'campaign', events.name, null)) as campaign,
+    {%- for tag in ['source', 'medium', 'campaign'] %}
+        coalesce(
+            {% if 'utm_' ~ tag in sent %}events.utm_{{ tag }},{% endif %}
+            {{ url_parameter('events.page', 'utm_' ~ tag) }}
+            {% if tag == 'medium' %}
+                , if({{ url_parameter('events.page', '(?:' ~ paid_click_ids() ~ ')') }} is null, null, 'cpc')
+            {% elif tag == 'source' %}
+                , if({{ url_parameter('events.page', 'fbclid') }} is null, null, 'facebook')
+            {% endif %}
+        ) as tagged_{{ tag }},
+    {%- endfor %}
+    events.country,
+    events.region,
+    events.city,
+    events.device,
+    events.browser,
+    events.os,
+    events.language,
+    events.user_agent
+    {%- for sent_name, name in sent_columns('events') %},
+        events.{{ sent_name }} as {{ name }}
+    {%- endfor %}
+from events
+{{ join_label('labels', 'events.name') }}
+left join {{ source('collection', 'goals') }} as goals on coalesce(labels.label, events.name) = goals.name
+{{ join_rates('event_money', currency, local_date('events.occurred_at')) }}

@@ -1,0 +1,1 @@
+"""Footfall: traffic reports, path maps, customer insights and a lake export."""

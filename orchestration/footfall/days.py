@@ -1,0 +1,46 @@
+"""How far an event's influence reaches. Read margins and dirtied days both follow from one constant."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+LONGEST_RUN_AT_MIDNIGHT = timedelta(hours=12)
+"""A session that has run for longer ends at midnight, so none touches more than two days."""
+
+ONE_DAY = timedelta(days=1)
+
+
+def midnight(day: date, zone: ZoneInfo) -> datetime:
+    return datetime.combine(day, time(), zone).astimezone(UTC)
+
+
+def between(first: date, last: date) -> Iterator[date]:
+    """Both ends included."""
+    return (first + ONE_DAY * step for step in range((last - first).days + 1))
+
+
+def read_window(day: date, zone: ZoneInfo) -> tuple[datetime, datetime]:
+    """The events that decide the sessions of a day: whether one crosses a midnight rests on the one before."""
+    return midnight(day - ONE_DAY, zone) - LONGEST_RUN_AT_MIDNIGHT, midnight(day + 2 * ONE_DAY, zone)
+
+
+def parts_to_read(days: Iterable[date], zone: ZoneInfo) -> set[str]:
+    """The collection's parts, which are UTC days, that those days' read windows touch."""
+    windows = (read_window(day, zone) for day in days)
+    return {str(part) for start, end in windows for part in between(start.date(), (end - timedelta.resolution).date())}
+
+
+def influenced_by(instant: datetime, zone: ZoneInfo) -> Iterator[date]:
+    """The days whose read window holds this instant."""
+    first = instant.astimezone(zone).date() - ONE_DAY
+    return between(first, (instant + LONGEST_RUN_AT_MIDNIGHT).astimezone(zone).date() + ONE_DAY)
+
+
+def covered_by(part: str, zone: ZoneInfo) -> set[date]:
+    """The days of the reporting zone that overlap one UTC day."""
+    start = datetime.combine(date.fromisoformat(part), time(), UTC)
+    return {moment.astimezone(zone).date() for moment in (start, start + ONE_DAY - timedelta.resolution)}
+
+
+def covered_by_all(parts: Iterable[str], zone: ZoneInfo) -> set[date]:
+    return {day for part in parts for day in covered_by(part, zone)}

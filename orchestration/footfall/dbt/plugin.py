@@ -1,0 +1,142 @@
+"""The dbt-duckdb plugin named in profiles.yml. Macros reach it through `adapter.store_relation`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from dbt import selected_resources
+from dbt.adapters.duckdb.plugins import BasePlugin
+from dbt.adapters.duckdb.utils import TargetConfig
+from dbt.adapters.factory import get_adapter_by_type
+from dbt.contracts.graph.manifest import Manifest
+from dbt.flags import get_flags
+from dbt_common.exceptions import DbtRuntimeError
+
+from footfall.dbt.build import SOURCES, Build, staged_relation_of
+from footfall.dbt.contract import check_contract
+from footfall.dbt.facts import facts_for
+from footfall.dbt.graph import TEST, Graph, outline
+from footfall.dbt.parents import provide
+from footfall.dbt.project import workspace_of
+from footfall.dbt.scope import Scope
+from footfall.dbt.terminal import TerminalRun
+from footfall.errors import FootfallError
+from footfall.ledger.pool import Work
+from footfall.settings import Settings
+from footfall.storage import engine
+from footfall.storage.engine import Connection
+from footfall.workspace import Workspace
+
+_served: list[Build] = []
+_BUILDING_COMMANDS = ("run", "build", "seed")
+
+
+@contextmanager
+def serving(build: Build) -> Iterator[None]:
+    """Have dbt work on this build, and leave the commit to the caller."""
+    _served.append(build)
+    try:
+        yield
+    finally:
+        _served.pop()
+
+
+class Plugin(BasePlugin):
+    def initialize(self, plugin_config: dict[str, Any]) -> None:
+        self._role = plugin_config["role"]
+        self._terminal: TerminalRun | None = None
+        self._has_parents = False
+        self._staged: set[str] = set()
+        self._adapter: Any = get_adapter_by_type("duckdb")
+        flags = get_flags()
+        self._selected = set(selected_resources.SELECTED_RESOURCES)
+        self._builds = flags.WHICH in _BUILDING_COMMANDS
+        self._stores = self._builds and not (getattr(flags, "EMPTY", False) or getattr(flags, "SAMPLE", None))
+
+    def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
+        with _as_dbt_error():
+            self._build = _served[-1] if _served else self._start_terminal_run()
+        config.update(engine.options(self._build.workspace.settings.processing, self._build.scratch))
+
+    def configure_connection(self, conn: Connection) -> None:
+        self._build.open(conn)
+
+    def configure_cursor(self, cursor: Connection) -> None:
+        """Parents wait for the first cursor, since compiling one may itself need a connection."""
+        cursor.execute("set enable_progress_bar = false")
+        if self._has_parents:
+            return
+        self._has_parents = True
+        graph, unit_tests = self._build.graph, getattr(self._adapter.get_macro_resolver(), "unit_tests", {})
+        read = set(self._selected or graph.nodes)
+        if not _served:
+            self._build.show_sources(SOURCES)
+            read.update(node.id for node in graph.nodes.values() if self._build.is_stored(node))
+            read.update(model for each in self._selected & unit_tests.keys() for model in unit_tests[each].depends_on.nodes)
+            # An inline query is not in the graph, and may read anything.
+            if any(each.startswith("sql_operation.") for each in self._selected):
+                read.update(graph.nodes)
+        built = self._selected if self._builds else ()
+        provide(self._build, self._adapter, read, built, is_repeatable=self._stores and bool(built))
+
+    def store(self, target_config: TargetConfig) -> None:
+        request = target_config.config
+        with _as_dbt_error():
+            request["answer"] = getattr(self, f"_on_{request['action']}")(**request["arguments"])
+
+    def _start_terminal_run(self) -> Build:
+        config, manifest = self._adapter.config, self._adapter.get_macro_resolver()
+        graph = outline(manifest, config.vars.to_dict() or None) if isinstance(manifest, Manifest) else Graph({})
+        # `dbt retry` names no selection, and has lost the rest of a core stage. It stores only the user's models.
+        building = self._selected or {node.id for node in graph.stored_by(Work.CUSTOM)}
+        workspace = Workspace(workspace_of(Path(config.project_root)))
+        self._terminal = TerminalRun(workspace, graph, self._role, building if self._stores else ())
+        return self._terminal.build
+
+    def _on_facts(self, is_unit_test: bool) -> dict[str, Any]:
+        """Unit tests see the defaults, whatever the workspace holds."""
+        return facts_for(Settings(), Scope.empty(Path()), date.max) if is_unit_test else self._build.facts
+
+    def _on_make_room(self, node_id: str) -> str:
+        node = self._build.graph.nodes[node_id]
+        self._build.make_room(node)
+        return staged_relation_of(node)
+
+    def _on_staged(self, node_id: str) -> None:
+        self._build.show_staged(self._build.graph.nodes[node_id])
+        self._staged.add(node_id)
+
+    def _on_view(self, node_id: str, query: str) -> None:
+        # The published file has another name than this database.
+        self._build.view_queries[node_id] = query.replace('"memory".', "")
+
+    def _on_contract(self, relation: str, columns: list[dict[str, Any]], is_open: bool) -> None:
+        with self._build.db.cursor() as db:
+            check_contract(db, relation, {column["name"]: column["data_type"] for column in columns}, is_open)
+
+    def _on_audit(self, model: str) -> dict[str, Any]:
+        """Where a test should look for a model's rows, and whether this invocation rebuilds the model's whole stage."""
+        graph = self._build.graph
+        node = next((node for node in graph.nodes.values() if node.alias == model and node.kind != TEST), None)
+        if node is None:
+            return {"staged": None, "is_rebuilt": False}
+        stage = graph.stored_by(Work(node.stage)) if node.stage else []
+        is_rebuilt = self._builds and all(each.id in self._selected for each in stage)
+        return {"staged": staged_relation_of(node) if node.id in self._staged else None, "is_rebuilt": is_rebuilt}
+
+    def _on_finish(self, results: list[Any]) -> str:
+        if self._terminal is None or not self._stores:
+            return ""
+        message = self._terminal.finish(results)
+        return message if self._selected else "A retry stores only your own models. `dbt run` updates the core reports."
+
+
+@contextmanager
+def _as_dbt_error() -> Iterator[None]:
+    """dbt prints its own errors without a traceback."""
+    try:
+        yield
+    except FootfallError as error:
+        raise DbtRuntimeError(str(error)) from None

@@ -1,0 +1,50 @@
+"""A scope: the work that one build holds, and the files as they stood when it took that work."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+from footfall import days
+from footfall.entities import EVENTS
+from footfall.ledger import pool
+from footfall.ledger.database import Transaction
+from footfall.ledger.files import COLLECTION
+from footfall.ledger.pool import Work
+from footfall.storage.snapshot import Snapshot
+from footfall.workspace import Workspace
+
+PINNED_AS_OF = "insights_as_of"
+
+
+@dataclass(frozen=True)
+class Scope:
+    collection: Snapshot
+    target: Snapshot
+    leases: Mapping[Work, Collection[str]] = field(default_factory=dict)
+    days: Collection[date] | None = None
+    """None for all history."""
+    waiting: Mapping[Work, Collection[str]] = field(default_factory=dict)
+    """What the pool held for this target, before any lease."""
+    pinned_as_of: date | None = None
+
+    @classmethod
+    def take(cls, tx: Transaction, store: Path, target: str) -> "Scope":
+        """All history as it stands, with nothing leased."""
+        waiting: dict[Work, set[str]] = {}
+        for item in pool.items(tx, target):
+            if item.is_waiting:
+                waiting.setdefault(item.kind, set()).add(item.key)
+        pinned = tx.get(PINNED_AS_OF)
+        snapshots = Snapshot.take(tx, store), Snapshot.take(tx, store, target)
+        return cls(*snapshots, waiting=waiting, pinned_as_of=pinned and date.fromisoformat(pinned))
+
+    @classmethod
+    def empty(cls, store: Path) -> "Scope":
+        return cls(Snapshot(store, COLLECTION, 0, {}, {}), Snapshot(store, "a", 0, {}, {}))
+
+    def all_days(self, workspace: Workspace) -> set[str]:
+        """Every day that has events, or has rows that may have to go."""
+        with_events = days.covered_by_all(self.collection.parts(EVENTS.name), workspace.zone)
+        stored = {part for model in self.target.models for part in self.target.parts(model) if len(part) == len("2000-01-01")}
+        return {*map(str, with_events), *stored, *self.waiting.get(Work.DAY, ())}

@@ -1,0 +1,1 @@
+"""The Dagster door: assets, checks, sensors and schedules that only wire."""

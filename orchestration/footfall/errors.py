@@ -1,0 +1,27 @@
+"""Errors whose text is written for users. The doors print them without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class FootfallError(Exception):
+    """Something that the user can mend. The message names the cause and the remedy."""
+
+
+class UsageError(FootfallError):
+    """The command was called wrongly."""
+
+
+class LeaseLostError(FootfallError):
+    """This worker was taken for dead, and its work has passed to another."""
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    nearest = get_close_matches(word, list(choices), n=1, cutoff=0)
+    return f'Did you mean "{nearest[0]}"?' if nearest else ""
+
+
+def summary_of(error: object, lines: int = 2) -> str:
+    """The opening of a library's message, without the SQL listing and hints that follow it."""
+    opening = str(error).split("\nLINE ")[0]
+    return " ".join([line.strip() for line in opening.splitlines() if line.strip()][:lines])[:600]

@@ -1,0 +1,108 @@
+"""Works out which work a change to the collection calls for, and queues it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from zoneinfo import ZoneInfo
+
+from footfall import days, entities
+from footfall.entities import EVENTS, Entity
+from footfall.ingest.first_events import update_first_events
+from footfall.ledger import files, pool, targets
+from footfall.ledger.database import Transaction
+from footfall.ledger.pool import Work
+from footfall.storage import engine
+from footfall.storage.edit import CollectionEdit
+from footfall.storage.snapshot import Snapshot
+
+_SESSIONS = "fct_sessions"
+_SALES_INPUTS = (entities.ORDER_ITEMS, entities.ORDERS, entities.CONTACTS, entities.PRODUCTS, entities.EXCHANGE_RATES)
+_QUARTER_HOUR_SECONDS = 900  # every zone's midnight falls on one
+
+# For each kind of reference data, the events or the built sessions that its `changed` rows bear on.
+_IN_EVENTS = {
+    entities.GOALS.name: """engagement_value is null and lower(type) = 'goal' and (
+        name in (select name from changed)
+        or label_key(name) in (select label_key(id) from labels where label in (select name from changed)))""",
+    entities.LABELS.name: " or ".join(
+        f"label_key({column}) in (select label_key(id) from changed)" for column in ("name", "channel", "campaign")
+    ),
+    entities.EXCHANGE_RATES.name: """monetary_value <> 0 and exists (
+        from changed where coalesce(events.currency = changed.currency, true)
+        and events.occurred_at >= changed.valid_from - 1
+        and events.occurred_at < (select coalesce(min(valid_from), date '9999-01-01') + 1 from rates
+            where rates.currency = changed.currency and rates.valid_from > changed.valid_from))""",
+}
+_IN_SESSIONS = {
+    entities.CAMPAIGNS.name: "campaign in (select campaign from changed)",
+    entities.CHANNEL_RULES.name: """not is_channel_sent and exists (
+        from changed
+        where (changed.source is null or lower(changed.source) = sessions.traffic_source)
+        and (changed.medium is null or lower(changed.medium) = sessions.traffic_medium)
+        and (changed.referring_site is null
+            or contains(lower(sessions.referring_site), regexp_replace(lower(changed.referring_site), '^www\\.', ''))))""",
+}
+
+
+@dataclass
+class Affected:
+    days: set[date] = field(default_factory=set)
+    stages: set[Work] = field(default_factory=set)
+    sessions_read_in: int | None = None
+    """If the days were found in built sessions, the revision that they were read in."""
+
+    def queue(self, tx: Transaction) -> None:
+        pool.queue(tx, Work.DAY, map(str, self.days))
+        for stage in self.stages:
+            pool.queue(tx, stage)
+        for target in targets.attached(tx) if self.sessions_read_in is not None else ():
+            # Days that were in flight meanwhile may have read the old reference data.
+            built = files.live(tx, target).get(_SESSIONS, ())
+            late = {file.part for file in built if file.added_in > (self.sessions_read_in or 0)}
+            pool.queue(tx, Work.DAY, late | {item.key for item in pool.items(tx, target, Work.DAY)}, target)
+
+
+def follow_change(edit: CollectionEdit, entity: Entity) -> Affected:
+    """Read `rows_added` and `rows_removed`, and keep what the collection derives from them up to date."""
+    db, zone = edit.db, edit.worker.workspace.zone
+    db.execute("create view changed as from rows_added union all from rows_removed")
+    if not db.execute("from changed limit 1").fetchall():
+        return Affected()
+    affected = Affected(stages={Work.CUSTOM, *([Work.INSIGHTS] if entity in _SALES_INPUTS else [])})
+    parts = {file.part for file in (*edit.files(EVENTS.name), *edit.before.files(EVENTS.name))}
+    if entity is EVENTS:
+        update_first_events(edit)
+        moved = {moment.astimezone(zone).date() for moment in _quarter_hours(edit, "moved_firsts")}
+        affected.days = _influenced(_quarter_hours(edit, "changed"), zone) | moved
+    elif entity.name in _IN_EVENTS and parts:
+        db.execute("create macro label_key(id) as lower(trim(id, '{}'))")
+        engine.create_view(db, "main", "labels", edit.select(entities.LABELS.name))
+        engine.create_view(db, "main", "rates", edit.select(entities.EXCHANGE_RATES.name))
+        moments = _quarter_hours(edit, f"({edit.select(EVENTS.name)}) as events where {_IN_EVENTS[entity.name]}")
+        # Such an event changes only its own session, which began on its day or the one before.
+        own_days = {moment.astimezone(zone).date() for moment in moments}
+        affected.days = own_days | {day - days.ONE_DAY for day in own_days}
+    elif entity.name in _IN_SESSIONS:
+        _find_in_sessions(edit, _IN_SESSIONS[entity.name], affected)
+    affected.days &= days.covered_by_all(parts, zone)
+    return affected
+
+
+def _quarter_hours(edit: CollectionEdit, rows: str) -> list[datetime]:
+    query = f"select distinct floor(epoch_ms(occurred_at) / {_QUARTER_HOUR_SECONDS * 1000})::bigint from {rows}"
+    return [datetime.fromtimestamp(n * _QUARTER_HOUR_SECONDS, UTC) for n in engine.values_of(edit.db, query)]
+
+
+def _influenced(moments: Iterable[datetime], zone: ZoneInfo) -> set[date]:
+    return {day for moment in moments for day in days.influenced_by(moment, zone)}
+
+
+def _find_in_sessions(edit: CollectionEdit, condition: str, affected: Affected) -> None:
+    workspace = edit.worker.workspace
+    with workspace.ledger.read() as tx:
+        snapshots = [Snapshot.take(tx, workspace.store, target) for target in targets.attached(tx)]
+    affected.sessions_read_in = tx.revision
+    for snapshot in snapshots:
+        if snapshot.files(_SESSIONS):
+            rows = f"({snapshot.select(_SESSIONS)}) as sessions where {condition}"
+            affected.days.update(engine.values_of(edit.db, f"select distinct session_date from {rows}"))

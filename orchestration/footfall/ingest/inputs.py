@@ -1,0 +1,87 @@
+"""Finds input files and recognises them by content."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from footfall.errors import FootfallError
+
+_DATA_SUFFIXES = {"", ".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".pq", ".gz"}
+_DATA_SUFFIXES |= {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+_UNFINISHED_SUFFIXES = {".tmp", ".temp", ".part", ".partial", ".filepart", ".crdownload", ".download", ".swp"}
+_MARKERS = {"_SUCCESS", "_MANIFEST.json", "_metadata", "_common_metadata", "Thumbs.db", "desktop.ini"}
+_HASH_BLOCK = 1 << 20
+
+
+class RefusedFileError(FootfallError):
+    """Nothing is loaded from this file. The message follows the file's name."""
+
+
+@dataclass(frozen=True)
+class InputFile:
+    path: Path
+    stamp: str
+    digest: str
+    supersedes: str | None = None
+    """The digest of an earlier delivery that this one takes back."""
+
+    @classmethod
+    def inspect(cls, path: Path) -> "InputFile":
+        try:
+            return cls(path, stamp_of(path.stat()), digest_of(path))
+        except OSError as error:
+            raise RefusedFileError(f"cannot be read: {error.strerror}.") from None
+
+    def has_changed(self) -> bool:
+        return not self.path.exists() or stamp_of(self.path.stat()) != self.stamp
+
+
+def stamp_of(status: os.stat_result) -> str:
+    """The change time cannot be set by hand, so a rewrite that keeps size and date still shows."""
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def digest_of(path: Path, first_bytes: int | None = None) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        left = path.stat().st_size if first_bytes is None else first_bytes
+        while block := file.read(min(left, _HASH_BLOCK)):
+            digest.update(block)
+            left -= len(block)
+    return digest.hexdigest()
+
+
+def files_under(folder: Path) -> Iterator[Path]:
+    """Every file in path order, apart from hidden ones, markers, and those named as unfinished."""
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        path = Path(entry.path)
+        if entry.name.startswith((".", "~$", "_temporary", "__MACOSX")) or entry.name in _MARKERS:
+            continue
+        if entry.is_dir():
+            yield from files_under(path)
+        elif entry.is_file() and path.suffix.lower() not in _UNFINISHED_SUFFIXES:
+            yield path
+
+
+def is_data(path: Path) -> bool:
+    return path.suffix.lower() in _DATA_SUFFIXES and path.stem.lower() not in ("readme", "license")
+
+
+def expand(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
+    """The files to read, in path order, and those in the folders that do not look like data."""
+    chosen: set[Path] = set()
+    passed_over: list[Path] = []
+    for path in paths:
+        if path.is_dir():
+            found = list(files_under(path))
+            if not any(map(is_data, found)):
+                raise FootfallError(f"{path} holds no CSV, JSON, Parquet or Excel file.")
+            chosen.update(file.absolute() for file in found if is_data(file))
+            passed_over += [file for file in found if not is_data(file)]
+        elif path.is_file():
+            chosen.add(path.absolute())
+        else:
+            raise FootfallError(f"{path} is not a file or folder.")
+    return sorted(chosen), passed_over

@@ -1,0 +1,163 @@
+"""Reads what has been dropped into `landing/<source>/`: each file once, and none that is still being written."""
+
+import fcntl
+import hashlib
+import os
+import signal
+import time
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from footfall.errors import UsageError
+from footfall.ingest.inputs import InputFile, RefusedFileError, digest_of, files_under, is_data, stamp_of
+from footfall.ingest.report import IngestReport
+from footfall.ledger import deliveries
+from footfall.ledger.deliveries import LandingFile
+from footfall.workspace import Workspace
+
+_LANDING_LOCK = "landing"
+_TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson")
+
+
+@dataclass(frozen=True)
+class Arrival:
+    path: Path
+    name: str
+    """The path below `landing/`."""
+    stamp: str
+    size: int
+
+
+def arrivals(workspace: Workspace) -> list[Arrival]:
+    """The files that are new or changed, and the refused ones whose settings have changed since."""
+    with workspace.ledger.read() as tx:
+        seen = deliveries.landing(tx)
+    return _arrivals(workspace, _scan(workspace), seen)
+
+
+def ingest_landing(workspace: Workspace, wait_to_settle: bool = True) -> IngestReport:
+    ledger = workspace.ledger
+    report = IngestReport()
+    with workspace.lock(_LANDING_LOCK):
+        with ledger.read() as tx:
+            seen = deliveries.landing(tx)
+        present = _scan(workspace)
+        waiting = _arrivals(workspace, present, seen)
+        if wait_to_settle:
+            time.sleep(max((_seconds_to_settle(workspace, file) or 0 for file in waiting), default=0))
+        by_source = defaultdict(list)
+        for file in waiting:
+            if _seconds_to_settle(workspace, file) == 0:
+                by_source[file.name.partition("/")[0]].append(file)
+            else:
+                report.unfinished.append(file.path)
+        noted = [note for source, files in by_source.items() for note in _ingest(workspace, source, files, seen, report)]
+        if noted or seen.keys() - present.keys():
+            with ledger.write() as tx:
+                deliveries.note_landing(tx, noted, gone=seen.keys() - present.keys())
+    return report
+
+
+def _scan(workspace: Workspace) -> dict[str, Arrival]:
+    found = {}
+    for path in files_under(workspace.landing):
+        with suppress(FileNotFoundError):
+            status = path.stat()
+            name = path.relative_to(workspace.landing).as_posix().encode(errors="backslashreplace").decode()
+            found[name] = Arrival(path, name, stamp_of(status), status.st_size)
+    return found
+
+
+def _arrivals(workspace: Workspace, present: Mapping[str, Arrival], seen: Mapping[str, LandingFile]) -> list[Arrival]:
+    def is_unread(file: Arrival) -> bool:
+        last = seen.get(file.name)
+        return last is None or last.stamp != (_refusal_stamp(workspace, file) if last.refusal else file.stamp)
+
+    return [file for file in present.values() if is_unread(file)]
+
+
+def _refusal_stamp(workspace: Workspace, file: Arrival) -> str:
+    settings = repr(workspace.settings.sources.get(file.name.partition("/")[0]))
+    return f"{file.stamp}:{hashlib.sha256(settings.encode()).hexdigest()[:12]}"
+
+
+def _ingest(
+    workspace: Workspace, source: str, files: list[Arrival], seen: Mapping[str, LandingFile], report: IngestReport
+) -> list[LandingFile]:
+    inputs = {}
+    for file in files:
+        try:
+            _check_place(workspace, source, file)
+            inputs[file.path] = _inspect(file, seen.get(file.name))
+        except RefusedFileError as error:
+            report.refused[file.path] = str(error)
+    if inputs:
+        # Here, so that a run with nothing to read does not pay for importing the readers.
+        from footfall.ingest.load import ingest_inputs
+
+        report.absorb(ingest_inputs(workspace, source, list(inputs.values())))
+
+    def note(file: Arrival) -> LandingFile:
+        if file.path not in report.refused:
+            return LandingFile(file.name, file.stamp, file.size, inputs[file.path].digest, None)
+        last = seen.get(file.name)
+        size, digest = (last.size, last.digest) if last else (0, None)
+        return LandingFile(file.name, _refusal_stamp(workspace, file), size, digest, report.refused[file.path])
+
+    return [note(file) for file in files]
+
+
+def _check_place(workspace: Workspace, source: str, file: Arrival) -> None:
+    if "/" not in file.name:
+        raise RefusedFileError("lies in landing/ itself. Move it to landing/<source>/, such as landing/events/.")
+    try:
+        workspace.settings.source(source)
+    except UsageError as error:
+        raise RefusedFileError(f"was not read. {error}") from None
+    if not is_data(file.path):
+        raise RefusedFileError("is not named as CSV, JSON, Parquet or Excel. Rename or remove it.")
+
+
+def _inspect(file: Arrival, last: LandingFile | None) -> InputFile:
+    """A file that has grown takes back its shorter self, whose last line may have been cut off."""
+    found = InputFile.inspect(file.path)
+    if last and last.digest and last.size < file.size and digest_of(file.path, last.size) == last.digest:
+        return InputFile(found.path, found.stamp, found.digest, supersedes=last.digest)
+    return found
+
+
+def _seconds_to_settle(workspace: Workspace, file: Arrival) -> float | None:
+    """0 for a finished file, None for one that is being written, else how long it must yet stay unchanged."""
+    try:
+        with file.path.open("rb") as opened:
+            status = os.fstat(opened.fileno())
+            has_writer = _has_writer(opened.fileno())
+            opened.seek(max(status.st_size - 1, 0))
+            ends_mid_line = file.path.suffix.lower() in _TEXT_SUFFIXES and opened.read(1) not in (b"\n", b"\r", b"\0")
+    except PermissionError:
+        return 0  # Reading it gives the refusal.
+    except FileNotFoundError:
+        return None
+    if has_writer or stamp_of(status) != file.stamp:
+        return None
+    if has_writer is False and status.st_size and not ends_mid_line:
+        return 0
+    settle = workspace.settings.processing.settle_seconds
+    return min(settle, max(0, status.st_ctime + settle - time.time()))
+
+
+def _has_writer(descriptor: int) -> bool | None:
+    """Linux refuses a read lease on a file that is open for writing. None where the system cannot tell."""
+    try:
+        # If a writer turns up in this instant, the signal must be one that is ignored.
+        fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
+        fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+        fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+    except BlockingIOError:
+        return True
+    except (AttributeError, OSError):
+        return None
+    return False

@@ -1,0 +1,1 @@
+"""Decides what stands when the same thing is delivered more than once."""

@@ -1,0 +1,99 @@
+"""For each entity, the SQL that says which rows are the same thing and which of them stand."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from footfall.entities import CHANNEL_RULES, CONTACTS, EVENTS, LINE_BITS, LINEAGE, ORDER_ITEMS, ROW_ID, SENT, Entity
+from footfall.ingest.reading.raw import DELIVERY
+from footfall.ledger.files import Layout
+from footfall.storage import sql
+
+_LINE_SIGN = "coalesce(revenue, unit_price * sign(coalesce(quantity, 1))) < 0"
+
+
+@dataclass(frozen=True)
+class Identity:
+    entity: Entity
+    layout: Layout
+
+    @property
+    def content_columns(self) -> list[str]:
+        return sorted(name for name, _ in self.layout if name not in LINEAGE)
+
+    @property
+    def content(self) -> str:
+        """What readers see of a row. For channel rules that includes their order."""
+        return f"row({sql.names([*self.content_columns, *([ROW_ID] if self.entity is CHANNEL_RULES else [])])})"
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for all rows that may be the same thing. It only narrows the search, so a collision is harmless."""
+        if self.entity is EVENTS:
+            return "if(event_id is null, hash(visitor_id, occurred_at), hash(event_id))"
+        if self.entity is ORDER_ITEMS:
+            return "if(line_id is null, hash(order_id, product_id, ordered_at), hash(order_id, line_id))"
+        return f"hash({self._key})"
+
+    @property
+    def rival(self) -> str:
+        """Rows that share a fingerprint compete only if they differ in this."""
+        return f"if({self._is_identified}, {ROW_ID}, {DELIVERY})"
+
+    @property
+    def part(self) -> str:
+        if self.entity.partition_by is None:
+            return "null::date"
+        day = f"make_timestamp(epoch_us({self.entity.time_column}))::date"
+        return day if self.entity.partition_by == "day" else f"date_trunc('month', {day})::date"
+
+    def context_parts(self, parts: Collection[str]) -> set[str] | None:
+        """Where rivals of rows in these parts can lie; None for anywhere."""
+        return _shifted(parts, (-1, 0, 1)) if self.entity is EVENTS else None
+
+    def decided_parts(self, parts: Collection[str]) -> set[str] | None:
+        """Where rows in these parts can change what stands. An event only ever displaces later copies."""
+        return _shifted(parts, (0, 1)) if self.entity is EVENTS else None
+
+    def standing(self, versions: str) -> str:
+        """The rows that stand, of all the delivered ones in a table."""
+        columns = sql.names(name for name, _ in self.layout)
+        content = sql.names(self.content_columns)
+        if self.entity is EVENTS:
+            return sql.script(__package__, "standing_events.sql", versions=versions, columns=columns, content=content)
+        merged = [
+            f"arg_max_null({sql.name(name)}, _rank)"
+            + ("" if name in LINEAGE else f" filter (contains({SENT}, {sql.text(f',{name},')}))")
+            + f" as {sql.name(name)}"
+            for name, _ in self.layout
+        ]
+        return sql.script(
+            __package__,
+            "standing_records.sql",
+            versions=versions,
+            key=self._key,
+            is_identified=self._is_identified,
+            is_anonymous="order_id is null and line_id is null" if self.entity is ORDER_ITEMS else "false",
+            # Among channel rules the first match wins, so within a file the earlier row does.
+            line=f"{'-' if self.entity is CHANNEL_RULES else ''}({ROW_ID} & {(1 << LINE_BITS) - 1})",
+            merged=", ".join(merged),
+        )
+
+    @property
+    def _is_identified(self) -> str:
+        """Whether a row has an id of its own. Rows without one are separate facts inside their file."""
+        return {EVENTS.name: "event_id is not null", ORDER_ITEMS.name: "line_id is not null"}.get(self.entity.name, "true")
+
+    @property
+    def _key(self) -> str:
+        if self.entity is ORDER_ITEMS:
+            group = f"case when line_id is null then row(product_id, ordered_at, {_LINE_SIGN}) end"
+            anonymous = f"case when line_id is null and order_id is null then row(_source, {self.content}) end"
+            return f"row(order_id, line_id, {group}, {anonymous})"
+        if self.entity is CONTACTS:
+            return "row(contact_id, case when contact_id is null then coalesce(identifiers, lower(email)) end)"
+        return f"row({sql.names(self.entity.key)})"
+
+
+def _shifted(parts: Collection[str], shifts: tuple[int, ...]) -> set[str]:
+    return {str(date.fromisoformat(part) + timedelta(days=shift)) for part in parts for shift in shifts}

@@ -1,0 +1,162 @@
+"""Merges typed rows into the collection's files.
+
+Most rows have no rival and stream straight to their files. Only the contested ones are loaded and compared, and
+all their versions are put by, so that the outcome never depends on the order in which they came.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from footfall.entities import REJECTS, ROW_ID, Entity
+from footfall.ingest.merging.identity import Identity
+from footfall.ingest.reading.raw import DELIVERY
+from footfall.ingest.values.typed import PROBLEM, TypedRows
+from footfall.ledger.files import WHOLE, DataFile, Layout
+from footfall.storage import engine, sql, writer
+from footfall.storage.edit import CollectionEdit
+from footfall.storage.snapshot import conform, select_files
+
+# Rows that do not go straight to the collection are written aside, as if to days that no row can have.
+_REJECTED, _CONTESTED = "0001-01-01", "0002-01-01"
+
+
+@dataclass
+class Tally:
+    """Counts of rows by delivery."""
+
+    valid: Counter[int] = field(default_factory=Counter)
+    loaded: Counter[int] = field(default_factory=Counter)
+    replaced: Counter[int] = field(default_factory=Counter)
+    rejected: Counter[int] = field(default_factory=Counter)
+
+
+class Merge:
+    """Afterwards the views `rows_added` and `rows_removed` show how the entity's table changed."""
+
+    def __init__(self, edit: CollectionEdit, entity: Entity, groups: Sequence[TypedRows], retracted: Collection[int]):
+        self._edit = edit
+        self._db = edit.db
+        self._entity = entity
+        self._groups = groups
+        self._retracted = sorted(retracted)
+        self._is_retracted = f"({DELIVERY} in {self._retracted})" if retracted else "false"
+        columns = {name: type_ for layout in self._layouts() for name, type_ in layout}
+        self._layout = tuple(columns.items())
+        self._identity = Identity(entity, self._layout)
+        self._tally = Tally()
+
+    def run(self, first_delivery: int) -> Tally:
+        touched = self._touched_parts()
+        context = self._identity.context_parts(touched)
+        self._find_contested(context)
+        if self._retracted:
+            self._edit.delete(REJECTS, self._is_retracted)
+        added = [self._route(group) for group in self._groups]
+        fresh = [file for files, _ in added for file in files]
+        contested = [file for _, files in added for file in files]
+        fresh_rows = select_files(self._edit.store, fresh, self._layout)
+        self._tally.loaded.update(self._count(fresh_rows))
+        self._tally.valid.update(self._tally.loaded)
+        if contested or self._retracted:
+            self._settle(contested, context, self._identity.decided_parts(touched), first_delivery)
+            self._db.execute(f"create view rows_added as {fresh_rows} union all from come")
+            self._db.execute("create view rows_removed as from gone")
+        else:
+            self._db.execute(f"create view rows_added as {fresh_rows}")
+            self._db.execute("create view rows_removed as from rows_added where false")
+        return self._tally
+
+    def _layouts(self) -> list[Layout]:
+        stored = [self._edit.before.layout(table) for table in (self._entity.name, self._entity.versions_table)]
+        return stored + [group.layout for group in self._groups]
+
+    def _stored(self, table: str, parts: Collection[str] | None) -> str:
+        return select_files(self._edit.store, self._edit.before.files(table, parts), self._layout)
+
+    def _arriving(self) -> str:
+        selects = [f"select {conform(group.layout, self._layout)} from ({group.query})" for group in self._groups]
+        return " union all ".join(selects) or select_files(self._edit.store, (), self._layout)
+
+    def _taken_back(self) -> str:
+        everything = " union all ".join(self._stored(t, None) for t in (self._entity.name, self._entity.versions_table))
+        return f"from ({everything}) where {self._is_retracted}"
+
+    def _touched_parts(self) -> list[str]:
+        if self._identity.context_parts(()) is None:
+            return []
+        rows = self._arriving() + (f" union all ({self._taken_back()})" if self._retracted else "")
+        return [part for part in self._parts_of(f"({rows})") if part != WHOLE]
+
+    def _find_contested(self, context: Collection[str] | None) -> None:
+        fingerprint, rival = self._identity.fingerprint, self._identity.rival
+        arriving = f"select {fingerprint} as fingerprint, {rival} as rival from ({self._arriving()})"
+        found = [f"select fingerprint from ({arriving}) group by fingerprint having min(rival) <> max(rival)"]
+        for table in (self._entity.name, self._entity.versions_table):
+            if self._edit.before.files(table, context):
+                stored = f"select {fingerprint} as fingerprint from ({self._stored(table, context)})"
+                found.append(f"from ({stored}) semi join ({arriving}) using (fingerprint)")
+        if self._retracted:
+            found.append(f"select {fingerprint} from ({self._taken_back()})")
+        self._db.execute(f"create temp table contested as {' union '.join(f'({query})' for query in found)}")
+
+    def _route(self, group: TypedRows) -> tuple[list[DataFile], list[DataFile]]:
+        """One pass over the rows. Returns the files that joined the collection, and those of contested rows."""
+        is_contested = f"{self._identity.fingerprint} in (from contested)"
+        part = self._identity.part
+        route = f"case when {PROBLEM} is not null then date '{_REJECTED}' when {is_contested} then date '{_CONTESTED}' else {part} end"
+        widened = f"select {conform(group.layout, self._layout)}, {PROBLEM} from ({group.query})"
+        columns = sql.names(name for name, _ in group.layout)
+        routed = f"select {columns}, {route} as {writer.PART} from ({widened})"
+        written = writer.write_scratch(self._db, self._edit.worker, self._entity.name, routed)
+        if any(file.part == _REJECTED for file in written):
+            rejects = self._edit.append(REJECTS, group.rejects_query)
+            self._tally.rejected.update(self._count(select_files(self._edit.store, rejects, ((ROW_ID, "BIGINT"),))))
+        ordinary = [file for file in written if file.part not in (_REJECTED, _CONTESTED)]
+        return self._edit.adopt(ordinary), [file for file in written if file.part == _CONTESTED]
+
+    def _settle(
+        self, contested: Sequence[DataFile], context: set[str] | None, decided: set[str] | None, first_delivery: int
+    ) -> None:
+        identity, table, versions = self._identity, self._entity.name, self._entity.versions_table
+        is_contested = f"{identity.fingerprint} in (from contested)"
+        self._db.execute(f"create temp view arrived as {select_files(self._edit.store, contested, self._layout)}")
+        self._db.execute(f"create temp table stood as from ({self._stored(table, context)}) where {is_contested}")
+        self._db.execute(f"create temp table kept as from ({self._stored(versions, context)}) where {is_contested}")
+        is_decided = "true" if decided is None else f"{identity.part}::varchar in {sql.texts(sorted(decided))}"
+        self._db.execute(
+            sql.script(
+                __package__,
+                "compare.sql",
+                standing=identity.standing("all_versions"),
+                fingerprint=identity.fingerprint,
+                content=identity.content,
+                is_retracted=self._is_retracted,
+                is_decided=is_decided,
+            )
+        )
+        is_changed = f"{identity.fingerprint} in (select fingerprint from differences)"
+        self._edit.delete(table, is_changed, self._parts_of("gone"), self._layout)
+        self._edit.append(table, self._to_store("come"))
+        self._edit.delete(versions, self._is_retracted, self._parts_of(f"kept where {self._is_retracted}"))
+        self._edit.append(versions, self._to_store("newly_kept"))
+        self._tally.valid.update(self._count("from arrived"))
+        tally = sql.script(__package__, "tally.sql", fingerprint=identity.fingerprint, first_delivery=first_delivery)
+        for delivery, loaded, replaced in self._db.execute(tally).fetchall():
+            self._tally.loaded[delivery] = min(self._tally.loaded[delivery] + loaded, self._tally.valid[delivery])
+            self._tally.replaced[delivery] = replaced
+
+    def _to_store(self, rows: str) -> str:
+        """Leaves out columns that were never sent: they read as constants, so DuckDB skips the rules that use them."""
+        tables = (self._entity.name, self._entity.versions_table)
+        layouts = {file.layout for table in tables for file in self._edit.before.files(table)}
+        sent = {name for layout in layouts | {group.layout for group in self._groups} for name, _ in layout}
+        columns = sql.names(name for name, _ in self._layout if name in sent)
+        return f"select {columns}, {self._identity.part} as {writer.PART} from {rows}"
+
+    def _parts_of(self, rows: str) -> list[str]:
+        parts = engine.values_of(self._db, f"select distinct {self._identity.part} from {rows}")
+        return [str(part or WHOLE) for part in parts]
+
+    def _count(self, rows: str) -> dict[int, int]:
+        return dict(self._db.execute(f"select {DELIVERY}, count(*) from ({rows}) group by all").fetchall())

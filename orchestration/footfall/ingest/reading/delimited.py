@@ -1,0 +1,161 @@
+"""Reads CSV and its relatives as text, keeping each row's line number and every line that does not fit."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
+
+from footfall.ingest.inputs import RefusedFileError
+from footfall.ingest.limits import MAX_LINE_BYTES, MAX_TITLE_ROWS
+from footfall.ingest.reading.content import Content
+from footfall.ingest.reading.header import find_header, likeness
+from footfall.ingest.reading.raw import TextTable, row_id
+
+_DELIMITERS = ",;\t|"
+csv.field_size_limit(MAX_LINE_BYTES)
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str
+    header: tuple[str, ...]
+    lines_before_data: int
+    is_quoted: bool = True
+
+
+def find_dialect(content: Content, delimiter: str | None, wanted: Collection[str]) -> Dialect:
+    declared = re.match(r'"?sep=(.)"?\r?\n', content.head)
+    candidates = delimiter or (declared[1] if declared else _DELIMITERS)
+    found: list[Dialect] = []
+    for candidate in candidates:
+        reader = csv.reader(io.StringIO(content.head, newline=""), delimiter=candidate, skipinitialspace=True)
+        rows = [(cells, reader.line_num) for cells in islice(reader, MAX_TITLE_ROWS if candidate in content.head else 5)]
+        cells, last_line = rows[find_header([cells for cells, _ in rows], wanted)]
+        found.append(Dialect(candidate, tuple(cells), last_line))
+    return max(found, key=lambda dialect: likeness(dialect.header, wanted))
+
+
+def read_delimited(content: Content, dialect: Dialect, delivery: int, table: TextTable) -> None:
+    misfits: dict[int, str] = {}
+    numbering = _Numbering(row_id(delivery, 0), dialect.lines_before_data)
+    try:
+        for batch in _batches(content, dialect, misfits):
+            table.add_rows(numbering.of_batch(batch, misfits), batch.columns)
+        numbering.of_batch(None, misfits)
+    except pa.ArrowInvalid as error:
+        if "straddl" in str(error):
+            limit = f"{MAX_LINE_BYTES >> 20} MB"
+            raise RefusedFileError(f"has a line longer than the limit of {limit}, or a quote that never closes.") from None
+        if "UTF8" in str(error):
+            raise UnicodeError from None
+        # Arrow takes a header with nothing after it for an empty file.
+        if not re.search("Empty CSV|Could not skip initial", str(error)):
+            raise RefusedFileError(f"cannot be read as CSV: {error}") from None
+    if numbering.has_broken_cells:
+        _check_quotes(content, dialect)
+    _add_misfits(table, dialect, numbering.misfit_lines)
+
+
+def _batches(content: Content, dialect: Dialect, misfits: dict[int, str]) -> Iterator[pa.RecordBatch]:
+    def keep_misfit(row: arrow_csv.InvalidRow) -> str:
+        misfits[row.number] = row.text
+        return "skip"
+
+    names = [str(position) for position in range(len(dialect.header))]
+    with pa.OSFile(str(content.path)) as file:
+        yield from arrow_csv.open_csv(
+            file,
+            # Arrow numbers the rows that do not fit only when it reads on one thread.
+            arrow_csv.ReadOptions(
+                use_threads=False,
+                block_size=min(MAX_LINE_BYTES, 3 * file.size() + 1024),
+                skip_rows=dialect.lines_before_data,
+                column_names=names,
+                encoding="utf8" if content.encoding == "utf-8-sig" else content.encoding,
+            ),
+            arrow_csv.ParseOptions(
+                delimiter=dialect.delimiter,
+                quote_char='"' if dialect.is_quoted else False,
+                newlines_in_values=dialect.is_quoted,
+                ignore_empty_lines=False,
+                invalid_row_handler=keep_misfit,
+            ),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+
+
+class _Numbering:
+    """Turns Arrow's count of records into lines of the file: a quoted cell can span several."""
+
+    def __init__(self, first_row_id: int, lines_before_data: int) -> None:
+        self._record = lines_before_data + 1
+        self._row_id = first_row_id + self._record
+        self.has_broken_cells = False
+        self.misfit_lines: list[tuple[int, str]] = []
+
+    def of_batch(self, batch: pa.RecordBatch | None, misfits: dict[int, str]) -> pa.Array:
+        count = batch.num_rows if batch else 0
+        breaks = [pc.count_substring(column, "\n") for column in (batch.columns if batch else ()) if _has_break(column)]
+        if not breaks and not misfits:
+            self._record, self._row_id = self._record + count, self._row_id + count
+            return pa.arange(self._row_id - count, self._row_id)
+        row_ids = []
+        for extra_lines in map(sum, zip([0] * count, *(column.to_pylist() for column in breaks), strict=True)):
+            self._pass_misfits(misfits)
+            row_ids.append(self._advance(extra_lines))
+        self._pass_misfits(misfits)
+        return pa.array(row_ids, pa.int64())
+
+    def _pass_misfits(self, misfits: dict[int, str]) -> None:
+        while self._record in misfits:
+            text = misfits.pop(self._record)
+            self.misfit_lines.append((self._advance(text.count("\n")), text))
+
+    def _advance(self, extra_lines: int) -> int:
+        current = self._row_id
+        self._record, self._row_id = self._record + 1, self._row_id + 1 + extra_lines
+        self.has_broken_cells |= extra_lines > 0
+        return current
+
+
+def _has_break(column: pa.Array) -> bool:
+    data = column.buffers()[2]
+    return data is not None and b"\n" in data.to_pybytes()
+
+
+def _check_quotes(content: Content, dialect: Dialect) -> None:
+    """A stray quote swallows the lines after it. A proper multi-line cell ends right before a delimiter."""
+    with content.path.open(encoding=content.encoding, newline="") as file:
+        reader = csv.reader(file, delimiter=dialect.delimiter, strict=True)
+        while True:
+            first_line = reader.line_num + 1
+            try:
+                next(reader)
+            except StopIteration:
+                return
+            except csv.Error as error:
+                if reader.line_num > first_line or "end of data" in str(error):
+                    raise RefusedFileError(f"line {first_line}: a quote is opened and never closed.") from None
+
+
+def _add_misfits(table: TextTable, dialect: Dialect, lines: list[tuple[int, str]]) -> None:
+    width = len(dialect.header)
+    named_width = max((position for position, cell in enumerate(dialect.header, 1) if cell.strip()), default=width)
+    mended: dict[int, list[str]] = {}
+    faults = []
+    for line_id, text in lines:
+        cells = next(csv.reader([text], delimiter=dialect.delimiter, skipinitialspace=True), [])
+        filled = max((position for position, cell in enumerate(cells, 1) if cell.strip()), default=0)
+        # A spare delimiter at the end of the row or of the header moves no cell.
+        if not filled or (filled <= width and len(cells) >= named_width):
+            mended[line_id] = (cells + [""] * width)[:width]
+        else:
+            faults.append((line_id, f"has {len(cells)} cells, and the header has {named_width}", text))
+    table.add_cells(list(mended), list(mended.values()))
+    table.add_faults(faults)

@@ -1,0 +1,100 @@
+"""Reads JSON Lines and JSON documents: first one record to a row, then one key to a column."""
+
+import json
+import shutil
+import uuid
+from collections import defaultdict
+from pathlib import Path
+
+import duckdb
+
+from footfall.entities import ROW_ID
+from footfall.errors import summary_of
+from footfall.ingest.inputs import RefusedFileError
+from footfall.ingest.limits import MAX_COLUMNS, MAX_LINE_BYTES
+from footfall.ingest.reading.content import Content
+from footfall.ingest.reading.delimited import Dialect, read_delimited
+from footfall.ingest.reading.raw import DELIVERY, FAULT, FAULTY_LINE, KEYS, RawTable, TextTable, distinct_headings, row_id
+from footfall.storage import sql
+
+RECORD = "record"
+_WHOLE_LINES = Dialect("\x01", (RECORD,), lines_before_data=0, is_quoted=False)
+
+
+def read_records(content: Content, delivery: int, table: TextTable, scratch: Path) -> None:
+    if not _is_document(content.head):
+        read_delimited(content, _WHOLE_LINES, delivery, table)
+        return
+    plain = scratch / uuid.uuid4().hex
+    with content.path.open(encoding=content.encoding) as original, plain.open("w", encoding="utf-8") as copy:
+        shutil.copyfileobj(original, copy)
+    shape = "array" if content.head.lstrip().startswith("[") else "unstructured"
+    try:
+        table.db.execute(
+            f"insert into {table.name} by name "
+            f"select {row_id(delivery, 0)} + ordinality as {ROW_ID}, json as {RECORD} "
+            f"from read_json_objects({sql.path(plain)}, format = '{shape}', maximum_object_size = {MAX_LINE_BYTES}) "
+            "with ordinality"
+        )
+    except duckdb.InvalidInputException as error:
+        reason = summary_of(error, lines=1).replace(f' in file "{plain}"', "").removeprefix("Invalid Input Error: ")
+        raise RefusedFileError(f"is not valid JSON: {reason}") from None
+
+
+def _is_document(head: str) -> bool:
+    """An array, or an object laid out over several lines. One broken line does not make a file a document."""
+    lines = [line for line in head.lstrip().split("\n", 20)[:20] if line.strip()]
+    if lines[0].startswith("["):
+        return True
+    return lines[0].startswith("{") and not any(map(_is_record, lines)) and any(line[0].isspace() for line in lines)
+
+
+def _is_record(line: str) -> bool:
+    try:
+        return line.startswith("{") and isinstance(json.loads(line), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
+def split_into_columns(records: TextTable) -> tuple[list[RawTable], dict[int, str]]:
+    """A raw table for each set of keys that the files use, and the reasons for refusing any file."""
+    db = records.db
+    key_lists = db.execute(
+        f"select distinct {DELIVERY}, try(json_keys({RECORD})) from {records.name} where {RECORD} <> ''"
+    ).fetchall()
+    keys_by_delivery: dict[int, set[str]] = {delivery: set() for delivery in records.deliveries}
+    for delivery, keys in key_lists:
+        keys_by_delivery.get(delivery, set()).update(keys or ())
+    holds_lines = {delivery for delivery, _ in key_lists}
+    refusals = {}
+    deliveries_by_keys: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for delivery, keys in keys_by_delivery.items():
+        if len(keys) > MAX_COLUMNS:
+            refusals[delivery] = f"has {len(keys):,} different keys, and the limit is {MAX_COLUMNS:,}."
+        elif keys:
+            deliveries_by_keys[tuple(sorted(keys))].append(delivery)
+        elif delivery in holds_lines:
+            refusals[delivery] = "holds no valid JSON object."
+    return [_columns_of(records, keys, found) for keys, found in deliveries_by_keys.items()], refusals
+
+
+def _columns_of(records: TextTable, keys: tuple[str, ...], deliveries: list[int]) -> RawTable:
+    headings, repeated = distinct_headings(keys)
+    pointers = ["/" + key.replace("~", "~0").replace("/", "~1") for key in keys]
+    name = f"{records.name}_{deliveries[0]}"
+    records.db.execute(
+        sql.script(
+            __package__,
+            "json_columns.sql",
+            name=name,
+            records=records.name,
+            deliveries=f"{DELIVERY} in {deliveries}",
+            pointers=sql.texts(pointers),
+            columns=", ".join(f"_cells[{n}] as {sql.name(heading)}" for n, heading in enumerate(headings, 1)),
+            fault=FAULT,
+            faulty_line=FAULTY_LINE,
+            keys=KEYS,
+        )
+    )
+    types = dict.fromkeys(headings, "VARCHAR")
+    return RawTable(f"from {name}", types, deliveries, has_keys=True, repeated_headings=repeated)

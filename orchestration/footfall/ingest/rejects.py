@@ -1,0 +1,33 @@
+"""Lists the rows that ingest set aside."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from footfall.entities import LINE_BITS, REJECTS, ROW_ID
+from footfall.ledger import deliveries
+from footfall.storage import engine
+from footfall.storage.snapshot import Snapshot
+from footfall.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Reject:
+    source: str
+    file: str
+    line: int
+    reason: str
+    content: str
+
+
+def list_rejects(workspace: Workspace, limit: int | None = None) -> Iterator[Reject]:
+    """The newest delivery's first, each in the order of its lines."""
+    with workspace.ledger.read() as tx:
+        rows = Snapshot.take(tx, workspace.store).select(REJECTS)
+        by_id = {delivery.id: delivery for delivery in deliveries.with_rejects(tx)}
+    query = f"select {ROW_ID}, reason, content from ({rows}) order by {ROW_ID} >> {LINE_BITS} desc, {ROW_ID} limit ?"
+    with engine.connect(workspace.settings.processing, workspace.scratch / "queries") as db:
+        db.execute(query, [limit])
+        while batch := db.fetchmany(10_000):
+            for row_id, reason, content in batch:
+                delivery, line = divmod(row_id, 1 << LINE_BITS)
+                yield Reject(by_id[delivery].source, by_id[delivery].path, line, reason, content)

@@ -1,0 +1,148 @@
+"""Decides from whole columns how each file writes its dates, numbers and ids. It never guesses."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from footfall.entities import ENTITIES, Kind
+from footfall.ingest.inputs import RefusedFileError
+from footfall.ingest.limits import END_YEAR, FIRST_YEAR
+from footfall.ingest.mapping import Cell
+from footfall.ingest.reading.raw import DELIVERY, RawTable
+from footfall.settings import Source
+from footfall.storage import sql
+from footfall.storage.engine import Connection
+
+_CURRENCY_SIGN = r"[A-Z]{0,2}\p{Sc}|^[A-Z]{3}|[A-Z]{3}$|kr\.?|zł|Kč|Fr\."
+
+# Each query gives, for each file, an example of every kind of evidence that a column holds.
+_NUMBER_EVIDENCE = """
+    min(cell) filter (fits_point(bare) and not fits_point(swap_marks(bare))) as for_point,
+    min(cell) filter (fits_point(swap_marks(bare)) and not fits_point(bare)) as for_comma,
+    min(cell) filter (fits_point(swap_marks(bare)) and fits_point(bare) and contains(bare, ',')) as unsure_comma,
+    min(cell) filter (fits_point(swap_marks(bare)) and fits_point(bare) and contains(bare, '.')) as unsure_point,
+    list(distinct currency_sign(cell)) filter (currency_sign(cell) <> '' and regexp_matches(bare, '\\d')) as signs
+    from (select *, bare_number(cell) as bare from cells)"""
+_DATE_EVIDENCE = r"""
+    min(cell) filter (a between 13 and 31 and b <= 12) as for_day,
+    min(cell) filter (b between 13 and 31 and a <= 12) as for_month,
+    min(cell) filter (a <> b and a <= 12 and b <= 12 and not regexp_matches(cell, '^\d+\.')) as unsure
+    from (
+        select *, try_cast(parts.first as integer) as a, try_cast(parts.second as integer) as b
+        from (select *, date_parts(cell) as parts from cells) where length(parts.first) <= 2
+    )"""
+
+Evidence = dict[str, dict[str, str]]
+"""For each column, the examples by kind."""
+
+
+@dataclass(frozen=True)
+class Forms:
+    decimal_comma: frozenset[str] = frozenset()
+    month_first: frozenset[str] = frozenset()
+    float_ids: frozenset[str] = frozenset()
+
+
+@dataclass
+class Decisions:
+    deliveries: dict[Forms, list[int]] = field(default_factory=lambda: defaultdict(list))
+    refusals: dict[int, str] = field(default_factory=dict)
+
+
+def define_readers(db: Connection) -> None:
+    db.execute(sql.script(__package__, "macros.sql", currency_sign=_CURRENCY_SIGN, first_year=FIRST_YEAR, end_year=END_YEAR))
+
+
+def decide_forms(db: Connection, raw: RawTable, cells: Mapping[str, Cell], source: Source, no_id: str) -> Decisions:
+    entity = ENTITIES[source.entity]
+    numbers: dict[int, Evidence] = defaultdict(dict)
+    dates: dict[int, Evidence] = defaultdict(dict)
+    float_ids: dict[int, set[str]] = defaultdict(set)
+    for column, cell in cells.items():
+        kind = entity.kind_of(column)
+        if cell.is_text and kind.is_number:
+            _gather(db, raw, cell, r"not regexp_full_match(cell, '-?\d*')", _NUMBER_EVIDENCE, column, numbers)
+        elif cell.is_text and kind.is_time and not source.date_format:
+            _gather(db, raw, cell, "cell not like '____-__-__%'", _DATE_EVIDENCE, column, dates)
+        elif cell.is_text and kind is Kind.ID:
+            for delivery in _with_float_ids(db, raw, cell, no_id):
+                float_ids[delivery].add(column)
+    decisions = Decisions()
+    for delivery in raw.deliveries:
+        try:
+            _check_one_currency(numbers[delivery], cells)
+            commas = _decimal_commas(numbers[delivery], cells, source.decimal, raw.usual_decimal)
+            months = _months_first(dates[delivery], cells)
+            decisions.deliveries[Forms(commas, months, frozenset(float_ids[delivery]))].append(delivery)
+        except RefusedFileError as error:
+            decisions.refusals[delivery] = str(error)
+    return decisions
+
+
+def _gather(
+    db: Connection, raw: RawTable, cell: Cell, telling: str, evidence: str, column: str, into: dict[int, Evidence]
+) -> None:
+    result = db.execute(
+        f"with cells as (select distinct delivery, tidy(cell) as cell from "
+        f"(select {DELIVERY} as delivery, {cell.expression} as cell from ({raw.query})) where {telling}) "
+        f"select delivery, {evidence} group by delivery"
+    )
+    kinds = [name for name, *_ in result.description[1:]]
+    for delivery, *examples in result.fetchall():
+        into[delivery][column] = {kind: example for kind, example in zip(kinds, examples, strict=True) if example}
+
+
+def _with_float_ids(db: Connection, raw: RawTable, cell: Cell, no_id: str) -> list[int]:
+    """The files in which every id is written like 17850.0, as it is after a trip through a data frame."""
+    cells = f"(select {DELIVERY} as delivery, {cell.expression} as cell from ({raw.query}))"
+    # One ordinary id clears a file, which spares a single big one the scan.
+    if len(raw.deliveries) == 1:
+        ordinary = rf"from {cells} where regexp_full_match(cell, '\w+') and cell not in {no_id} limit 1"
+        if db.execute(ordinary).fetchall():
+            return []
+    query = rf"""select delivery from {cells} where tidy(cell) not in {no_id} group by delivery
+        having bool_and(regexp_full_match(cell, '\s*-?\d+[.,]0\s*'))"""
+    return [delivery for (delivery,) in db.execute(query).fetchall()]
+
+
+def _check_one_currency(evidence: Evidence, cells: Mapping[str, Cell]) -> None:
+    for column, found in evidence.items():
+        if len(signs := sorted(found.get("signs", ()))) > 1 and "currency" not in cells:
+            raise RefusedFileError(
+                f'column "{cells[column].label}" mixes {" and ".join(signs[:3])}. Give each row its currency in a column.'
+            )
+
+
+def _decimal_commas(evidence: Evidence, cells: Mapping[str, Cell], chosen: str | None, usual: str | None) -> frozenset[str]:
+    if chosen:
+        return frozenset(cells if chosen == "," else ())
+    in_file = {kind for found in evidence.values() for kind in found} & {"for_point", "for_comma"}
+    commas = set()
+    for column, found in evidence.items():
+        signs = found.keys() & {"for_point", "for_comma"}
+        remedy = 'Set decimal = "." or decimal = "," for its source.'
+        if len(signs) == 2:
+            examples = f"{found['for_point']} and {found['for_comma']}"
+            raise RefusedFileError(f'column "{cells[column].label}" has two decimal marks: {examples}. {remedy}')
+        signs = signs or (in_file if len(in_file) == 1 else set())
+        unsure = found.get("unsure_comma") or (found.get("unsure_point") if usual is None or in_file else None)
+        if unsure and not signs:
+            raise RefusedFileError(f'column "{cells[column].label}" is ambiguous: {unsure} reads two ways. {remedy}')
+        if signs == {"for_comma"}:
+            commas.add(column)
+    # Columns with nothing to tell follow the file.
+    return frozenset(cells if in_file == {"for_comma"} else commas)
+
+
+def _months_first(evidence: Evidence, cells: Mapping[str, Cell]) -> frozenset[str]:
+    months = set()
+    for column, found in evidence.items():
+        label, remedy = cells[column].label, 'Set date_format for its source, such as "%d/%m/%Y" or "%m/%d/%Y".'
+        if "for_day" in found and "for_month" in found:
+            examples = f"{found['for_day']} and {found['for_month']}"
+            raise RefusedFileError(f'column "{label}" puts both day and month first: {examples}. {remedy}')
+        if "for_month" in found:
+            months.add(column)
+        elif "unsure" in found and "for_day" not in found:
+            raise RefusedFileError(f'column "{label}" is ambiguous: {found["unsure"]} reads two ways. {remedy}')
+    return frozenset(months)

@@ -1,0 +1,106 @@
+-- Readers of single cells. Each gives null for text that it cannot read. `[x].apply(lambda ...)[1]`
+-- names a value so that it is computed once.
+
+create macro tidy(cell) as
+    case
+        when cell = '' then null
+        when regexp_matches(cell, '^[\s\x{{a0}}]|[\s\x{{a0}}]$') then nullif(trim(cell, e' \t\r\n' || chr(160)), '')
+        else cell
+    end;
+
+-- Numbers ---------------------------------------------------------------------------------------------
+
+create macro currency_sign(cell) as regexp_extract(cell, '{currency_sign}');
+
+-- Digits and marks alone, with a leading minus for any of the ways to write one.
+create macro bare_number(cell) as
+    regexp_replace(
+        regexp_replace(
+            translate(regexp_replace(cell, '{currency_sign}', ''), e'−– \'’' || chr(160) || chr(8239) || chr(8201), '--'),
+            '^\(-?(.*)\)$|^([^-]+)-$', '-\1\2'
+        ),
+        '^\+|^-$', ''
+    );
+
+create macro fits_point(bare) as
+    regexp_full_match(bare, '-?((\d+|[1-9]\d{{0,2}}(,\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}})(\.\d*)?|\.\d+)([eE][-+]?\d+)?');
+
+create macro swap_marks(bare) as translate(bare, '.,', ',.');
+
+create macro plain_number(cell, has_decimal_comma) as
+    [if(has_decimal_comma, swap_marks(bare_number(cell)), bare_number(cell))].apply(
+        lambda bare: case when fits_point(bare) then replace(bare, ',', '') end
+    )[1];
+
+create macro whole_number(number) as
+    [number].apply(lambda n: case when n = trunc(n) then try_cast(n as bigint) end)[1];
+
+-- Times -----------------------------------------------------------------------------------------------
+
+create macro plausible(instant) as
+    [instant].apply(
+        lambda t: case when t >= timestamptz '{first_year}-01-01 00:00:00+00' and t < timestamptz '{end_year}-01-01 00:00:00+00' then t end
+    )[1];
+
+-- 20170825, an Excel day number, or seconds, milliseconds, microseconds or nanoseconds since 1970.
+create macro number_instant(n) as
+    case
+        when n between 19000101 and 21991231 then try_strptime(n::bigint::varchar, '%Y%m%d')::timestamptz
+        when n between 19000101e6 and 21991232e6 then try_strptime(n::bigint::varchar, '%Y%m%d%H%M%S')::timestamptz
+        when n between 10000 and 99999
+            then (timestamp '1899-12-30' + to_seconds(round(n::double * 86400)::bigint))::timestamptz
+        when n between 1e8 and 1e10 then make_timestamptz((n * 1000000)::bigint)
+        when n between 1e11 and 1e13 then make_timestamptz((n * 1000)::bigint)
+        when n between 1e14 and 1e16 then make_timestamptz(n::bigint)
+        when n between 1e17 and 9e18 then make_timestamptz(n::bigint // 1000)
+    end;
+
+create macro date_parts(cell) as
+    regexp_extract(
+        regexp_replace(lower(cell), '^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +|^''', ''),
+        '^(\d{{1,4}}|\pL{{3,}})(?:st|nd|rd|th)?[-/., ]+(\d{{1,2}}|\pL{{3,}})(?:st|nd|rd|th)?[-/., ]+(\d{{1,4}})\.?'
+        || '(?:(?:t|,? +(?:at +)?)(\d{{1,2}})(?:[:.](\d\d)(?:[:.](\d\d(?:[.,]\d+)?))?)?'
+        || '[ \x{{202f}}]*(?:([ap])\.?m\.?)? *(z|utc|gmt)? *([-+]\d\d(?::?\d\d)?)?)?$',
+        ['first', 'second', 'third', 'hours', 'minutes', 'seconds', 'half', 'utc', 'shift']
+    );
+
+create macro month_number(part) as
+    coalesce(
+        try_cast(part as integer),
+        list_position(['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'], part[:3]),
+        list_position(['jän', '', 'mär', '', 'mai', '', '', '', '', 'okt', '', 'dez'], part[:3])
+    );
+
+create macro full_year(part) as
+    case length(part) when 4 then part when 2 then if(part < '69', '20', '19') || part end;
+
+create macro spelled_instant(cell, is_day_first) as
+    [date_parts(regexp_replace(cell, '^(\d{{4}})(\d\d)(\d\d)[T ](\d\d):?(\d\d):?', '\1-\2-\3 \4:\5:'))].apply(
+        lambda p: try_cast(
+            case
+                when regexp_full_match(p.first, '\d{{4}}') then p.first || '-' || month_number(p.second) || '-' || p.third
+                when p.second >= 'a' or (p.first < 'a' and is_day_first)
+                    then full_year(p.third) || '-' || month_number(p.second) || '-' || p.first
+                when p.first >= 'a' or not is_day_first
+                    then full_year(p.third) || '-' || month_number(p.first) || '-' || p.second
+            end
+            || ' '
+            || case
+                when p.half = '' then coalesce(try_cast(p.hours as integer), 0)
+                when try_cast(p.hours as integer) <= 12 then p.hours::integer % 12 + if(p.half = 'p', 12, 0)
+            end
+            || ':' || lpad(p.minutes, 2, '0') || ':' || if(p.seconds = '', '00', replace(p.seconds, ',', '.'))
+            || if(p.shift = '' and p.utc <> '', '+00', p.shift)
+            as timestamptz
+        )
+    )[1];
+
+create macro text_instant(cell, is_day_first) as
+    coalesce(
+        case when cell like '____-__-__%' then try(cast(cell as timestamptz)) end,
+        case
+            when regexp_full_match(cell, '\d+([.,]\d+)?')
+                then number_instant(try_cast(replace(cell, ',', '.') as decimal(30, 6)))
+            when cell is not null then spelled_instant(cell, is_day_first)
+        end
+    );

@@ -1,0 +1,171 @@
+"""Builds the query that turns raw rows into an entity's typed rows, and says what is wrong with the others."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from footfall.entities import DISCOUNT, ENTITIES, LINEAGE, ROW_ID, SENT, SOURCE, Kind
+from footfall.ingest.limits import END_YEAR, FIRST_YEAR
+from footfall.ingest.mapping import Cell
+from footfall.ingest.reading.raw import DELIVERY, FAULT, FAULTY_LINE, KEYS, RawTable
+from footfall.ingest.values.forms import Forms
+from footfall.ledger.files import Layout
+from footfall.settings import Source
+from footfall.storage import sql
+
+PROBLEM = "_problem"
+NO_ID = ("NA", "NULL", "(not set)", "null", "N/A", "#N/A", "NaN", "undefined", "\\N")
+_NO_VALUE = (*NO_ID, "Null", "n/a", "nan", "None", "none", "NaT", "-", "\N{EN DASH}", "\N{EM DASH}")
+_NUMBER_TYPE = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
+_NESTED_TYPE = re.compile(r"(STRUCT|MAP|UNION)\(.*|.*\]", re.DOTALL)
+# Either of a pair states the same fact, so a correction of one must not leave the other standing.
+_PARTNERS = {"revenue": "unit_price", "unit_price": "revenue", "cost": "margin", "margin": "cost"}
+_TOTALS_ROW = r"(?i)^\W*((grand|sub|overall|report)[ -]?)?(totals?|sum|summe|gesamt\w*|totaal|totale)\b"
+_EXPECTED = {
+    Kind.INSTANT: f"a time from {FIRST_YEAR} to {END_YEAR - 1}",
+    Kind.DATE: f"a date from {FIRST_YEAR} to {END_YEAR - 1}",
+    Kind.INTEGER: "a whole number",
+    Kind.AMOUNT: "a number of up to 14 digits",
+    Kind.RATE: "a positive number of up to 8 digits",
+    Kind.ID: "an id: a spreadsheet has rounded it",
+}
+
+
+@dataclass(frozen=True)
+class TypedRows:
+    query: str
+    """Gives the layout's columns, and a problem for each row that must not be loaded."""
+    rejects_query: str
+    layout: Layout
+
+
+def no_id_list(source: Source) -> str:
+    return sql.texts([*NO_ID, *source.null_values])
+
+
+def type_rows(
+    raw: RawTable, cells: Mapping[str, Cell], forms: Forms, deliveries: Sequence[int], name: str, source: Source
+) -> TypedRows:
+    entity = ENTITIES[source.entity]
+    columns = sorted(cells, key=lambda column: (column not in entity.columns, column))
+    kinds = {column: entity.kind_of(column) for column in columns}
+    given = {column: f"_given_{position}" for position, column in enumerate(columns)}
+    checks = [f"when {FAULT} is not null then {FAULT}"]
+    for column in columns:
+        if (kind := kinds[column]) in _EXPECTED:
+            is_bad = _is_rounded_id(given[column]) if kind is Kind.ID else f"{sql.name(column)} is null and {given[column]} is not null"
+            complaint = f"{sql.text(cells[column].label + ': ')} || to_json(left({given[column]}::varchar, 80))"
+            checks.append(f"when {is_bad} then {complaint} || {sql.text(' is not ' + _EXPECTED[kind])}")
+    for group in entity.required:
+        present = [column for column in group if column in cells]
+        is_missing = " and ".join(f"{sql.name(column)} is null" for column in present)
+        checks.append(f"when {is_missing} then {sql.text(' or '.join(cells[c].label for c in present) + ' is empty')}")
+    headings = [sql.name(heading) for heading in raw.types]
+    slots = {
+        "raw": raw.query,
+        "chosen": "true" if len(deliveries) == len(raw.deliveries) else f"{DELIVERY} in {list(deliveries)}",
+        "given": ", ".join(f"{_given(cells[c], kinds[c], source)} as {given[c]}" for c in columns),
+        "values": ", ".join(f"{_value(given[c], c, cells[c], kinds[c], forms, source)} as {sql.name(c)}" for c in columns),
+        "columns": sql.names(columns),
+        "checks": " ".join(checks),
+        "source": sql.text(name),
+        "sent": _sent(cells, raw),
+    }
+    query = sql.script(__package__, "typed.sql", **slots)
+    rejects_query = sql.script(
+        __package__,
+        "rejects.sql",
+        typed=query,
+        raw=raw.query,
+        cells=", ".join(f"tidy(raw.{heading}::varchar)" for heading in headings),
+        headings=sql.texts(raw.types),
+        totals_row=sql.text(_TOTALS_ROW),
+        lacks_a_time=f"typed.{entity.time_column} is null" if entity.time_column else "true",
+        faulty_line=FAULTY_LINE,
+    )
+    layout = (*((column, kinds[column].sql_type) for column in columns), *((n, LINEAGE[n]) for n in (ROW_ID, SOURCE, SENT)))
+    return TypedRows(query, rejects_query, layout)
+
+
+def _given(cell: Cell, kind: Kind, source: Source) -> str:
+    """The cell without padding, and null where it says that it has no value."""
+    value = cell.expression
+    if _NESTED_TYPE.fullmatch(cell.type):
+        return f"to_json({value})::varchar"
+    if cell.type in ("FLOAT", "DOUBLE"):
+        # By way of its shortest text, since a single-precision 2.55 is really 2.5499999523.
+        value = f"if(isnan({value}), null, {value}{'::varchar::double' if cell.type == 'FLOAT' else ''})"
+    if _NUMBER_TYPE.fullmatch(cell.type) and (kind.is_number or kind.is_time):
+        if source.null_values:
+            value = f"case when {value}::varchar not in {sql.texts(source.null_values)} then {value} end"
+        return value
+    if kind.is_time and cell.type.startswith(("TIMESTAMP", "DATE")):
+        return value
+    if _NUMBER_TYPE.fullmatch(cell.type) and kind is Kind.ID:
+        value = rf"regexp_replace({value}::varchar, '\.0+$', '')"
+    words = [*(NO_ID if kind is Kind.ID else () if kind is Kind.TEXT else _NO_VALUE), *source.null_values]
+    tidy = f"tidy({value}::varchar)"
+    return f"case when {tidy} not in {sql.texts(words)} then {tidy} end" if words else tidy
+
+
+def _value(given: str, column: str, cell: Cell, kind: Kind, forms: Forms, source: Source) -> str:
+    has_comma = str(column in forms.decimal_comma)
+    if kind is Kind.ID:
+        value = f"{given}[:-3]" if column in forms.float_ids else given
+        return f"{sql.text(source.id_prefix)} || {value}" if source.id_prefix else value
+    if kind is Kind.CODE:
+        return f"upper({given})"
+    if kind is Kind.TEXT:
+        is_amount = DISCOUNT.fullmatch(column) and cell.is_text
+        return f"coalesce(plain_number({given}, {has_comma}), {given})" if is_amount else given
+    if kind.is_time:
+        instant = f"plausible({_instant(given, cell, column not in forms.month_first, source.date_format)})"
+        return f"{instant}::date" if kind is Kind.DATE else instant
+    return _number(given, cell, kind, has_comma)
+
+
+def _instant(given: str, cell: Cell, is_day_first: bool, date_format: str | None) -> str:
+    if cell.type.startswith(("TIMESTAMP", "DATE")):
+        return f"try_cast({given} as timestamptz)"
+    if not date_format:
+        if _NUMBER_TYPE.fullmatch(cell.type):
+            return f"number_instant(try_cast({given} as decimal(30, 6)))"
+        return f"text_instant({given}, {is_day_first})"
+    # The format also settles the order of day and month for cells that add a time or shorten the year.
+    order = {"d": "true", "m": "false"}.get(date_format.lstrip("%-")[:1], "null")
+    formatted = f"plausible(try_strptime({given}::varchar, {sql.text(date_format)})::timestamptz)"
+    return f"coalesce({formatted}, text_instant({given}::varchar, {order}))"
+
+
+def _number(given: str, cell: Cell, kind: Kind, has_comma: str) -> str:
+    wide_type = "decimal(30, 8)" if kind is Kind.INTEGER else kind.sql_type
+    if _NUMBER_TYPE.fullmatch(cell.type):
+        if kind is Kind.INTEGER and "INT" in cell.type:
+            return f"try_cast({given} as bigint)"
+        number = f"try_cast({given} as {wide_type})"
+    else:
+        plain = r"-?\d+" if has_comma == "True" else r"-?\d+(\.\d+)?"
+        text = f"if(regexp_full_match({given}, '{plain}'), {given}, plain_number({given}, {has_comma}))"
+        number = f"try_cast({text} as {wide_type})"
+    if kind is Kind.RATE:
+        return f"case when {number} > 0 then {number} end"
+    return f"whole_number({number})" if kind is Kind.INTEGER else number
+
+
+def _is_rounded_id(given: str) -> str:
+    return rf"contains({given}, 'E+') and regexp_full_match({given}, '\d([.,]\d+)?E\+\d+')"
+
+
+def _sent(cells: Mapping[str, Cell], raw: RawTable) -> str:
+    def listed(column: str) -> str:
+        return f"{column},{_PARTNERS[column]}," if column in _PARTNERS else f"{column},"
+
+    if not raw.has_keys:
+        return sql.text("," + "".join(map(listed, cells)))
+    # A JSON record has just the keys that it names.
+    parts = []
+    for column, cell in cells.items():
+        has_key = " or ".join(f"contains({KEYS}, {sql.text(chr(31) + heading + chr(31))})" for heading in cell.headings)
+        is_sent = f"{has_key} or {cell.expression} is not null" if has_key else "true"
+        parts.append(f"if({is_sent}, {sql.text(listed(column))}, '')")
+    return f"concat(',', {', '.join(parts)})"

@@ -1,0 +1,1 @@
+"""Refreshing the customer insights."""

@@ -1,0 +1,135 @@
+"""The list of live files, and the models that they make up."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from footfall.ledger.database import Transaction
+from footfall.ledger.schema import files, layouts, models
+
+COLLECTION = "collection"
+WHOLE = ""  # the one part of a table that is not partitioned
+
+Layout = tuple[tuple[str, str], ...]
+"""Column names with their SQL types, in order."""
+
+
+class DataFile(NamedTuple):
+    table: str
+    part: str
+    path: str
+    """Relative to the store once it is there, so that a workspace can move."""
+    layout: Layout
+    rows: int
+    currencies: str = ""
+    """Those that its amounts carry, one to a line."""
+    added_in: int = 0
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    name: str
+    schema: str
+    alias: str
+    layout: Layout
+    view_sql: str | None = None
+    depth: int = 0
+    """Greater than that of every model that it reads."""
+
+
+def live(tx: Transaction, area: str) -> dict[str, list[DataFile]]:
+    known = _layouts(tx)
+    c = files.c
+    query = sa.select(c.table_name, c.part, c.path, c.layout_id, c.row_count, c.currencies, c.added_in)
+    by_table: dict[str, list[DataFile]] = defaultdict(list)
+    for table, part, path, layout_id, rows, currencies, added_in in tx.db.execute(
+        query.where(c.area == area, c.removed_in.is_(None)).order_by(c.table_name, c.part, c.id)
+    ):
+        by_table[table].append(DataFile(table, part, path, known[layout_id], rows, currencies, added_in))
+    return dict(by_table)
+
+
+def add(tx: Transaction, area: str, new_files: Sequence[DataFile]) -> None:
+    layout_ids = {layout: _register(tx, layout) for layout in {file.layout for file in new_files}}
+    rows = [
+        {
+            "area": area,
+            "table_name": file.table,
+            "part": file.part,
+            "path": file.path,
+            "layout_id": layout_ids[file.layout],
+            "row_count": file.rows,
+            "currencies": file.currencies,
+            "added_in": tx.revision,
+        }
+        for file in new_files
+    ]
+    if rows:
+        tx.db.execute(sa.insert(files), rows)
+
+
+def remove(tx: Transaction, area: str, old_files: Iterable[DataFile]) -> None:
+    """Take files off the list. Upkeep deletes them once no reader can need them."""
+    if paths := [{"old_path": file.path} for file in old_files]:
+        tx.db.execute(_removal(tx, area).where(files.c.path == sa.bindparam("old_path")), paths)
+
+
+def remove_parts(tx: Transaction, area: str, table: str, parts: Collection[str] | None = None) -> None:
+    """Take those parts of a table off the list, or all of it."""
+    removal = _removal(tx, area).where(files.c.table_name == table)
+    if parts is None:
+        tx.db.execute(removal)
+    elif parts:
+        tx.db.execute(removal.where(files.c.part == sa.bindparam("old_part")), [{"old_part": part} for part in parts])
+
+
+def stored_models(tx: Transaction, area: str) -> dict[str, StoredModel]:
+    known = _layouts(tx)
+    return {
+        row.name: StoredModel(row.name, row.schema_name, row.alias, known[row.layout_id], row.view_sql, row.depth)
+        for row in tx.db.execute(sa.select(models).where(models.c.area == area).order_by(models.c.name))
+    }
+
+
+def store_model(tx: Transaction, area: str, model: StoredModel) -> None:
+    row = {
+        "area": area,
+        "name": model.name,
+        "schema_name": model.schema,
+        "alias": model.alias,
+        "layout_id": _register(tx, model.layout),
+        "view_sql": model.view_sql,
+        "depth": model.depth,
+        "built_in": tx.revision,
+    }
+    tx.upsert(models, [row])
+
+
+def drop_model(tx: Transaction, area: str, name: str) -> None:
+    tx.db.execute(sa.delete(models).where(models.c.area == area, models.c.name == name))
+    remove_parts(tx, area, name)
+
+
+def model_revisions(tx: Transaction, area: str) -> Mapping[str, int]:
+    query = sa.select(models.c.name, models.c.built_in).where(models.c.area == area)
+    return {row.name: row.built_in for row in tx.db.execute(query)}
+
+
+def _removal(tx: Transaction, area: str) -> sa.Update:
+    still_live = sa.update(files).where(files.c.area == area, files.c.removed_in.is_(None))
+    return still_live.values(removed_in=tx.revision, removed_at=tx.now)
+
+
+def _layouts(tx: Transaction) -> dict[str, Layout]:
+    return {row.id: tuple((name, type_) for name, type_ in row.columns) for row in tx.db.execute(sa.select(layouts))}
+
+
+def _register(tx: Transaction, layout: Layout) -> str:
+    layout_id = hashlib.sha256(json.dumps(layout).encode()).hexdigest()[:20]
+    tx.upsert(layouts, [{"id": layout_id, "columns": layout}], update=())
+    return layout_id

@@ -1,0 +1,146 @@
+"""The pool of waiting work: queueing, leasing, checking in, and backing off after a failure."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import sqlalchemy as sa
+
+from footfall.ledger import targets
+from footfall.ledger.database import Transaction
+from footfall.ledger.schema import builds, pool
+from footfall.settings import Processing
+
+ALL = "all"  # the key of work that is not split
+_NOT_WAITING = 0
+_STILL_WAITING = sa.case((pool.c.generation == _NOT_WAITING, 1), else_=pool.c.generation)
+
+
+class Work(StrEnum):
+    DAY = "day"
+    INSIGHTS = "insights"
+    PROFILES = "profiles"
+    CUSTOM = "custom"
+    """The user's own whole-table models and seeds."""
+    SESSION = "session"
+    """One that makes a model fail. Its day is built without it."""
+    HOOK = "hook"
+    """A call that a plug-in has yet to take."""
+    RATE = "rate"
+    """Amounts that wait for a currency or an exchange rate. Only new input settles these."""
+
+
+@dataclass(frozen=True)
+class Item:
+    target: str
+    kind: Work
+    key: str
+    generation: int
+    """The revision that last queued it."""
+    queued_at: float
+    attempts: int
+    retry_at: float | None
+    """None for a dead letter, which waits for a person or for new input."""
+    error: str | None
+    worker_id: str | None
+    details: Any
+
+    @property
+    def is_dead(self) -> bool:
+        return self.retry_at is None
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.generation != _NOT_WAITING
+
+
+def items(tx: Transaction, target: str | None = None, kind: Work | None = None) -> list[Item]:
+    query = sa.select(pool).order_by(pool.c.target, pool.c.kind, pool.c.key)
+    if target:
+        query = query.where(pool.c.target == target)
+    if kind:
+        query = query.where(pool.c.kind == kind)
+    return [Item(**{**row, "kind": Work(row["kind"])}) for row in tx.db.execute(query).mappings()]
+
+
+def queue(
+    tx: Transaction, kind: Work, keys: Iterable[str] = (ALL,), target: str | None = None, details: Any = None
+) -> None:
+    """Queue work for one target, or for every attached one. New input earns failed work a fresh start."""
+    fresh = {"generation": tx.revision, "attempts": 0, "retry_at": tx.now}
+    chosen = [target] if target else targets.attached(tx)
+    rows = [
+        {"target": each, "kind": kind, "key": key, "queued_at": tx.now, "details": details, **fresh}
+        for key in keys
+        for each in chosen
+    ]
+    tx.upsert(pool, rows, update=list(fresh))
+
+
+def set_aside(tx: Transaction, target: str, kind: Work, reasons: Mapping[str, str], details: Any = None) -> None:
+    """Show things that no retry can mend."""
+    fixed = {"target": target, "kind": kind, "generation": tx.revision, "queued_at": tx.now, "attempts": 0}
+    rows = [{**fixed, "key": key, "error": reason, "details": details} for key, reason in reasons.items()]
+    tx.upsert(pool, rows, update=["error", "details"])
+
+
+def lease(tx: Transaction, worker_id: str, target: str, kind: Work, keys: Collection[str]) -> None:
+    """Work that is not waiting can be leased too. It gets a row that lasts only as long as the lease."""
+    fixed = {"target": target, "kind": kind, "generation": _NOT_WAITING, "queued_at": tx.now, "attempts": 0}
+    tx.upsert(pool, [{**fixed, "key": k, "retry_at": tx.now, "worker_id": worker_id} for k in keys], update=["worker_id"])
+
+
+def release(tx: Transaction, worker_id: str) -> None:
+    tx.db.execute(sa.delete(pool).where(pool.c.worker_id == worker_id, pool.c.generation == _NOT_WAITING))
+    tx.db.execute(sa.update(pool).where(pool.c.worker_id == worker_id).values(worker_id=None))
+
+
+def remove(tx: Transaction, target: str, kind: Work, keys: Collection[str]) -> None:
+    _for_each(tx, sa.delete(pool), target, kind, keys)
+
+
+def check_in(tx: Transaction, target: str, kind: Work, keys: Collection[str], seen_revision: int) -> None:
+    """Settle leased work. What was queued again after the worker took its snapshot stays."""
+    _for_each(tx, sa.delete(pool).where(pool.c.generation <= seen_revision), target, kind, keys)
+    _for_each(tx, sa.update(pool).values(worker_id=None, error=None), target, kind, keys)
+
+
+def fail(tx: Transaction, target: str, kind: Work, keys: Collection[str], error: str, policy: Processing) -> None:
+    """Count an attempt, and double the wait with each. After the last the item is a dead letter."""
+    waits = {tried: tx.now + policy.retry_seconds * 2**tried for tried in range(policy.max_attempts - 1)}
+    retry_at = sa.case(waits, value=pool.c.attempts) if waits else None
+    failed = sa.update(pool).values(worker_id=None, error=error, attempts=pool.c.attempts + 1, retry_at=retry_at)
+    _for_each(tx, failed.values(generation=_STILL_WAITING), target, kind, keys)
+
+
+def postpone(tx: Transaction, target: str, kind: Work, keys: Collection[str], error: str, policy: Processing) -> None:
+    """For work that is not to blame for its failure, and so never becomes a dead letter."""
+    waiting = {"generation": _STILL_WAITING, "retry_at": tx.now + policy.retry_seconds}
+    _for_each(tx, sa.update(pool).values(worker_id=None, error=error, **waiting), target, kind, keys)
+
+
+def revive(tx: Transaction, failed: Iterable[Item]) -> None:
+    """Make failed work due now, with all its attempts ahead of it."""
+    for item in failed:
+        if item.error:
+            _for_each(tx, sa.update(pool).values(attempts=0, retry_at=tx.now), item.target, item.kind, [item.key])
+
+
+def record_builds(tx: Transaction, target: str, kind: Work, keys: Iterable[str], version: str) -> None:
+    fixed = {"target": target, "kind": kind, "version": version, "built_in": tx.revision, "built_at": tx.now}
+    tx.upsert(builds, [{**fixed, "key": key} for key in keys])
+
+
+def built(tx: Transaction, target: str, kind: Work) -> dict[str, sa.Row[Any]]:
+    """For each key, the `version` of the models and settings that last built it, and when."""
+    query = sa.select(builds).where(builds.c.target == target, builds.c.kind == kind)
+    return {row.key: row for row in tx.db.execute(query)}
+
+
+def _for_each(
+    tx: Transaction, statement: sa.Update | sa.Delete, target: str, kind: Work, keys: Collection[str]
+) -> None:
+    if keys:
+        matching = statement.where(pool.c.target == target, pool.c.kind == kind, pool.c.key == sa.bindparam("each"))
+        tx.db.execute(matching, [{"each": key} for key in keys])

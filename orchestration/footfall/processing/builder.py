@@ -1,0 +1,62 @@
+"""Runs dbt on scopes that one worker holds, and records in the pool how it went."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import duckdb
+
+from footfall.dbt.build import Build, Withheld
+from footfall.dbt.commit import commit
+from footfall.dbt.graph import Node
+from footfall.dbt.outcome import Outcome
+from footfall.dbt.parsing import Parsed
+from footfall.dbt.runner import dbt_build
+from footfall.dbt.scope import Scope
+from footfall.errors import summary_of
+from footfall.ledger import pool
+from footfall.ledger.pool import Work
+from footfall.processing.report import Attempt
+from footfall.storage.faults import advice_for, is_machine_fault
+from footfall.storage.worker import Worker
+
+
+@dataclass(frozen=True)
+class Builder:
+    worker: Worker
+    parsed: Parsed
+
+    def nodes_of(self, stage: Work, only: Collection[str] | None = None) -> list[Node]:
+        """What a stage runs; with `only`, just those of its models and what they need."""
+        graph = self.parsed.graph
+        models = [node for node in graph.stored_by(stage) if only is None or node.name in only]
+        return graph.with_tests(graph.with_helpers(models), stage)
+
+    @contextmanager
+    def run(self, scope: Scope, nodes: Sequence[Node], withheld: Withheld | None = None) -> Iterator[tuple[Build, Outcome]]:
+        build = Build(self.worker.workspace, self.parsed.graph, scope, self.worker.scratch, withheld=withheld)
+        with dbt_build(self.parsed, build, nodes) as outcome:
+            yield build, outcome
+
+    def attempt(self, scope: Scope, stage: Work, nodes: Sequence[Node], withheld: Withheld | None = None) -> Attempt:
+        """Build, audit and commit. A failure leaves the work leased, for the caller to look into."""
+        target, keys = scope.target.area, scope.leases[stage]
+        outcome = Outcome()
+        try:
+            with self.run(scope, nodes, withheld) as (build, outcome):
+                is_worth_storing = stage == Work.CUSTOM or not outcome.failures
+                rows = commit(build, self.worker, outcome, [stage]) if is_worth_storing else {}
+        except (OSError, duckdb.Error) as error:
+            message = f"{advice_for(error)} ({summary_of(error, lines=1)})"
+            return Attempt(target, stage, keys, outcome, error=message, is_blocking=True)
+        if is_machine_fault(outcome.error):
+            return Attempt(target, stage, keys, outcome, rows, f"{advice_for(outcome.error)} ({outcome.error})", True)
+        return Attempt(target, stage, keys, outcome, rows, outcome.error or None)
+
+    def give_back(self, attempt: Attempt) -> Attempt:
+        """Return failed work to the pool. It uses up its attempts only if the fault may lie in its own data."""
+        policy = self.worker.workspace.settings.processing
+        settle = pool.postpone if attempt.is_blocking else pool.fail
+        with self.worker.commit() as tx:
+            settle(tx, attempt.target, attempt.stage, attempt.keys, attempt.error or "", policy)
+        return attempt

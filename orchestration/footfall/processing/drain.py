@@ -1,0 +1,181 @@
+"""Works through the pool: leases a scope, builds it, publishes, and takes the next."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import TYPE_CHECKING
+
+from footfall.dbt.graph import STAGES, Graph
+from footfall.dbt.project import Project, current_graph
+from footfall.dbt.scope import Scope
+from footfall.errors import LeaseLostError
+from footfall.ledger import files, pool, targets
+from footfall.ledger.database import Transaction
+from footfall.ledger.pool import Item, Work
+from footfall.processing import cursors
+from footfall.processing.report import Attempt, WorkReport
+from footfall.processing.staleness import queue_stale_work
+from footfall.storage.publish import publish
+from footfall.storage.worker import Worker, reap
+from footfall.workspace import Workspace
+
+if TYPE_CHECKING:
+    from footfall.processing.builder import Builder
+
+Progress = Callable[[Attempt], None]
+_POLL_SECONDS = 0.1
+
+
+@dataclass
+class Drain:
+    """One pass over what is waiting for one target. What is queued meanwhile is left for the next pass."""
+
+    workspace: Workspace
+    target: str
+    is_patient: bool = True
+    """Wait for work that others hold, and try failed work without waiting out its back-off."""
+    on_attempt: Progress = lambda _attempt: None
+    should_stop: Callable[[], bool] = lambda: False
+    report: WorkReport = field(default_factory=WorkReport)
+
+    def stages(self, graph: Graph, stages: Collection[Work] = STAGES) -> WorkReport:
+        if Work.DAY in stages:
+            self._retry_sessions()
+            self._days(graph)
+        for stage in STAGES[1:]:
+            if stage in stages and not self._is_left_to_a_rebuild():
+                self._whole(graph, stage)
+        return self.report
+
+    def days(self, keys: Collection[str], cursor_rows: int | None = None) -> None:
+        """Build those of these days that are waiting."""
+        self._work(Work.DAY, keys, cursor_rows)
+
+    def _days(self, graph: Graph) -> None:
+        with self.workspace.ledger.read() as tx:
+            rebuild_began_in = targets.rebuild_began_in(tx, self.target)
+            keys = [item.key for item in pool.items(tx, self.target, Work.DAY) if item.generation > rebuild_began_in]
+            is_missing_tables = {node.name for node in graph.stored_by(Work.DAY)} - files.stored_models(tx, self.target).keys()
+        if keys:
+            self.days(keys)
+        elif is_missing_tables and not rebuild_began_in:
+            # Built for no day, the tables exist and are empty.
+            with Worker(self.workspace, "run") as worker, self.workspace.ledger.read() as tx:
+                scope = replace(Scope.take(tx, self.workspace.store, self.target), leases={Work.DAY: []}, days=[])
+                self._record(self._build(worker, scope, Work.DAY))
+
+    def _whole(self, graph: Graph, stage: Work) -> None:
+        with self.workspace.ledger.read() as tx:
+            is_waiting = bool(pool.items(tx, self.target, stage))
+        if is_waiting and graph.stored_by(stage):
+            self._work(stage, [pool.ALL])
+        elif is_waiting:
+            with self.workspace.ledger.write() as tx:
+                graph.drop_vanished_models(tx, self.target)
+                pool.check_in(tx, self.target, stage, [pool.ALL], tx.revision)
+
+    def _is_left_to_a_rebuild(self) -> bool:
+        with self.workspace.ledger.read() as tx:
+            began_in = targets.rebuild_began_in(tx, self.target)
+            return any(item.generation <= began_in for item in pool.items(tx, self.target, Work.DAY) if began_in)
+
+    def _work(self, stage: Work, keys: Collection[str], cursor_rows: int | None = None) -> None:
+        remaining = set(keys)
+        while remaining and not self.should_stop():
+            reap(self.workspace)
+            with self.workspace.ledger.read() as tx:
+                items = [item for item in pool.items(tx, self.target, stage) if item.key in remaining]
+            remaining = {item.key for item in items if self._is_due(item, tx) and (self.is_patient or not item.worker_id)}
+            if all(item.worker_id for item in items if item.key in remaining):
+                time.sleep(_POLL_SECONDS if remaining else 0)
+                continue
+            try:
+                with Worker(self.workspace, "run") as worker:
+                    scope = self._lease(worker, stage, remaining, cursor_rows)
+                    attempts = self._record(self._build(worker, scope, stage)) if scope.leases[stage] else []
+            except LeaseLostError:
+                continue
+            remaining -= set(scope.leases[stage])
+            if any(attempt.is_blocking for attempt in attempts):
+                self._postpone(stage, remaining, attempts[-1])
+                return
+
+    def _is_due(self, item: Item, tx: Transaction) -> bool:
+        return item.retry_at is not None and item.is_waiting and (self.is_patient or item.retry_at <= tx.now)
+
+    def _lease(self, worker: Worker, stage: Work, wanted: set[str], cursor_rows: int | None) -> Scope:
+        with worker.commit() as tx:
+            scope = Scope.take(tx, self.workspace.store, self.target)
+            items = pool.items(tx, self.target, stage) if self.target in targets.attached(tx) else []
+            keys = [item.key for item in items if item.key in wanted and not item.worker_id and self._is_due(item, tx)]
+            if stage == Work.DAY and keys:
+                rows = cursors.rows_by_day(scope.collection, self.workspace.zone, keys)
+                keys = cursors.split(keys, rows, cursor_rows or self.workspace.settings.processing.cursor_rows)[0]
+            pool.lease(tx, worker.id, self.target, stage, keys)
+        return replace(scope, leases={stage: keys})
+
+    def _build(self, worker: Worker, scope: Scope, stage: Work) -> Iterator[Attempt]:
+        # Importing dbt takes seconds, which a pass that finds nothing to do must not pay.
+        from footfall.processing.day_work import DayWork
+        from footfall.processing.whole_work import build_whole
+
+        builder = builder_for(worker)
+        return DayWork(builder, scope).run() if stage == Work.DAY else iter([build_whole(builder, scope, stage)])
+
+    def _record(self, attempts: Iterable[Attempt]) -> list[Attempt]:
+        recorded = []
+        for attempt in attempts:
+            if attempt.rows:
+                publish(self.workspace)
+            recorded.append(attempt)
+            self.report.attempts.append(attempt)
+            self.on_attempt(attempt)
+        return recorded
+
+    def _postpone(self, stage: Work, keys: set[str], cause: Attempt) -> None:
+        with self.workspace.ledger.write() as tx:
+            free = [item.key for item in pool.items(tx, self.target, stage) if item.key in keys and not item.worker_id]
+            pool.postpone(tx, self.target, stage, free, cause.error or "", self.workspace.settings.processing)
+
+    def _retry_sessions(self) -> None:
+        by_day = defaultdict(list)
+        with self.workspace.ledger.read() as tx:
+            for item in pool.items(tx, self.target, Work.SESSION):
+                if self._is_due(item, tx):
+                    by_day[date.fromisoformat(item.details["day"])].append(item)
+        for day, items in by_day.items():
+            from footfall.processing.day_work import DayWork
+
+            with Worker(self.workspace, "retry") as worker:
+                with self.workspace.ledger.read() as tx:
+                    scope = replace(Scope.take(tx, self.workspace.store, self.target), days=[day])
+                DayWork(builder_for(worker), scope).retry_sessions(items)
+
+
+def builder_for(worker: Worker) -> "Builder":
+    from footfall.dbt.parsing import parse
+    from footfall.processing.builder import Builder
+
+    return Builder(worker, parse(Project.of(worker.workspace)))
+
+
+def drain(
+    workspace: Workspace,
+    stages: Collection[Work] = STAGES,
+    *,
+    is_patient: bool = True,
+    on_attempt: Progress = lambda _attempt: None,
+    should_stop: Callable[[], bool] = lambda: False,
+) -> WorkReport:
+    """Bring every attached target up to date, the primary first, and publish."""
+    graph = current_graph(workspace)
+    queue_stale_work(workspace, graph)
+    with workspace.ledger.read() as tx:
+        attached = targets.attached(tx)
+    report = WorkReport()
+    for target in attached:
+        Drain(workspace, target, is_patient, on_attempt, should_stop, report).stages(graph, stages)
+        publish(workspace)
+    return report

@@ -1,0 +1,1 @@
+"""Immutable Parquet files: reading, writing, publishing and removing them."""

@@ -1,0 +1,82 @@
+"""A change to the collection: files to add and to take off the list, all in one commit."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+
+from footfall.entities import EVENTS
+from footfall.ledger import files
+from footfall.ledger.database import Transaction
+from footfall.ledger.files import COLLECTION, DataFile, Layout
+from footfall.storage import engine, sql, writer
+from footfall.storage.engine import Connection
+from footfall.storage.snapshot import Snapshot, select_files
+from footfall.storage.worker import Worker
+from footfall.workspace import Workspace
+
+COLLECTION_LOCK = "collection"
+
+
+class CollectionEdit:
+    def __init__(self, db: Connection, worker: Worker, before: Snapshot) -> None:
+        self.db = db
+        self.worker = worker
+        self.before = before
+        self.store = before.store
+        self._added: list[DataFile] = []
+        self._removed: set[DataFile] = set()
+
+    def files(self, table: str) -> list[DataFile]:
+        """The table's files as they will be after the commit."""
+        every = [*self.before.files(table), *(file for file in self._added if file.table == table)]
+        return [file for file in every if file not in self._removed]
+
+    def select(self, table: str) -> str:
+        return select_files(self.store, self.files(table), self.before.layout(table))
+
+    def append(self, table: str, query: str) -> list[DataFile]:
+        return self.adopt(writer.write_scratch(self.db, self.worker, table, query))
+
+    def adopt(self, written: Sequence[DataFile]) -> list[DataFile]:
+        kept = writer.keep(self.worker, COLLECTION, [self._with_currencies(file) for file in written])
+        self._added += kept
+        return kept
+
+    def delete(self, table: str, condition: str, parts: Collection[str] | None = None, layout: Layout = ()) -> None:
+        """Remove matching rows that were there before this edit. `layout` has the columns that the condition needs."""
+        by_part = defaultdict(list)
+        for file in self.before.files(table, parts):
+            if file not in self._removed:
+                by_part[file.part].append(file)
+        for old_files in by_part.values():
+            rows = select_files(self.store, old_files, layout or self.before.layout(table))
+            self.replace(old_files, f"from ({rows}) where ({condition}) is not true")
+
+    def replace(self, old_files: Sequence[DataFile], rows: str) -> None:
+        """Put one file in the place of some files of one part, with only the columns that they have."""
+        columns = sql.names(dict.fromkeys(name for file in old_files for name, _ in file.layout))
+        written = writer.write_scratch(self.db, self.worker, old_files[0].table, f"select {columns} from ({rows})")
+        self.adopt([file._replace(part=old_files[0].part) for file in written])
+        self._removed.update(old_files)
+
+    def apply(self, tx: Transaction) -> None:
+        files.add(tx, COLLECTION, [file for file in self._added if file not in self._removed])
+        files.remove(tx, COLLECTION, self._removed)
+
+    def _with_currencies(self, file: DataFile) -> DataFile:
+        columns = dict(file.layout)
+        if "currency" not in columns or (file.table == EVENTS.name and "monetary_value" not in columns):
+            return file
+        has_amount = "monetary_value <> 0" if file.table == EVENTS.name else "true"
+        rows = select_files(self.store, [file], file.layout)
+        query = f"select distinct currency from ({rows}) where {has_amount} and currency is not null order by 1"
+        return file._replace(currencies="\n".join(engine.values_of(self.db, query)))
+
+
+@contextmanager
+def editing(workspace: Workspace, job: str) -> Iterator[CollectionEdit]:
+    """The collection has one writer at a time. The caller holds its lock, and commits with `apply`."""
+    with Worker(workspace, job) as worker, engine.connect(workspace.settings.processing, worker.scratch) as db:
+        with workspace.ledger.read() as tx:
+            before = Snapshot.take(tx, workspace.store)
+        yield CollectionEdit(db, worker, before)

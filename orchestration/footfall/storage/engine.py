@@ -1,0 +1,51 @@
+"""DuckDB as Footfall uses it: in memory, offline, in UTC, and spilling to a worker's scratch folder."""
+
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from duckdb import DuckDBPyConnection as Connection
+
+from footfall.ledger.files import Layout
+from footfall.settings import Processing
+from footfall.storage import sql
+
+OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
+
+
+def options(processing: Processing, scratch: Path) -> dict[str, Any]:
+    threads = {"threads": processing.threads} if processing.threads else {}
+    return {
+        **OFFLINE,
+        **threads,
+        "memory_limit": processing.memory_limit,
+        "temp_directory": str(scratch / "spill"),
+        "preserve_insertion_order": False,
+    }
+
+
+def prepare(db: Connection) -> None:
+    db.execute("set global TimeZone = 'UTC'; set global Calendar = 'gregorian'; set enable_progress_bar = false")
+
+
+def connect(processing: Processing, scratch: Path) -> Connection:
+    db = duckdb.connect(config=options(processing, scratch))
+    prepare(db)
+    return db
+
+
+def layout_of(db: Connection, query: str) -> Layout:
+    return tuple((column, type_) for column, type_, *_ in db.execute(f"describe {query}").fetchall())
+
+
+def value_of(db: Connection, query: str) -> Any:
+    return db.execute(query).fetchall()[0][0]
+
+
+def values_of(db: Connection, query: str) -> list[Any]:
+    return [value for (value,) in db.execute(query).fetchall()]
+
+
+def create_view(db: Connection, schema: str, view: str, query: str) -> None:
+    relation = f"{sql.name(schema)}.{sql.name(view)}"
+    db.execute(f"create schema if not exists {sql.name(schema)}; create or replace view {relation} as {query}")

@@ -1,0 +1,83 @@
+"""Publishes the primary target: a small DuckDB file of views, pinned to file lists, behind a symlink."""
+
+import hashlib
+import os
+import uuid
+from pathlib import Path
+
+import duckdb
+import sqlalchemy as sa
+
+from footfall.errors import FootfallError
+from footfall.ledger import files, targets
+from footfall.ledger.database import Transaction
+from footfall.ledger.schema import publications
+from footfall.storage import engine, sql
+from footfall.storage.engine import Connection
+from footfall.storage.snapshot import Snapshot
+from footfall.storage.writer import flush
+from footfall.workspace import Workspace
+
+SOURCE_SCHEMA = "collection"
+PUBLISH_LOCK = "publish"
+
+
+def publish(workspace: Workspace) -> bool:
+    """Point `reporting.duckdb` at the primary as it stands. Returns False if it already did."""
+    ledger = workspace.ledger
+    with workspace.lock(PUBLISH_LOCK):
+        with ledger.read() as tx:
+            signature = _signature(workspace, tx)
+            if (current := current_publication(workspace)) and current.name.startswith(signature):
+                return False
+            snapshot = Snapshot.take(tx, workspace.store, targets.primary(tx))
+        path = workspace.publications / f"{signature}-{uuid.uuid4().hex[:8]}.duckdb"
+        with ledger.write() as tx:
+            tx.db.execute(sa.insert(publications).values(path=path.name, revision=snapshot.revision, published_at=tx.now))
+        _write_views(snapshot, path)
+        link = workspace.state / "next.duckdb"
+        link.unlink(missing_ok=True)
+        link.symlink_to(path.relative_to(workspace.root))
+        os.replace(link, workspace.reporting)
+        flush([workspace.root])
+        return True
+
+
+def current_publication(workspace: Workspace) -> Path | None:
+    """None also where copying the workspace has turned the link into a plain file."""
+    path = workspace.reporting.resolve()
+    return path if path.parent == workspace.publications.resolve() and path.exists() else None
+
+
+def open_reports(workspace: Workspace) -> Connection:
+    """The published reports, read-only, with times shown in the reporting zone."""
+    if not workspace.reporting.exists():
+        raise FootfallError(f"Nothing is published in {workspace.root} yet. Load data and run `footfall run`.")
+    db = duckdb.connect(config=engine.OFFLINE | {"temp_directory": str(workspace.scratch / "queries")})
+    db.execute(f"attach {sql.text(workspace.reporting.resolve())} as reporting (read_only); use reporting")
+    db.execute(f"set TimeZone = {sql.text(workspace.settings.timezone)}; set enable_progress_bar = false")
+    return db
+
+
+def create_views(db: Connection, snapshot: Snapshot) -> None:
+    """Show a target's models in a database. Views come last, after the tables and pinned sources that they read."""
+    for table in sorted(snapshot.tables.keys() - snapshot.models.keys()):
+        engine.create_view(db, SOURCE_SCHEMA, table, snapshot.select(table))
+    for model in sorted(snapshot.models.values(), key=lambda model: (model.view_sql is not None, model.depth)):
+        engine.create_view(db, model.schema, model.alias, model.view_sql or snapshot.select(model.name))
+
+
+def _signature(workspace: Workspace, tx: Transaction) -> str:
+    """Differs whenever the views would: they hold absolute paths, so that they work from any folder."""
+    target = targets.primary(tx)
+    content = (str(workspace.store), target, sorted(files.model_revisions(tx, target).items()))
+    return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
+
+
+def _write_views(snapshot: Snapshot, path: Path) -> None:
+    with duckdb.connect(config=engine.OFFLINE) as db:
+        # The oldest storage format, so that the DuckDB inside a BI tool can open it too.
+        db.execute(f"attach {sql.text(path)} as reporting (storage_version 'v1.0.0'); use reporting; begin")
+        create_views(db, snapshot)
+        db.execute("commit")
+    flush([path, path.parent])

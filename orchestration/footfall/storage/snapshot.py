@@ -1,0 +1,75 @@
+"""The files of one area as of one revision, and the SQL that reads them."""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from footfall.entities import COLLECTION_COLUMNS
+from footfall.ledger import files as ledger_files
+from footfall.ledger.database import Transaction
+from footfall.ledger.files import COLLECTION, DataFile, Layout, StoredModel
+from footfall.storage import sql
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    store: Path
+    area: str
+    revision: int
+    tables: Mapping[str, Sequence[DataFile]]
+    models: Mapping[str, StoredModel]
+
+    @classmethod
+    def take(cls, tx: Transaction, store: Path, area: str = COLLECTION) -> "Snapshot":
+        models = {} if area == COLLECTION else ledger_files.stored_models(tx, area)
+        return cls(store, area, tx.revision, ledger_files.live(tx, area), models)
+
+    def files(self, table: str, parts: Collection[str] | None = None) -> list[DataFile]:
+        return [file for file in self.tables.get(table, ()) if parts is None or file.part in parts]
+
+    def rows(self, table: str, parts: Collection[str] | None = None) -> int:
+        return sum(file.rows for file in self.files(table, parts))
+
+    def parts(self, table: str) -> set[str]:
+        return {file.part for file in self.files(table)}
+
+    def currencies(self, *tables: str) -> set[str]:
+        return {code for table in tables for file in self.files(table) for code in file.currencies.splitlines()}
+
+    def layout(self, table: str) -> Layout:
+        """A model's columns as last built; for the collection, the native ones and all others that were sent."""
+        if table in self.models:
+            return self.models[table].layout
+        native = COLLECTION_COLUMNS[table]
+        sent = {name: type_ for layout in {file.layout for file in self.files(table)} for name, type_ in layout}
+        return (*native.items(), *sorted(column for column in sent.items() if column[0] not in native))
+
+    def select(self, table: str, parts: Collection[str] | None = None) -> str:
+        return select_files(self.store, self.files(table, parts), self.layout(table))
+
+
+def select_files(store: Path, files: Iterable[DataFile], layout: Layout) -> str:
+    """Read files by name into a layout. Left alone, DuckDB would force them all into the first one's."""
+    by_layout: dict[Layout, list[str]] = defaultdict(list)
+    for file in files:
+        by_layout[file.layout].append(sql.path(os.path.join(store, file.path)))
+    if not by_layout:
+        return f"select {conform((), layout)} where false"
+    return " union all ".join(
+        f"select {conform(found, layout)} from read_parquet([{', '.join(paths)}], hive_partitioning = false)"
+        for found, paths in by_layout.items()
+    )
+
+
+def conform(found: Layout, wanted: Layout) -> str:
+    """The select list that turns one layout into another."""
+    types = dict(found)
+
+    def column(name: str, type_: str) -> str:
+        if types.get(name) == type_:
+            return sql.name(name)
+        return f"cast({sql.name(name) if name in types else 'null'} as {type_}) as {sql.name(name)}"
+
+    return ", ".join(column(name, type_) for name, type_ in wanted)

@@ -1,0 +1,133 @@
+"""Keeps the workspace small with no operator: merges small files, and deletes what nobody can need any more."""
+
+import fcntl
+import os
+import shutil
+import struct
+import sys
+import time
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import sqlalchemy as sa
+from filelock import Timeout
+
+from footfall.entities import FIRST_EVENTS, OUTBOX
+from footfall.ledger.files import COLLECTION, DataFile
+from footfall.ledger.schema import files, publications, workers
+from footfall.storage.edit import COLLECTION_LOCK, editing
+from footfall.storage.publish import PUBLISH_LOCK, current_publication
+from footfall.storage.snapshot import Snapshot, select_files
+from footfall.storage.worker import reap
+from footfall.workspace import Workspace
+
+_FILES_WORTH_MERGING = 8
+_LARGE_FILE_ROWS = 2_000_000
+_LEFTOVER_SECONDS = 3600
+_FLOCK = struct.Struct("hhqqi4x")
+
+
+def tidy_up(workspace: Workspace) -> None:
+    reap(workspace)
+    compact(workspace)
+    delete_replaced_files(workspace, workspace.settings.processing.grace_seconds)
+    _delete_leftovers(workspace)
+
+
+def compact(workspace: Workspace) -> None:
+    """Merge the small files of each part of the collection. It gives way to any ingest that is running."""
+    with workspace.ledger.read() as tx:
+        if not _merges(Snapshot.take(tx, workspace.store)):
+            return
+    with suppress(Timeout), workspace.lock(COLLECTION_LOCK).acquire(timeout=0), editing(workspace, "upkeep") as edit:
+        for group in _merges(edit.before):
+            rows = select_files(edit.store, group, edit.before.layout(group[0].table))
+            if group[0].table == FIRST_EVENTS:
+                rows = f"select visitor_id, min(occurred_at) as occurred_at from ({rows}) group by visitor_id"
+            edit.replace(group, rows)
+        with edit.worker.commit() as tx:
+            edit.apply(tx)
+
+
+def _merges(collection: Snapshot) -> list[list[DataFile]]:
+    by_part = defaultdict(list)
+    for table, table_files in collection.tables.items():
+        for file in table_files:
+            if file.rows < _LARGE_FILE_ROWS and table != OUTBOX:
+                by_part[table, file.part].append(file)
+    merges = []
+    for group in by_part.values():
+        group.sort(key=lambda file: file.rows)
+        # A file that outweighs all the others stays, or each small addition would copy it again.
+        while len(group) > 1 and group[-1].rows > 4 * sum(file.rows for file in group[:-1]) > 0 and group[-1].rows > 10_000:
+            group.pop()
+        if len(group) >= _FILES_WORTH_MERGING:
+            merges.append(group)
+    return merges
+
+
+def delete_replaced_files(workspace: Workspace, grace_seconds: float) -> None:
+    """A replaced file stays through the grace period, and for as long as a worker or a reader has it in view."""
+    with workspace.lock(PUBLISH_LOCK):
+        with workspace.ledger.read() as tx:
+            expired = tx.db.execute(sa.select(files).where(files.c.removed_at <= tx.now - grace_seconds)).all()
+            published = tx.db.execute(sa.select(publications).order_by(publications.c.published_at)).all()
+            oldest_worker = tx.db.scalar(sa.select(sa.func.min(workers.c.started_in))) or tx.revision
+        current = current_publication(workspace)
+        replaced_at = [later.published_at for later in published[1:]] + [tx.now] * bool(published)
+        unread = [
+            row.path
+            for row, moment in zip(published, replaced_at, strict=True)
+            if moment <= tx.now - grace_seconds and workspace.publications / row.path != current
+            if not _is_open(workspace.publications / row.path)
+        ]
+        in_view = sorted(row.revision for row in published if row.path not in unread)
+        doomed = [row for row in expired if row.removed_in <= oldest_worker and not _is_seen(row, in_view)]
+        if unread or doomed:
+            _delete(workspace, unread, doomed)
+
+
+def _is_seen(file: sa.Row[tuple[object, ...]], revisions: Sequence[int]) -> bool:
+    """Whether a publication of one of these revisions can list the file. Only targets are published."""
+    first = bisect_left(revisions, file.added_in)
+    return file.area != COLLECTION and first < len(revisions) and revisions[first] < file.removed_in
+
+
+def _delete(workspace: Workspace, unread: Sequence[str], doomed: Sequence[sa.Row[tuple[object, ...]]]) -> None:
+    """The files go inside the transaction: after a crash their rows are still there, and the next pass tries again."""
+    with workspace.ledger.write() as tx:
+        for name in unread:
+            for path in workspace.publications.glob(f"{name}*"):
+                path.unlink()
+            tx.db.execute(sa.delete(publications).where(publications.c.path == name))
+        for row in doomed:
+            tx.db.execute(sa.delete(files).where(files.c.id == row.id))
+            # A carried day or a pinned view shares its files with another area.
+            if tx.db.scalar(sa.select(files.c.id).where(files.c.path == row.path).limit(1)) is None:
+                (workspace.store / row.path).unlink(missing_ok=True)
+
+
+def _is_open(path: Path) -> bool:
+    """DuckDB holds a shared lock on a file while a reader has it open. Where we cannot ask, the grace period must do."""
+    if sys.platform != "linux":
+        return False
+    try:
+        with path.open("rb") as file:
+            # Asks who holds a lock without taking one, which would turn away a reader that is just arriving.
+            answer = fcntl.fcntl(file, fcntl.F_OFD_GETLK, _FLOCK.pack(fcntl.F_WRLCK, os.SEEK_SET, 0, 0, 0))
+    except FileNotFoundError:
+        return False
+    return bool(_FLOCK.unpack(answer)[0] != fcntl.F_UNLCK)
+
+
+def _delete_leftovers(workspace: Workspace) -> None:
+    """Scratch folders of processes that died before the ledger knew of them."""
+    with workspace.ledger.read() as tx:
+        living = set(tx.db.scalars(sa.select(workers.c.id)))
+    for entry in os.scandir(workspace.scratch):
+        with suppress(FileNotFoundError):
+            if entry.name not in living and entry.stat().st_mtime < time.time() - _LEFTOVER_SECONDS:
+                shutil.rmtree(entry.path, ignore_errors=True)

@@ -1,0 +1,135 @@
+"""A job's standing in the ledger: its leases, its scratch folder, and the right to commit."""
+
+import shutil
+import socket
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Self
+
+import sqlalchemy as sa
+from filelock import FileLock, Timeout
+from sqlalchemy.exc import OperationalError
+
+from footfall.errors import LeaseLostError
+from footfall.ledger import pool
+from footfall.ledger.database import Transaction
+from footfall.ledger.schema import files, workers
+from footfall.workspace import Workspace
+
+
+class Worker:
+    """While a worker lives, the files that it may read are kept and the files that it writes are left alone."""
+
+    def __init__(self, workspace: Workspace, job: str) -> None:
+        self.workspace = workspace
+        self.id = uuid.uuid4().hex[:16]
+        self.scratch = workspace.scratch / self.id
+        self._job = job
+        self._cleanup = ExitStack()
+
+    def __enter__(self) -> Self:
+        ledger = self.workspace.ledger
+        with ExitStack() as cleanup:
+            cleanup.callback(_clear_away, self.workspace, self.id)
+            with ledger.write() as tx:
+                cleanup.enter_context(_sign_of_life(self.workspace, self.id))
+                row = {"id": self.id, "host": socket.gethostname(), "job": self._job, "started_in": tx.revision}
+                tx.db.execute(sa.insert(workers).values(**row, expires_at=self._expiry(tx), is_fenced=False))
+            stopped = threading.Event()
+            cleanup.callback(stopped.set)
+            threading.Thread(target=self._beat_until, args=[stopped], daemon=True).start()
+            self._cleanup = cleanup.pop_all()
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self._cleanup.close()
+
+    @contextmanager
+    def commit(self) -> Iterator[Transaction]:
+        """A write transaction that fails if this worker's leases have passed to others."""
+        with self.workspace.ledger.write() as tx:
+            if not self._renew(tx):
+                raise LeaseLostError("This process stalled past its lease, and its work was queued again.")
+            yield tx
+
+    def claim_path(self, folder: str) -> str:
+        """A new name in the store, noted first so that the file is found again if it is never committed."""
+        path = f"{folder}/{uuid.uuid4().hex}.parquet"
+        with (self.scratch / "claimed").open("a", encoding="utf-8") as claimed:
+            claimed.write(path + "\n")
+        return path
+
+    def _expiry(self, tx: Transaction) -> float:
+        return tx.now + self.workspace.settings.processing.lease_seconds
+
+    def _renew(self, tx: Transaction) -> bool:
+        mine = sa.update(workers).where(workers.c.id == self.id, ~workers.c.is_fenced)
+        return tx.db.execute(mine.values(expires_at=self._expiry(tx))).rowcount == 1
+
+    def _beat_until(self, stopped: threading.Event) -> None:
+        while not stopped.wait(self.workspace.settings.processing.lease_seconds / 4):
+            # A missed beat is harmless: there are three more before the lease runs out.
+            with suppress(OperationalError), self.workspace.ledger.write() as tx:
+                self._renew(tx)
+
+
+def reap(workspace: Workspace) -> None:
+    """Free the leases of dead and stalled workers, and delete what the dead ones left half done."""
+    with workspace.ledger.read() as tx:
+        others = tx.db.execute(sa.select(workers)).all()
+    for other in others:
+        is_local = other.host == socket.gethostname()
+        is_stalled = other.expires_at < tx.now
+        if _has_exited(workspace, other.id) if is_local else is_stalled:
+            _clear_away(workspace, other.id)
+        elif is_stalled and not other.is_fenced:
+            with workspace.ledger.write() as fencing:
+                _fence(fencing, other.id)
+
+
+def _fence(tx: Transaction, worker_id: str) -> None:
+    tx.db.execute(sa.update(workers).where(workers.c.id == worker_id).values(is_fenced=True))
+    pool.release(tx, worker_id)
+
+
+def _sign_of_life(workspace: Workspace, worker_id: str) -> FileLock:
+    """The system drops this lock when its process dies, so on one machine nobody waits for a lease to run out."""
+    return FileLock(workspace.scratch / worker_id / "alive.lock", timeout=0, thread_local=False)
+
+
+def _has_exited(workspace: Workspace, worker_id: str) -> bool:
+    try:
+        with _sign_of_life(workspace, worker_id):
+            return True
+    except Timeout:
+        return False
+    except FileNotFoundError:
+        return True
+
+
+def _clear_away(workspace: Workspace, worker_id: str) -> None:
+    scratch = workspace.scratch / worker_id
+    claimed = _claimed_paths(scratch)
+    # Scratch goes first: on a full disk the ledger cannot be written until there is room.
+    for entry in scratch.glob("*/"):
+        shutil.rmtree(entry, ignore_errors=True)
+    with workspace.ledger.write() as tx:
+        _fence(tx, worker_id)
+        for start in range(0, len(claimed), 1000):
+            chunk = claimed[start : start + 1000]
+            committed = set(tx.db.scalars(sa.select(files.c.path).where(files.c.path.in_(chunk))))
+            for path in set(chunk) - committed:
+                (workspace.store / path).unlink(missing_ok=True)
+        shutil.rmtree(scratch, ignore_errors=True)
+        tx.db.execute(sa.delete(workers).where(workers.c.id == worker_id))
+
+
+def _claimed_paths(scratch: Path) -> list[str]:
+    try:
+        lines = (scratch / "claimed").read_text(encoding="utf-8").splitlines()
+    except FileNotFoundError:
+        return []
+    return [line for line in lines if line.endswith(".parquet")]

@@ -1,0 +1,67 @@
+"""Writes the result of a query as durable Parquet files, ready to be listed in the ledger."""
+
+import os
+import uuid
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from urllib.parse import quote
+
+from footfall.entities import column_name
+from footfall.ledger.files import WHOLE, DataFile
+from footfall.storage import engine, sql
+from footfall.storage.engine import Connection
+from footfall.storage.snapshot import conform
+from footfall.storage.worker import Worker
+
+PART = "_part"
+"""A query with a column of this name is split into files by its value. Null stands for the whole table."""
+_NULL_PARTS = (None, "NULL", "__HIVE_DEFAULT_PARTITION__")
+
+
+def write_scratch(db: Connection, worker: Worker, table: str, query: str) -> list[DataFile]:
+    """Write files in the worker's scratch folder. No rows means no file."""
+    found = engine.layout_of(db, query)
+    # Parquet has no 128-bit integer, and DuckDB would round it to a double.
+    exact = tuple((name, "DECIMAL(38,0)" if type_ in ("HUGEINT", "UHUGEINT") else type_) for name, type_ in found)
+    layout = tuple(column for column in exact if column[0] != PART)
+    folder = worker.scratch / uuid.uuid4().hex
+    folder.mkdir()
+    destination, split = (folder / "whole", "") if layout == exact else (folder, f", partition_by ({PART})")
+    copy = f"copy (select {conform(found, exact)} from ({query})) to {sql.text(destination)}"
+    written = []
+    for path, rows, _, _, _, keys, *_ in db.execute(f"{copy} (format parquet, return_stats{split})").fetchall():
+        part = (keys or {}).get(PART)
+        written.append(DataFile(table, WHOLE if part in _NULL_PARTS else part, path, layout, rows))
+    return [file for file in written if file.rows]
+
+
+def keep(worker: Worker, area: str, written: Sequence[DataFile]) -> list[DataFile]:
+    """Move one table's scratch files into the store and wait until they are on the disk."""
+    if not written:
+        return []
+    store = worker.workspace.store
+    folder = f"{area}/{quote(column_name(written[0].table))}"
+    (store / folder).mkdir(parents=True, exist_ok=True)
+    kept = [file._replace(path=worker.claim_path(folder)) for file in written]
+    for old, new in zip(written, kept, strict=True):
+        Path(old.path).rename(store / new.path)
+    flush([*(store / file.path for file in kept), store / folder, store / area, store])
+    return kept
+
+
+def write(db: Connection, worker: Worker, area: str, table: str, query: str) -> list[DataFile]:
+    return keep(worker, area, write_scratch(db, worker, table, query))
+
+
+def flush(paths: Iterable[Path]) -> None:
+    def flush_one(path: Path) -> None:
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+    # Side by side, the file system folds them into a few journal commits.
+    with ThreadPoolExecutor(8) as threads:
+        list(threads.map(flush_one, paths))

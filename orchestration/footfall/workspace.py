@@ -1,0 +1,61 @@
+"""The folder that holds all state, and where each thing lies in it."""
+
+from datetime import date, datetime
+from functools import cached_property
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from filelock import FileLock
+
+from footfall.errors import FootfallError
+from footfall.ledger.database import Ledger
+from footfall.settings import Settings, read_settings
+
+STATE_FOLDER = "state"
+
+
+class Workspace:
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.landing = self.root / "landing"
+        self.reporting = self.root / "reporting.duckdb"
+        self.own_dbt_project = self.root / "dbt_project"
+        self.state = self.root / STATE_FOLDER
+        self.store = self.state / "store"
+        self.scratch = self.state / "scratch"
+        self.publications = self.state / "published"
+        self.logs = self.state / "logs"
+        self.dagster_home = self.state / "dagster"
+        self._ledger_file = self.state / "ledger.sqlite"
+        self.settings: Settings = read_settings(self.root)
+
+    @property
+    def exists(self) -> bool:
+        return self._ledger_file.exists()
+
+    def require_existing(self) -> None:
+        if not self.exists:
+            raise FootfallError(
+                f"There is no workspace at {self.root}. Run `footfall demo` or `footfall ingest`, "
+                "or name another with --workspace."
+            )
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        """The ledger. Asking for it creates the workspace."""
+        for folder in (self.landing, self.store, self.scratch, self.publications):
+            folder.mkdir(parents=True, exist_ok=True)
+        return Ledger(self._ledger_file, migration_lock=self.lock("migration"))
+
+    def lock(self, name: str) -> FileLock:
+        return FileLock(self.state / "locks" / f"{name}.lock")
+
+    def reload_settings(self) -> None:
+        self.settings = read_settings(self.root)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.settings.timezone)
+
+    def today(self) -> date:
+        return datetime.now(self.zone).date()
