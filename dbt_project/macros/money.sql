@@ -39,6 +39,17 @@
 {% macro in_report_currency(money, amount, currency) -%}
     case
         when {{ is_report_currency(money, currency) }} then {{ amount }}
-        else (({{ amount }})::decimal(28, 4) * rates.rate)::decimal(18, 4)
+        else {{ times(amount, 'rates.rate') }}
     end
+{%- endmacro %}
+
+
+{# The product of two amounts, to four places. Null past 14 digits. #}
+{% macro times(amount, factor) -%}
+    try_cast(({{ amount }})::decimal(28, 4) * ({{ factor }}) as decimal(18, 4))
+{%- endmacro %}
+
+
+{% macro line_amount(amount) -%}
+    {{ in_report_currency('sales_money', amount, 'lines.currency') }}
 {%- endmacro %}

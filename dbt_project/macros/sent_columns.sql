@@ -3,14 +3,14 @@
 {% macro sent_columns(entity) %}
     {%- set ours = {
         'events': (
-            'event_key session_key position session_date view_ends_at tie_break is_page_view page_host'
+            'event_key session_key position session_date next_view_at tie_break is_page_view page_host'
             ~ ' tagged_source tagged_medium tagged_campaign lacks_rate contact_lookup source_session_id started_at ended_at'
             ~ ' events page_views is_bounce conversions time_on_site_seconds entry_page exit_page visitor_type is_bot'
             ~ ' campaign_group is_channel_sent amounts_without_rate traffic_source traffic_medium'
         ).split(),
         'order_items': (
-            'line_key source order_date status_class contact_lookup is_counted left_out_reason list_revenue discounts'
-            ~ ' source_currency source_revenue exchange_rate source_customer_id is_order_refunded'
+            'source order_date status_class contact_lookup is_counted left_out_reason list_revenue discounts'
+            ~ ' source_currency source_revenue'
         ).split()
     }.get(entity, []) -%}
     {%- set columns = [] -%}

@@ -24,10 +24,13 @@ def read_window(day: date, zone: ZoneInfo) -> tuple[datetime, datetime]:
     return midnight(day - ONE_DAY, zone) - LONGEST_RUN_AT_MIDNIGHT, midnight(day + 2 * ONE_DAY, zone)
 
 
-def parts_to_read(days: Iterable[date], zone: ZoneInfo) -> set[str]:
-    """The collection's parts, which are UTC days, that those days' read windows touch."""
-    windows = (read_window(day, zone) for day in days)
+def parts_of(windows: Iterable[tuple[datetime, datetime]]) -> set[str]:
+    """The collection's parts, which are UTC days, that these half-open windows touch."""
     return {str(part) for start, end in windows for part in between(start.date(), (end - timedelta.resolution).date())}
+
+
+def parts_to_read(days: Iterable[date], zone: ZoneInfo) -> set[str]:
+    return parts_of(read_window(day, zone) for day in days)
 
 
 def influenced_by(instant: datetime, zone: ZoneInfo) -> Iterator[date]:

@@ -150,9 +150,7 @@ CAMPAIGNS = Entity(
     required=(("campaign",),),
     key=("campaign",),
 )
-LABELS = Entity(
-    "labels", _columns(text="id label", instant="updated_at"), required=(("id",), ("label",)), key=("id",)
-)
+LABELS = Entity("labels", _columns(text="id label", instant="updated_at"), required=(("id",), ("label",)), key=("id",))
 CHANNEL_RULES = Entity(
     "channel_rules",
     _columns(text="source medium referring_site channel", instant="updated_at"),

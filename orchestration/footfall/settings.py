@@ -3,8 +3,11 @@
 import codecs
 import os
 import re
+import sys
 import tomllib
+from datetime import date
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 from zoneinfo import available_timezones
@@ -16,10 +19,15 @@ from footfall.errors import FootfallError, UsageError, did_you_mean
 
 SETTINGS_FILE = "footfall.toml"
 WORKSPACE_VARIABLE = "FOOTFALL_WORKSPACE"
+TOKEN_VARIABLE = "FOOTFALL_TOKEN"
+WEBHOOK_SECRET_VARIABLE = "FOOTFALL_WEBHOOK_SECRET"
+
+
+_time_zones = cache(available_timezones)
 
 
 def _known_zone(name: str) -> str:
-    if name not in (zones := available_timezones()):
+    if name not in (zones := _time_zones()):
         raise ValueError(f'"{name}" is not a time zone. {did_you_mean(name, zones)}')
     return name
 
@@ -31,6 +39,13 @@ def _known_encoding(name: str) -> str:
         raise ValueError(f'"{name}" is not an encoding. Try "utf-8" or "cp1252".') from None
 
 
+def _known_entity(name: str) -> str:
+    if name not in ENTITIES:
+        raise ValueError(f'"{name}" is not an entity. {did_you_mean(name, ENTITIES)}')
+    return name
+
+
+EntityName = Annotated[str, AfterValidator(_known_entity)]
 Zone = Annotated[str, AfterValidator(_known_zone)]
 Currency = Annotated[str, Field(min_length=1), AfterValidator(str.upper)]
 Name = Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
@@ -63,7 +78,7 @@ class SqlExpression(Section):
 
 
 class Source(Section):
-    entity: str
+    entity: EntityName
     columns: dict[str, str | Annotated[list[str], Field(min_length=1)] | SqlExpression] = {}
     date_format: str | None = None
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
@@ -76,9 +91,7 @@ class Source(Section):
     id_prefix: str = ""
 
     @model_validator(mode="after")
-    def _check_entity_and_columns(self) -> Self:
-        if self.entity not in ENTITIES:
-            raise ValueError(f'"{self.entity}" is not an entity. {did_you_mean(self.entity, ENTITIES)}')
+    def _check_columns(self) -> Self:
         native = ENTITIES[self.entity].columns
         for name in self.columns.keys() - native.keys():
             # Any other name makes a column of the user's own, but a near miss would silently lose data.
@@ -139,6 +152,7 @@ class Insights(Section):
 class Export(Section):
     destination: str = "exports"
     client_key: str = "footfall"
+    first_date: date | None = None
 
 
 class Processing(Section):
@@ -152,6 +166,26 @@ class Processing(Section):
     settle_seconds: float = Field(2, ge=0)
 
 
+class Checks(Section):
+    max_backlog_minutes: float = Field(15, ge=0)
+    max_silence_hours: float = Field(26, ge=0)
+
+
+class Live(Section):
+    max_body_mb: float = Field(16, gt=0, le=1024)
+
+
+class Webhook(Section):
+    url: str = Field(pattern=r"^https?://", repr=False)
+    entities: list[EntityName] | None = None
+    timeout_seconds: float = Field(10, gt=0)
+
+
+class Plugins(Section):
+    modules: list[Name] = []
+    webhook: Webhook | None = None
+
+
 class Settings(Section):
     timezone: Zone = "UTC"
     currency: Currency | None = None
@@ -162,6 +196,9 @@ class Settings(Section):
     insights: Insights = Field(default_factory=Insights)
     export: Export = Field(default_factory=Export)
     processing: Processing = Field(default_factory=Processing)
+    checks: Checks = Field(default_factory=Checks)
+    live: Live = Field(default_factory=Live)
+    plugins: Plugins = Field(default_factory=Plugins)
 
     @model_validator(mode="before")
     @classmethod
@@ -206,6 +243,12 @@ def workspace_root(given: Path | None = None, default: Path = Path("data")) -> P
     return (given or Path(os.environ.get(WORKSPACE_VARIABLE) or default)).expanduser().resolve()
 
 
+def secret(variable: str) -> str | None:
+    """Secrets come from the environment alone, so that they are never in a file that gets shared."""
+    return os.environ.get(variable, "").strip() or None
+
+
 def child_environment(workspace: Path, **more: str) -> dict[str, str]:
     """The environment for a program that Footfall starts on this workspace."""
-    return {**os.environ, WORKSPACE_VARIABLE: str(workspace), **more}
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
+    return {**os.environ, "PATH": path, WORKSPACE_VARIABLE: str(workspace), **more}

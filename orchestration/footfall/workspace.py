@@ -15,7 +15,9 @@ STATE_FOLDER = "state"
 
 
 class Workspace:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, door: str = "command", needs_settings: bool = True) -> None:
+        self.door = door
+        """Through what the user is working. The ledger notes it with each build."""
         self.root = root.resolve()
         self.landing = self.root / "landing"
         self.reporting = self.root / "reporting.duckdb"
@@ -24,10 +26,9 @@ class Workspace:
         self.store = self.state / "store"
         self.scratch = self.state / "scratch"
         self.publications = self.state / "published"
-        self.logs = self.state / "logs"
         self.dagster_home = self.state / "dagster"
         self._ledger_file = self.state / "ledger.sqlite"
-        self.settings: Settings = read_settings(self.root)
+        self.settings: Settings = read_settings(self.root) if needs_settings else Settings()
 
     @property
     def exists(self) -> bool:
@@ -40,12 +41,19 @@ class Workspace:
                 "or name another with --workspace."
             )
 
+    def create(self) -> None:
+        _ = self.ledger
+
     @cached_property
     def ledger(self) -> Ledger:
         """The ledger. Asking for it creates the workspace."""
         for folder in (self.landing, self.store, self.scratch, self.publications):
             folder.mkdir(parents=True, exist_ok=True)
         return Ledger(self._ledger_file, migration_lock=self.lock("migration"))
+
+    def close(self) -> None:
+        if ledger := self.__dict__.pop("ledger", None):
+            ledger.close()
 
     def lock(self, name: str) -> FileLock:
         return FileLock(self.state / "locks" / f"{name}.lock")

@@ -1,25 +1,29 @@
-{# The dimensions of traffic_daily at one level, `session` or `event`: the built-in ones, then those in footfall.toml. #}
-{% macro traffic_dimensions(level) %}
-    {%- set dimensions = {'total': {'key': "'all'", 'level': 'session'}} -%}
+{# The session dimensions of traffic_daily: the built-in ones, then those in footfall.toml. #}
+{% macro session_dimensions() %}
+    {%- set dimensions = {'total': {'key': "'all'"}} -%}
     {%- for name in [
         'channel', 'campaign', 'campaign_group', 'referring_site', 'country', 'region', 'city', 'device', 'browser',
         'os', 'language', 'entry_page', 'exit_page', 'visitor_type'
     ] -%}
-        {%- do dimensions.update({name: {'key': name, 'level': 'session'}}) -%}
+        {%- do dimensions.update({name: {'key': name}}) -%}
     {%- endfor -%}
-    {%- do dimensions.update({'page': {'key': 'page', 'where': 'is_page_view', 'level': 'event'}}) -%}
-    {%- for type in ['goal', 'outcome', 'download', 'search'] -%}
-        {%- do dimensions.update({type: {'key': 'name', 'where': "type = '" ~ type ~ "'", 'level': 'event'}}) -%}
-    {%- endfor -%}
-    {%- do dimensions.update(setting('traffic.dimensions', {})) -%}
-
-    {%- set chosen = [] -%}
-    {%- for name, dimension in dimensions.items() if dimension.level == level -%}
-        {%- set key = "coalesce((" ~ dimension.key ~ ")::varchar, '(none)')" -%}
-        {%- do chosen.append({'name': name, 'key': key, 'where': dimension.get('where')}) -%}
-    {%- endfor -%}
-    {{ return(chosen) }}
+    {%- do dimensions.update(own_dimensions('session')) -%}
+    {{ return(dimensions) }}
 {% endmacro %}
+
+
+{% macro own_dimensions(level) %}
+    {%- set dimensions = {} -%}
+    {%- for name, dimension in setting('traffic.dimensions', {}).items() if dimension.level == level -%}
+        {%- do dimensions.update({name: dimension}) -%}
+    {%- endfor -%}
+    {{ return(dimensions) }}
+{% endmacro %}
+
+
+{% macro dimension_key(expression) -%}
+    coalesce(({{ expression }})::varchar, '(none)')
+{%- endmacro %}
 
 
 {% macro session_measures() -%}

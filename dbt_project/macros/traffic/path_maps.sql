@@ -17,7 +17,7 @@
         {{ first }}(
             coalesce(
                 (events.duration_seconds * 1000)::bigint,
-                epoch_ms(least(events.view_ends_at, sessions.ended_at)) - epoch_ms(events.occurred_at)
+                epoch_ms(least(events.next_view_at, sessions.ended_at)) - epoch_ms(events.occurred_at)
             ),
             events.position,
             {{ depth }}

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,8 +13,8 @@ from footfall.dbt.scope import Scope
 from footfall.entities import ENTITIES, EVENTS, FIRST_EVENTS, ROW_ID
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
-from footfall.storage.publish import SOURCE_SCHEMA
-from footfall.storage.snapshot import select_files
+from footfall.storage.publish import SOURCE_SCHEMA, source_name
+from footfall.storage.snapshot import PINNED, select_files
 from footfall.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -39,15 +38,16 @@ class Build:
     graph: Graph
     scope: Scope
     scratch: Path
-    cutoff: datetime | None = None
-    """For an export: the instant from which nothing is to be seen."""
     withheld: Withheld | None = None
+    is_lazy: bool = False
+    """Show the working tables that are not selected as views, and keep the sessions in the margins."""
     view_queries: dict[str, str] = field(default_factory=dict)
     db: Connection = field(init=False)
 
     @cached_property
     def facts(self) -> dict[str, Any]:
-        return facts_for(self.workspace.settings, self.scope, self.workspace.today(), self.cutoff)
+        facts = facts_for(self.workspace.settings, self.scope, self.workspace.today())
+        return {**facts, "day_ranges": None} if self.is_lazy else facts
 
     def open(self, db: Connection) -> None:
         self.db = db
@@ -55,18 +55,24 @@ class Build:
         db.execute(f"create schema {STAGED_SCHEMA}")
 
     def show_sources(self, names: Collection[str]) -> None:
-        collection, scope_days = self.scope.collection, self.scope.days
-        for name in set(names) & set(SOURCES):
-            is_cut = name == EVENTS.name and scope_days is not None
-            parts = days.parts_to_read(scope_days or (), self.workspace.zone) if is_cut else None
-            query = collection.select(name, parts)
-            if name == EVENTS.name and self.withheld:
-                self.db.from_arrow(self.withheld.event_keys).create("withheld")
-                # A table of its own, or DuckDB may run a model's failing cast before this filter.
-                join = f"{'semi' if self.withheld.is_all_but else 'anti'} join withheld on {ROW_ID} = event_key"
-                self.db.execute(f"create table admitted_events as from ({query}) {join}")
-                query = "from admitted_events"
-            engine.create_view(self.db, SOURCE_SCHEMA, name, query)
+        for name in set(names) & set(SOURCES) - {EVENTS.name}:
+            engine.create_view(self.db, SOURCE_SCHEMA, name, self.scope.collection.select(name))
+        if EVENTS.name in names:
+            self.show_events(
+                None if self.scope.days is None else days.parts_to_read(self.scope.days, self.workspace.zone)
+            )
+
+    def show_events(self, parts: Collection[str] | None) -> None:
+        query = self.scope.collection.select(EVENTS.name, parts)
+        if self.withheld:
+            self.db.register("withheld", self.withheld.event_keys)
+            query = (
+                f"from ({query}) {'semi' if self.withheld.is_all_but else 'anti'} join withheld on {ROW_ID} = event_key"
+            )
+            # A table of its own, or DuckDB may run a model's failing cast before this filter.
+            self.db.execute(f"create or replace table admitted_events as {query}")
+            query = "from admitted_events"
+        engine.create_view(self.db, SOURCE_SCHEMA, EVENTS.name, query)
 
     def is_stored(self, node: Node) -> bool:
         return node.is_stored and node.name in self.scope.target.models
@@ -77,8 +83,8 @@ class Build:
         model = target.models[node.name]
         query = model.view_sql or target.select(node.name)
         for table in node.sources if model.view_sql else ():
-            engine.create_view(self.db, "pinned", table, target.select(table))
-            query = query.replace(_source_name(table), f"pinned.{sql.name(table)}")
+            engine.create_view(self.db, "pinned", table, target.select(PINNED + table))
+            query = query.replace(source_name(table), f"pinned.{sql.name(table)}")
         engine.create_view(self.db, node.schema, node.alias, query)
 
     def make_room(self, node: Node) -> None:
@@ -105,7 +111,3 @@ def relation_of(node: Node) -> str:
 
 def staged_relation_of(node: Node) -> str:
     return f"{STAGED_SCHEMA}.{sql.name(node.name)}"
-
-
-def _source_name(table: str) -> str:
-    return f"{sql.name(SOURCE_SCHEMA)}.{sql.name(table)}"

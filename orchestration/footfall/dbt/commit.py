@@ -12,6 +12,7 @@ from footfall.ledger.database import Transaction
 from footfall.ledger.files import DataFile, StoredModel
 from footfall.ledger.pool import Work
 from footfall.storage import engine, sql, writer
+from footfall.storage.snapshot import PINNED
 from footfall.storage.worker import Worker
 
 
@@ -32,8 +33,8 @@ def commit(build: Build, worker: Worker, outcome: Outcome, stages: Collection[Wo
             files.add(tx, area, written[node.name])
             files.store_model(tx, area, models[node.name])
         for table in {table for node in nodes if node.kind == PINNED_VIEW for table in node.sources}:
-            files.remove_parts(tx, area, table)
-            files.add(tx, area, build.scope.collection.files(table))
+            files.remove_parts(tx, area, PINNED + table)
+            files.add(tx, area, [file._replace(table=PINNED + table) for file in build.scope.collection.files(table)])
         for stage in sorted(stages, key=STAGES.index):
             _settle(tx, build, stage, [node for node in nodes if node.stage == stage], finished)
         notes.record(tx)
@@ -55,7 +56,9 @@ def _write(build: Build, worker: Worker, node: Node) -> list[DataFile]:
 
 
 def _describe(build: Build, node: Node) -> StoredModel:
-    layout = engine.layout_of(build.db, f"from {staged_relation_of(node) if node.kind == BY_DAY else relation_of(node)}")
+    layout = engine.layout_of(
+        build.db, f"from {staged_relation_of(node) if node.kind == BY_DAY else relation_of(node)}"
+    )
     layout = tuple((name, "VARCHAR" if type_ == '"NULL"' else type_) for name, type_ in layout)
     view_sql = build.view_queries[node.id] if node.kind == PINNED_VIEW else None
     return StoredModel(node.name, node.schema, node.alias, layout, view_sql, build.graph.depths[node.id])
@@ -67,10 +70,12 @@ def _settle(tx: Transaction, build: Build, stage: Work, stored: list[Node], fini
     version = graph.version(stage, build.workspace.settings)
     if stage in finished:
         pool.check_in(tx, area, stage, keys, scope.target.revision)
-        pool.record_builds(tx, area, stage, keys, version)
+        pool.record_builds(tx, area, stage, keys, version, build.workspace.door)
     elif stored:
         # Part of a stage was built: the rest has to follow if it reads that part, or came from older models.
-        left_behind = graph.descendants(n.id for n in stored) & {n.id for n in graph.stored_by(stage) if n not in stored}
+        left_behind = graph.descendants(n.id for n in stored) & {
+            n.id for n in graph.stored_by(stage) if n not in stored
+        }
         built = pool.built(tx, area, stage)
         pool.queue(tx, stage, [k for k in keys if left_behind or k not in built or built[k].version != version], area)
     if stage == Work.CUSTOM:

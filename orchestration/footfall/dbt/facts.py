@@ -1,35 +1,34 @@
 """Everything that models may know beyond their inputs. They read it with `fact()` and `setting()`, never a clock."""
 
-from datetime import date, datetime
+from datetime import date
 from typing import Any
 
 from footfall import days
+from footfall.dbt.attributes import customer_attributes, sent_columns
 from footfall.dbt.scope import Scope
 from footfall.entities import DISCOUNT, ENTITIES, EVENTS, ORDER_ITEMS, ORDERS
 from footfall.ledger.pool import Work
-from footfall.settings import Settings
+from footfall.settings import SETTINGS_FILE, Settings
 from footfall.storage.snapshot import Snapshot
 
 
-def facts_for(settings: Settings, scope: Scope, today: date, cutoff: datetime | None = None) -> dict[str, Any]:
+def facts_for(settings: Settings, scope: Scope, today: date) -> dict[str, Any]:
     collection = scope.collection
-    sent = {
-        name: [column for column, _ in collection.layout(name) if column not in entity.stored_columns]
-        for name, entity in ENTITIES.items()
-    }
+    sent = {name: sent_columns(collection, name) for name in ENTITIES}
     return {
         "settings": settings.model_dump(mode="json"),
         "longest_run_seconds": int(days.LONGEST_RUN_AT_MIDNIGHT.total_seconds()),
         "day_ranges": None if scope.days is None else _ranges(sorted(scope.days)),
-        "waiting_days": sorted(scope.waiting.get(Work.DAY, ())),
+        "waiting_days": sorted({key[:10] for kind in (Work.DAY, Work.SESSION) for key in scope.waiting.get(kind, ())}),
         "waiting_stages": [str(kind) for kind in scope.waiting],
         "sent_columns": sent,
+        "customer_attributes": customer_attributes(collection),
         "discount_columns": [column for column in sent[ORDER_ITEMS.name] if DISCOUNT.fullmatch(column)],
         "event_money": money_of(settings, collection, EVENTS.name),
         "sales_money": money_of(settings, collection, ORDER_ITEMS.name, ORDERS.name),
         "pinned_as_of": scope.pinned_as_of and str(scope.pinned_as_of),
         "today": str(today),
-        "cutoff": cutoff and cutoff.isoformat(),
+        "cutoff": scope.cutoff and scope.cutoff.isoformat(),
     }
 
 
@@ -39,6 +38,18 @@ def money_of(settings: Settings, collection: Snapshot, *tables: str) -> dict[str
     carried = sorted(collection.currencies(*tables) | set(by_source.values()))
     report = settings.currency or (carried[0] if len(carried) == 1 else None)
     return {"carried": carried, "by_source": by_source, "report": report}
+
+
+def obstacle_to_insights(settings: Settings, collection: Snapshot) -> str | None:
+    """What the settings leave open or name wrongly, given the sales that there are."""
+    money = money_of(settings, collection, ORDER_ITEMS.name, ORDERS.name)
+    if money["carried"] and not money["report"]:
+        return f"Sales are in {', '.join(money['carried'])}. Set the reports' `currency` in {SETTINGS_FILE}."
+    choices = ["customer_id", *customer_attributes(collection)]
+    for key in ("batch_by", "segment"):
+        if (chosen := getattr(settings.insights, key)) not in choices:
+            return f'insights.{key}: "{chosen}" is not an attribute of customers. Choose from: {", ".join(choices)}.'
+    return None
 
 
 def _ranges(ordered_days: list[date]) -> list[tuple[str, str]]:

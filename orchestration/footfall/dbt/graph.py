@@ -81,7 +81,7 @@ class Graph:
                 wanted.update(parent for parent in node.parents if self.nodes[parent].stage in (None, Work.CUSTOM))
         return [node for node in self.nodes.values() if node.id in wanted]
 
-    def with_tests(self, models: list[Node], stage: Work) -> list[Node]:
+    def with_tests(self, models: list[Node], stage: Work | None) -> list[Node]:
         """The models, and the tests that audit them in that stage."""
         ids = {node.id for node in models}
 
@@ -111,13 +111,17 @@ class Graph:
         """Changes with any model, macro or setting that shapes what the stage stores."""
         digests = sorted(node.digest for node in self.with_helpers(self.stored_by(stage)))
         shaping = settings.model_dump_json(include=_SETTINGS_THAT_SHAPE[stage])
-        currencies = sorted((name, s.currency) for name, s in settings.sources.items() if s.currency and stage != Work.DAY)
+        currencies = sorted(
+            (name, s.currency) for name, s in settings.sources.items() if s.currency and stage != Work.DAY
+        )
         return _digest(digests, shaping, currencies, self.broken_files if stage == Work.CUSTOM else "")
 
 
 def outline(manifest: "Manifest", project_vars: object = None) -> Graph:
     found = {
-        node_id: node for node_id, node in manifest.nodes.items() if node.resource_type in ("model", "snapshot", SEED, TEST)
+        node_id: node
+        for node_id, node in manifest.nodes.items()
+        if node.resource_type in ("model", "snapshot", SEED, TEST)
     }
     parents = {node_id: sorted(set(node.depends_on_nodes) & found.keys()) for node_id, node in sorted(found.items())}
     nodes: dict[str, Node] = {}

@@ -44,8 +44,12 @@ def _provide_one(build: Build, adapter: Any, node: Node, is_repeatable: bool) ->
     if node.kind == SEED:
         query = f"from read_csv({sql.path(f'{definition.root_path}/{definition.original_file_path}')})"
     else:
-        query = Compiler(adapter.config).compile_node(copy.deepcopy(definition), manifest, {}, write=False).compiled_code
+        query = (
+            Compiler(adapter.config).compile_node(copy.deepcopy(definition), manifest, {}, write=False).compiled_code
+        )
     if is_repeatable and node.kind == WORKING_TABLE:
-        build.db.execute(f"create schema if not exists {sql.name(node.schema)}; create table {relation_of(node)} as {query}")
+        build.db.execute(
+            f"create schema if not exists {sql.name(node.schema)}; create table {relation_of(node)} as {query}"
+        )
     else:
         engine.create_view(build.db, node.schema, node.alias, query)

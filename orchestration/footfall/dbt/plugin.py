@@ -74,12 +74,20 @@ class Plugin(BasePlugin):
         if not _served:
             self._build.show_sources(SOURCES)
             read.update(node.id for node in graph.nodes.values() if self._build.is_stored(node))
-            read.update(model for each in self._selected & unit_tests.keys() for model in unit_tests[each].depends_on.nodes)
+            read.update(
+                model for each in self._selected & unit_tests.keys() for model in unit_tests[each].depends_on.nodes
+            )
             # An inline query is not in the graph, and may read anything.
             if any(each.startswith("sql_operation.") for each in self._selected):
                 read.update(graph.nodes)
         built = self._selected if self._builds else ()
-        provide(self._build, self._adapter, read, built, is_repeatable=self._stores and bool(built))
+        provide(
+            self._build,
+            self._adapter,
+            read,
+            built,
+            is_repeatable=self._stores and bool(built) and not self._build.is_lazy,
+        )
 
     def store(self, target_config: TargetConfig) -> None:
         request = target_config.config
@@ -91,7 +99,7 @@ class Plugin(BasePlugin):
         graph = outline(manifest, config.vars.to_dict() or None) if isinstance(manifest, Manifest) else Graph({})
         # `dbt retry` names no selection, and has lost the rest of a core stage. It stores only the user's models.
         building = self._selected or {node.id for node in graph.stored_by(Work.CUSTOM)}
-        workspace = Workspace(workspace_of(Path(config.project_root)))
+        workspace = Workspace(workspace_of(Path(config.project_root)), door="dbt")
         self._terminal = TerminalRun(workspace, graph, self._role, building if self._stores else ())
         return self._terminal.build
 

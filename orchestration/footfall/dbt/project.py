@@ -57,7 +57,10 @@ class Project:
 
     def fingerprint(self) -> str:
         """Changes with any file of the project, or with the code that outlines it."""
-        stamps = [(str(path), (s := path.stat()).st_size, s.st_ctime_ns) for path in (*self.files(), _PACKAGE / "dbt/graph.py")]
+        stamps = [
+            (str(path), (s := path.stat()).st_size, s.st_ctime_ns)
+            for path in (*self.files(), _PACKAGE / "dbt/graph.py")
+        ]
         return hashlib.sha256(repr(stamps).encode()).hexdigest()
 
     def remembered_graph(self) -> Graph | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 
 from footfall import days
@@ -27,6 +27,8 @@ class Scope:
     waiting: Mapping[Work, Collection[str]] = field(default_factory=dict)
     """What the pool held for this target, before any lease."""
     pinned_as_of: date | None = None
+    cutoff: datetime | None = None
+    """For an export: the instant from which nothing is to be seen."""
 
     @classmethod
     def take(cls, tx: Transaction, store: Path, target: str) -> "Scope":
@@ -46,5 +48,7 @@ class Scope:
     def all_days(self, workspace: Workspace) -> set[str]:
         """Every day that has events, or has rows that may have to go."""
         with_events = days.covered_by_all(self.collection.parts(EVENTS.name), workspace.zone)
-        stored = {part for model in self.target.models for part in self.target.parts(model) if len(part) == len("2000-01-01")}
+        stored = {
+            part for model in self.target.models for part in self.target.parts(model) if len(part) == len("2000-01-01")
+        }
         return {*map(str, with_events), *stored, *self.waiting.get(Work.DAY, ())}

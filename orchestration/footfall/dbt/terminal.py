@@ -9,10 +9,12 @@ from typing import Any
 
 from footfall.dbt.build import Build
 from footfall.dbt.commit import commit
+from footfall.dbt.facts import obstacle_to_insights
 from footfall.dbt.graph import STAGES, Graph
 from footfall.dbt.leasing import lease_when_free
 from footfall.dbt.outcome import Outcome
 from footfall.dbt.scope import Scope
+from footfall.errors import FootfallError
 from footfall.ledger import pool, targets
 from footfall.ledger.pool import Work
 from footfall.storage.publish import publish
@@ -33,6 +35,9 @@ class TerminalRun:
         else:
             scope = Scope.empty(workspace.store)
             scratch = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()))
+        if Work.INSIGHTS in self._stages and (obstacle := obstacle_to_insights(workspace.settings, scope.collection)):
+            self.close()
+            raise FootfallError(obstacle)
         self.build = Build(workspace, graph, scope, scratch)
 
     def finish(self, results: Iterable[Any]) -> str:

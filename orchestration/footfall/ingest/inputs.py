@@ -26,16 +26,22 @@ class InputFile:
     digest: str
     supersedes: str | None = None
     """The digest of an earlier delivery that this one takes back."""
+    shown_as: str | None = None
 
     @classmethod
-    def inspect(cls, path: Path) -> "InputFile":
+    def inspect(cls, path: Path, shown_as: str | None = None) -> "InputFile":
         try:
-            return cls(path, stamp_of(path.stat()), digest_of(path))
+            return cls(path, stamp_of(path.stat()), digest_of(path), shown_as=shown_as)
         except OSError as error:
             raise RefusedFileError(f"cannot be read: {error.strerror}.") from None
 
     def has_changed(self) -> bool:
         return not self.path.exists() or stamp_of(self.path.stat()) != self.stamp
+
+
+def printable(path: Path) -> str:
+    """A file's name need not be valid text."""
+    return str(path).encode(errors="backslashreplace").decode()
 
 
 def stamp_of(status: os.stat_result) -> str:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from footfall.errors import UsageError
-from footfall.ingest.inputs import InputFile, RefusedFileError, digest_of, files_under, is_data, stamp_of
+from footfall.ingest.inputs import InputFile, RefusedFileError, digest_of, files_under, is_data, printable, stamp_of
 from footfall.ingest.report import IngestReport
 from footfall.ledger import deliveries
 from footfall.ledger.deliveries import LandingFile
@@ -38,6 +38,10 @@ def arrivals(workspace: Workspace) -> list[Arrival]:
     return _arrivals(workspace, _scan(workspace), seen)
 
 
+def finished_arrivals(workspace: Workspace) -> list[Arrival]:
+    return [file for file in arrivals(workspace) if _seconds_to_settle(workspace, file) == 0]
+
+
 def ingest_landing(workspace: Workspace, wait_to_settle: bool = True) -> IngestReport:
     ledger = workspace.ledger
     report = IngestReport()
@@ -54,7 +58,9 @@ def ingest_landing(workspace: Workspace, wait_to_settle: bool = True) -> IngestR
                 by_source[file.name.partition("/")[0]].append(file)
             else:
                 report.unfinished.append(file.path)
-        noted = [note for source, files in by_source.items() for note in _ingest(workspace, source, files, seen, report)]
+        noted = [
+            note for source, files in by_source.items() for note in _ingest(workspace, source, files, seen, report)
+        ]
         if noted or seen.keys() - present.keys():
             with ledger.write() as tx:
                 deliveries.note_landing(tx, noted, gone=seen.keys() - present.keys())
@@ -66,7 +72,7 @@ def _scan(workspace: Workspace) -> dict[str, Arrival]:
     for path in files_under(workspace.landing):
         with suppress(FileNotFoundError):
             status = path.stat()
-            name = path.relative_to(workspace.landing).as_posix().encode(errors="backslashreplace").decode()
+            name = printable(path.relative_to(workspace.landing))
             found[name] = Arrival(path, name, stamp_of(status), status.st_size)
     return found
 

@@ -7,12 +7,13 @@ import duckdb
 
 from footfall.errors import summary_of
 from footfall.ingest.affected import follow_change
-from footfall.ingest.inputs import InputFile, RefusedFileError, expand
+from footfall.ingest.inputs import InputFile, RefusedFileError, expand, printable
 from footfall.ingest.merging.merge import Merge
 from footfall.ingest.report import IngestReport
 from footfall.ingest.staging import stage
 from footfall.ledger import deliveries
 from footfall.ledger.deliveries import Delivery
+from footfall.plugins import outbox
 from footfall.storage.edit import COLLECTION_LOCK, editing
 from footfall.storage.faults import is_machine_fault
 from footfall.workspace import Workspace
@@ -88,22 +89,34 @@ def _load(workspace: Workspace, source: str, inputs: Sequence[InputFile], earlie
         if not accepted:
             return report
         # Reading a file again takes back what its first reading brought, so a mended mapping doubles nothing.
-        taken_back = [earlier.get(digest or "") for file in accepted.values() for digest in (file.digest, file.supersedes)]
+        taken_back = [
+            earlier.get(digest or "") for file in accepted.values() for digest in (file.digest, file.supersedes)
+        ]
         retracted = {delivery.id for delivery in taken_back if delivery and delivery.entity == entity.name}
         if other := next((delivery for delivery in taken_back if delivery and delivery.id not in retracted), None):
             raise RefusedFileError(f"was loaded as {other.entity}. Give the source for {entity.name} another name.")
         merge = Merge(edit, entity, staged.groups, retracted)
         tally = merge.run(first_id)
         affected = follow_change(edit, entity)
+        announcement = outbox.records_collected(edit, entity.name, source)
         if any(file.has_changed() for file in accepted.values()):
             raise RefusedFileError("changed while it was being read. Deliver it again once it is complete.")
         for delivery, file in accepted.items():
             counts = tally.loaded[delivery], tally.valid[delivery] - tally.loaded[delivery], tally.rejected[delivery]
             report.delivered.append(
-                Delivery(delivery, source, entity.name, file.digest, str(file.path), *counts, tally.replaced[delivery])
+                Delivery(
+                    delivery,
+                    source,
+                    entity.name,
+                    file.digest,
+                    file.shown_as or printable(file.path),
+                    *counts,
+                    tally.replaced[delivery],
+                )
             )
         with edit.worker.commit() as tx:
             edit.apply(tx)
             deliveries.record(tx, report.delivered, retracted)
             affected.queue(tx)
+            announcement.queue(tx)
         return report

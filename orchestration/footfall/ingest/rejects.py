@@ -19,12 +19,13 @@ class Reject:
     content: str
 
 
-def list_rejects(workspace: Workspace, limit: int | None = None) -> Iterator[Reject]:
+def list_rejects(workspace: Workspace, limit: int | None = None, delivery_id: int | None = None) -> Iterator[Reject]:
     """The newest delivery's first, each in the order of its lines."""
     with workspace.ledger.read() as tx:
         rows = Snapshot.take(tx, workspace.store).select(REJECTS)
         by_id = {delivery.id: delivery for delivery in deliveries.with_rejects(tx)}
-    query = f"select {ROW_ID}, reason, content from ({rows}) order by {ROW_ID} >> {LINE_BITS} desc, {ROW_ID} limit ?"
+    chosen = f"{ROW_ID} >> {LINE_BITS} = {delivery_id}" if delivery_id else "true"
+    query = f"select {ROW_ID}, reason, content from ({rows}) where {chosen} order by {ROW_ID} >> {LINE_BITS} desc, {ROW_ID} limit ?"
     with engine.connect(workspace.settings.processing, workspace.scratch / "queries") as db:
         db.execute(query, [limit])
         while batch := db.fetchmany(10_000):

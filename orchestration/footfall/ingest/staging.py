@@ -35,5 +35,7 @@ def stage(db: Connection, settings: Settings, source_name: str, paths: Mapping[i
             continue
         decisions = decide_forms(db, raw, cells, source, no_id_list(source))
         refusals |= decisions.refusals
-        groups += [type_rows(raw, cells, forms, ids, source_name, source) for forms, ids in decisions.deliveries.items()]
+        groups += [
+            type_rows(raw, cells, forms, ids, source_name, source) for forms, ids in decisions.deliveries.items()
+        ]
     return Staged(groups, refusals)

@@ -14,6 +14,7 @@ from footfall.errors import FootfallError
 from footfall.ledger import schema
 
 FORMAT_VERSION = 1
+CREATED_ON = "created_on"
 _BUSY_SECONDS = 300
 _format = sa.Table("alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True))
 
@@ -81,6 +82,7 @@ def _bring_to_current_format(db: sa.Connection, path: Path) -> None:
         _format.create(db)
         db.execute(sa.insert(_format).values(version_num=str(FORMAT_VERSION)))
         db.execute(sa.insert(schema.revision).values(number=0))
+        db.execute(sa.insert(schema.state).values(key=CREATED_ON, value=time.strftime("%Y-%m-%d")))
         return
     found = int(db.execute(sa.select(_format.c.version_num)).scalar_one())
     if found > FORMAT_VERSION:

@@ -54,6 +54,23 @@ class Item:
     def is_waiting(self) -> bool:
         return self.generation != _NOT_WAITING
 
+    def is_due(self, now: float, skips_back_off: bool = False) -> bool:
+        return self.is_waiting and self.retry_at is not None and (skips_back_off or self.retry_at <= now)
+
+
+@dataclass(frozen=True)
+class Built:
+    """The last build of one key."""
+
+    target: str
+    kind: str
+    key: str
+    version: str
+    """Of the models and settings."""
+    built_in: int
+    built_at: float
+    door: str
+
 
 def items(tx: Transaction, target: str | None = None, kind: Work | None = None) -> list[Item]:
     query = sa.select(pool).order_by(pool.c.target, pool.c.kind, pool.c.key)
@@ -88,7 +105,9 @@ def set_aside(tx: Transaction, target: str, kind: Work, reasons: Mapping[str, st
 def lease(tx: Transaction, worker_id: str, target: str, kind: Work, keys: Collection[str]) -> None:
     """Work that is not waiting can be leased too. It gets a row that lasts only as long as the lease."""
     fixed = {"target": target, "kind": kind, "generation": _NOT_WAITING, "queued_at": tx.now, "attempts": 0}
-    tx.upsert(pool, [{**fixed, "key": k, "retry_at": tx.now, "worker_id": worker_id} for k in keys], update=["worker_id"])
+    tx.upsert(
+        pool, [{**fixed, "key": k, "retry_at": tx.now, "worker_id": worker_id} for k in keys], update=["worker_id"]
+    )
 
 
 def release(tx: Transaction, worker_id: str) -> None:
@@ -120,6 +139,10 @@ def postpone(tx: Transaction, target: str, kind: Work, keys: Collection[str], er
     _for_each(tx, sa.update(pool).values(worker_id=None, error=error, **waiting), target, kind, keys)
 
 
+def note(tx: Transaction, item: Item, details: Any) -> None:
+    _for_each(tx, sa.update(pool).values(details=details), item.target, item.kind, [item.key])
+
+
 def revive(tx: Transaction, failed: Iterable[Item]) -> None:
     """Make failed work due now, with all its attempts ahead of it."""
     for item in failed:
@@ -127,15 +150,14 @@ def revive(tx: Transaction, failed: Iterable[Item]) -> None:
             _for_each(tx, sa.update(pool).values(attempts=0, retry_at=tx.now), item.target, item.kind, [item.key])
 
 
-def record_builds(tx: Transaction, target: str, kind: Work, keys: Iterable[str], version: str) -> None:
+def record_builds(tx: Transaction, target: str, kind: Work, keys: Iterable[str], version: str, door: str) -> None:
     fixed = {"target": target, "kind": kind, "version": version, "built_in": tx.revision, "built_at": tx.now}
-    tx.upsert(builds, [{**fixed, "key": key} for key in keys])
+    tx.upsert(builds, [{**fixed, "key": key, "door": door} for key in keys])
 
 
-def built(tx: Transaction, target: str, kind: Work) -> dict[str, sa.Row[Any]]:
-    """For each key, the `version` of the models and settings that last built it, and when."""
+def built(tx: Transaction, target: str, kind: Work) -> dict[str, Built]:
     query = sa.select(builds).where(builds.c.target == target, builds.c.kind == kind)
-    return {row.key: row for row in tx.db.execute(query)}
+    return {row["key"]: Built(**row) for row in tx.db.execute(query).mappings()}
 
 
 def _for_each(

@@ -83,6 +83,7 @@ builds = Table(
     Column("version", String, nullable=False),
     Column("built_in", BigInteger, nullable=False),
     Column("built_at", Double, nullable=False),
+    Column("door", String, nullable=False),
 )
 
 deliveries = Table(

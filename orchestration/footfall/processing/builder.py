@@ -17,7 +17,7 @@ from footfall.errors import summary_of
 from footfall.ledger import pool
 from footfall.ledger.pool import Work
 from footfall.processing.report import Attempt
-from footfall.storage.faults import advice_for, is_machine_fault
+from footfall.storage.faults import advice_for, explain, is_machine_fault
 from footfall.storage.worker import Worker
 
 
@@ -33,8 +33,12 @@ class Builder:
         return graph.with_tests(graph.with_helpers(models), stage)
 
     @contextmanager
-    def run(self, scope: Scope, nodes: Sequence[Node], withheld: Withheld | None = None) -> Iterator[tuple[Build, Outcome]]:
-        build = Build(self.worker.workspace, self.parsed.graph, scope, self.worker.scratch, withheld=withheld)
+    def run(
+        self, scope: Scope, nodes: Sequence[Node], withheld: Withheld | None = None, is_lazy: bool = False
+    ) -> Iterator[tuple[Build, Outcome]]:
+        build = Build(
+            self.worker.workspace, self.parsed.graph, scope, self.worker.scratch, withheld=withheld, is_lazy=is_lazy
+        )
         with dbt_build(self.parsed, build, nodes) as outcome:
             yield build, outcome
 
@@ -47,7 +51,7 @@ class Builder:
                 is_worth_storing = stage == Work.CUSTOM or not outcome.failures
                 rows = commit(build, self.worker, outcome, [stage]) if is_worth_storing else {}
         except (OSError, duckdb.Error) as error:
-            message = f"{advice_for(error)} ({summary_of(error, lines=1)})"
+            message = explain(error) or f"The result could not be stored. {summary_of(error)}"
             return Attempt(target, stage, keys, outcome, error=message, is_blocking=True)
         if is_machine_fault(outcome.error):
             return Attempt(target, stage, keys, outcome, rows, f"{advice_for(outcome.error)} ({outcome.error})", True)

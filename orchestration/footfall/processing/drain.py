@@ -43,33 +43,38 @@ class Drain:
     def stages(self, graph: Graph, stages: Collection[Work] = STAGES) -> WorkReport:
         if Work.DAY in stages:
             self._retry_sessions()
-            self._days(graph)
+            with self.workspace.ledger.read() as tx:
+                began_in = targets.rebuild_began_in(tx, self.target)
+                keys = [item.key for item in pool.items(tx, self.target, Work.DAY) if item.generation > began_in]
+            if keys or not began_in:
+                self.days(graph, keys)
         for stage in STAGES[1:]:
             if stage in stages and not self._is_left_to_a_rebuild():
                 self._whole(graph, stage)
         return self.report
 
-    def days(self, keys: Collection[str], cursor_rows: int | None = None) -> None:
+    def days(self, graph: Graph, keys: Collection[str], cursor_rows: int | None = None) -> None:
         """Build those of these days that are waiting."""
         self._work(Work.DAY, keys, cursor_rows)
+        if not keys and self.is_patient:
+            self._create_day_tables(graph)
 
-    def _days(self, graph: Graph) -> None:
+    def _create_day_tables(self, graph: Graph) -> None:
+        """Before any day is built, the tables are built for none, so that they exist and are empty."""
         with self.workspace.ledger.read() as tx:
-            rebuild_began_in = targets.rebuild_began_in(tx, self.target)
-            keys = [item.key for item in pool.items(tx, self.target, Work.DAY) if item.generation > rebuild_began_in]
-            is_missing_tables = {node.name for node in graph.stored_by(Work.DAY)} - files.stored_models(tx, self.target).keys()
-        if keys:
-            self.days(keys)
-        elif is_missing_tables and not rebuild_began_in:
-            # Built for no day, the tables exist and are empty.
-            with Worker(self.workspace, "run") as worker, self.workspace.ledger.read() as tx:
+            if files.stored_models(tx, self.target).keys() >= {node.name for node in graph.stored_by(Work.DAY)}:
+                return
+        with Worker(self.workspace, "run") as worker:
+            with self.workspace.ledger.read() as tx:
                 scope = replace(Scope.take(tx, self.workspace.store, self.target), leases={Work.DAY: []}, days=[])
-                self._record(self._build(worker, scope, Work.DAY))
+            self._record(self._build(worker, scope, Work.DAY))
 
     def _whole(self, graph: Graph, stage: Work) -> None:
         with self.workspace.ledger.read() as tx:
-            is_waiting = bool(pool.items(tx, self.target, stage))
+            is_waiting = any(item.worker_id or self._is_due(item, tx) for item in pool.items(tx, self.target, stage))
         if is_waiting and graph.stored_by(stage):
+            if stage != Work.INSIGHTS:
+                self._create_day_tables(graph)
             self._work(stage, [pool.ALL])
         elif is_waiting:
             with self.workspace.ledger.write() as tx:
@@ -87,7 +92,9 @@ class Drain:
             reap(self.workspace)
             with self.workspace.ledger.read() as tx:
                 items = [item for item in pool.items(tx, self.target, stage) if item.key in remaining]
-            remaining = {item.key for item in items if self._is_due(item, tx) and (self.is_patient or not item.worker_id)}
+            remaining = {
+                item.key for item in items if self._is_due(item, tx) and (self.is_patient or not item.worker_id)
+            }
             if all(item.worker_id for item in items if item.key in remaining):
                 time.sleep(_POLL_SECONDS if remaining else 0)
                 continue
@@ -103,7 +110,7 @@ class Drain:
                 return
 
     def _is_due(self, item: Item, tx: Transaction) -> bool:
-        return item.retry_at is not None and item.is_waiting and (self.is_patient or item.retry_at <= tx.now)
+        return item.is_due(tx.now, skips_back_off=self.is_patient)
 
     def _lease(self, worker: Worker, stage: Work, wanted: set[str], cursor_rows: int | None) -> Scope:
         with worker.commit() as tx:

@@ -40,13 +40,9 @@ class WorkReport:
 
     @property
     def failures(self) -> list[str]:
-        """Why core reports could not be brought up to date. The user's own models never count here."""
-        errors = (each.error for each in self.attempts if each.error and each.stage != Work.CUSTOM)
+        """Why core reports could not be brought up to date. Work that was merely set aside does not count."""
+        errors = (each.error or "" for each in self.attempts if each.is_blocking and each.stage != Work.CUSTOM)
         return list(dict.fromkeys(errors))
-
-    @property
-    def is_blocked(self) -> bool:
-        return any(each.is_blocking and each.stage != Work.CUSTOM for each in self.attempts)
 
     def has_refreshed(self, stage: Work) -> bool:
         return any(each.stage == stage and each.rows for each in self.attempts)

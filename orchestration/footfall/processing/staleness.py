@@ -44,7 +44,9 @@ def _is_current(tx: Transaction, workspace: Workspace, target: str, premises: di
     return tx.get(_premises_key(target)) == premises and not _is_sale_due(tx, workspace, target)
 
 
-def _catch_up(tx: Transaction, workspace: Workspace, target: str, premises: dict[str, str], collection: Snapshot) -> None:
+def _catch_up(
+    tx: Transaction, workspace: Workspace, target: str, premises: dict[str, str], collection: Snapshot
+) -> None:
     before = tx.get(_premises_key(target), {})
     for stage in STAGES:
         last_build = pool.built(tx, target, stage).get(pool.ALL)
@@ -66,4 +68,6 @@ def _catch_up(tx: Transaction, workspace: Workspace, target: str, premises: dict
 
 def _built_among(tx: Transaction, workspace: Workspace, target: str, parts: set[str]) -> set[str]:
     covered = days.covered_by_all(parts, workspace.zone)
-    return {str(day - days.ONE_DAY * back) for day in covered for back in (0, 1)} & pool.built(tx, target, Work.DAY).keys()
+    return {str(day - days.ONE_DAY * back) for day in covered for back in (0, 1)} & pool.built(
+        tx, target, Work.DAY
+    ).keys()

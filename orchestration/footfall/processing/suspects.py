@@ -1,9 +1,11 @@
 """Finds the sessions that make a model fail, by building with some sessions and without others."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
+import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -13,7 +15,7 @@ from footfall.dbt.outcome import Outcome
 from footfall.dbt.scope import Scope
 from footfall.processing.builder import Builder
 
-_MEMBERSHIP_MODEL = "int_event_sessions"
+_MEMBERSHIP_MODEL = "int_session_events"
 
 
 @dataclass(frozen=True)
@@ -27,13 +29,12 @@ class Sessions:
     @classmethod
     def of(cls, builder: Builder, scope: Scope) -> "Sessions | None":
         """None if even telling the sessions apart fails."""
-        graph = builder.parsed.graph
-        model = graph.named(_MEMBERSHIP_MODEL)
-        with builder.run(scope, graph.with_helpers([model])) as (build, outcome):
-            if outcome.failures:
-                return None
+        model = builder.parsed.graph.named(_MEMBERSHIP_MODEL)
+        # Its parents are then mere views, so no column is computed but those that tell sessions apart.
+        with builder.run(scope, [model], is_lazy=True) as (build, _), suppress(duckdb.Error):
             query = f"select event_key, session_key, session_date from {relation_of(model)}"
             return cls(builder, scope, build.db.sql(query).to_arrow_table())
+        return None
 
     def keys(self) -> list[int]:
         return sorted(pc.unique(self.members["session_key"]).to_pylist())

@@ -2,22 +2,20 @@
 
 from dataclasses import replace
 
-from footfall.dbt.facts import money_of
+from footfall.dbt.facts import obstacle_to_insights
 from footfall.dbt.outcome import Outcome
 from footfall.dbt.scope import Scope
-from footfall.entities import ORDER_ITEMS, ORDERS
 from footfall.ledger.pool import Work
 from footfall.processing.builder import Builder
 from footfall.processing.report import Attempt
-from footfall.settings import SETTINGS_FILE
 
 
 def build_whole(builder: Builder, scope: Scope, stage: Work) -> Attempt:
-    money = money_of(builder.worker.workspace.settings, scope.collection, ORDER_ITEMS.name, ORDERS.name)
-    if stage == Work.INSIGHTS and money["carried"] and not money["report"]:
-        error = f"Sales are in {', '.join(money['carried'])}. Set the reports' `currency` in {SETTINGS_FILE}."
+    if stage == Work.INSIGHTS and (error := obstacle_to_insights(builder.worker.workspace.settings, scope.collection)):
         return builder.give_back(Attempt(scope.target.area, stage, scope.leases[stage], Outcome(), {}, error, True))
     attempt = builder.attempt(scope, stage, builder.nodes_of(stage))
     if attempt.error and not attempt.is_blocking and stage != Work.CUSTOM:
-        attempt = replace(attempt, error=f"The {stage} cannot be built, so the last ones are kept. {attempt.error}", is_blocking=True)
+        attempt = replace(
+            attempt, error=f"The {stage} cannot be built, so the last ones are kept. {attempt.error}", is_blocking=True
+        )
     return builder.give_back(attempt) if attempt.error else attempt

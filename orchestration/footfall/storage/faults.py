@@ -2,6 +2,8 @@
 
 import re
 
+from footfall.errors import FootfallError, summary_of
+
 _FULL_DISK = re.compile(r"No space left on device|database or disk is full|Disk quota exceeded|File too large")
 _OTHER = re.compile(
     r"Out of Memory Error|MemoryError|Too many open files|Read-only file system|Input/output error|disk I/O error"
@@ -11,6 +13,17 @@ _OTHER = re.compile(
 
 def is_machine_fault(error: object) -> bool:
     return bool(_FULL_DISK.search(str(error)) or _OTHER.search(str(error)))
+
+
+def explain(error: Exception) -> str | None:
+    """What to tell the user. None for a fault in Footfall itself, which deserves its traceback."""
+    if isinstance(error, FootfallError):
+        return str(error)
+    if is_machine_fault(error):
+        return f"{advice_for(error)} ({summary_of(error, lines=1)})"
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    return summary_of(error) if str(error).startswith("IO Error") else None
 
 
 def advice_for(error: object) -> str:

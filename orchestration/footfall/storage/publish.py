@@ -8,13 +8,14 @@ from pathlib import Path
 import duckdb
 import sqlalchemy as sa
 
+from footfall.entities import ENTITIES
 from footfall.errors import FootfallError
 from footfall.ledger import files, targets
 from footfall.ledger.database import Transaction
 from footfall.ledger.schema import publications
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
-from footfall.storage.snapshot import Snapshot
+from footfall.storage.snapshot import PINNED, Snapshot
 from footfall.storage.writer import flush
 from footfall.workspace import Workspace
 
@@ -33,7 +34,9 @@ def publish(workspace: Workspace) -> bool:
             snapshot = Snapshot.take(tx, workspace.store, targets.primary(tx))
         path = workspace.publications / f"{signature}-{uuid.uuid4().hex[:8]}.duckdb"
         with ledger.write() as tx:
-            tx.db.execute(sa.insert(publications).values(path=path.name, revision=snapshot.revision, published_at=tx.now))
+            tx.db.execute(
+                sa.insert(publications).values(path=path.name, revision=snapshot.revision, published_at=tx.now)
+            )
         _write_views(snapshot, path)
         link = workspace.state / "next.duckdb"
         link.unlink(missing_ok=True)
@@ -61,10 +64,16 @@ def open_reports(workspace: Workspace) -> Connection:
 
 def create_views(db: Connection, snapshot: Snapshot) -> None:
     """Show a target's models in a database. Views come last, after the tables and pinned sources that they read."""
-    for table in sorted(snapshot.tables.keys() - snapshot.models.keys()):
-        engine.create_view(db, SOURCE_SCHEMA, table, snapshot.select(table))
+    for table in ENTITIES:
+        if any(source_name(table) in (model.view_sql or "") for model in snapshot.models.values()):
+            engine.create_view(db, SOURCE_SCHEMA, table, snapshot.select(PINNED + table))
     for model in sorted(snapshot.models.values(), key=lambda model: (model.view_sql is not None, model.depth)):
         engine.create_view(db, model.schema, model.alias, model.view_sql or snapshot.select(model.name))
+
+
+def source_name(table: str) -> str:
+    """As it stands in compiled SQL."""
+    return f"{sql.name(SOURCE_SCHEMA)}.{sql.name(table)}"
 
 
 def _signature(workspace: Workspace, tx: Transaction) -> str:

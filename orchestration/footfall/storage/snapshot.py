@@ -12,6 +12,9 @@ from footfall.ledger.database import Transaction
 from footfall.ledger.files import COLLECTION, DataFile, Layout, StoredModel
 from footfall.storage import sql
 
+PINNED = "collection."
+"""In a target, the prefix of the collection's tables as its views saw them."""
+
 
 @dataclass(frozen=True)
 class Snapshot:
@@ -42,7 +45,7 @@ class Snapshot:
         """A model's columns as last built; for the collection, the native ones and all others that were sent."""
         if table in self.models:
             return self.models[table].layout
-        native = COLLECTION_COLUMNS[table]
+        native = COLLECTION_COLUMNS[table.removeprefix(PINNED)]
         sent = {name: type_ for layout in {file.layout for file in self.files(table)} for name, type_ in layout}
         return (*native.items(), *sorted(column for column in sent.items() if column[0] not in native))
 

@@ -62,7 +62,11 @@ def _merges(collection: Snapshot) -> list[list[DataFile]]:
     for group in by_part.values():
         group.sort(key=lambda file: file.rows)
         # A file that outweighs all the others stays, or each small addition would copy it again.
-        while len(group) > 1 and group[-1].rows > 4 * sum(file.rows for file in group[:-1]) > 0 and group[-1].rows > 10_000:
+        while (
+            len(group) > 1
+            and group[-1].rows > 4 * sum(file.rows for file in group[:-1]) > 0
+            and group[-1].rows > 10_000
+        ):
             group.pop()
         if len(group) >= _FILES_WORTH_MERGING:
             merges.append(group)

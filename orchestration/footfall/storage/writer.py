@@ -19,18 +19,19 @@ PART = "_part"
 _NULL_PARTS = (None, "NULL", "__HIVE_DEFAULT_PARTITION__")
 
 
-def write_scratch(db: Connection, worker: Worker, table: str, query: str) -> list[DataFile]:
-    """Write files in the worker's scratch folder. No rows means no file."""
+def write_scratch(db: Connection, worker: Worker, table: str, query: str, is_portable: bool = False) -> list[DataFile]:
+    """Write files in the worker's scratch folder. No rows means no file. Portable ones suit any Parquet reader."""
     found = engine.layout_of(db, query)
     # Parquet has no 128-bit integer, and DuckDB would round it to a double.
     exact = tuple((name, "DECIMAL(38,0)" if type_ in ("HUGEINT", "UHUGEINT") else type_) for name, type_ in found)
-    layout = tuple(column for column in exact if column[0] != PART)
+    layout = tuple((name, "VARCHAR" if type_.startswith("ENUM(") else type_) for name, type_ in exact if name != PART)
     folder = worker.scratch / uuid.uuid4().hex
     folder.mkdir()
-    destination, split = (folder / "whole", "") if layout == exact else (folder, f", partition_by ({PART})")
+    destination, split = (folder / "whole", "") if len(layout) == len(exact) else (folder, f", partition_by ({PART})")
     copy = f"copy (select {conform(found, exact)} from ({query})) to {sql.text(destination)}"
+    options = f"format parquet, parquet_version {'v1' if is_portable else 'v2'}, return_stats{split}"
     written = []
-    for path, rows, _, _, _, keys, *_ in db.execute(f"{copy} (format parquet, return_stats{split})").fetchall():
+    for path, rows, _, _, _, keys, *_ in db.execute(f"{copy} ({options})").fetchall():
         part = (keys or {}).get(PART)
         written.append(DataFile(table, WHOLE if part in _NULL_PARTS else part, path, layout, rows))
     return [file for file in written if file.rows]

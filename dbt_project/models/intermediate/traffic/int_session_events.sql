@@ -1,11 +1,14 @@
 {{ config(materialized='working_view') }}
 
 select
-    sessions.session_key,
-    sessions.session_date,
-    sessions.position,
-    sessions.view_ends_at,
+    spans.session_key,
+    spans.session_date,
     events.*
-from {{ ref('stg_events') }} as events
-inner join {{ ref('int_event_sessions') }} as sessions on events.event_key = sessions.event_key
-where {{ in_scope('sessions.session_date') }}
+from {{ ref('int_ordered_events') }} as events
+inner join {{ ref('int_session_spans') }} as spans
+    on
+        events.stream_key = spans.stream_key
+        and events.event_date = spans.event_date
+        and events.position >= spans.start_position
+        and events.position < spans.end_position
+where {{ in_scope('spans.session_date') }}

@@ -2,17 +2,17 @@
 
 with sessions as (
     select
-        totals.* replace (
-            coalesce(channels.label, totals.channel) as channel,
-            coalesce(campaigns.label, totals.campaign, totals.tagged_campaign) as campaign,
-            lower(totals.tagged_source) as tagged_source,
-            lower(totals.tagged_medium) as tagged_medium
-        ),
-        referrers.referring_site
+        totals.*,
+        attributes.* exclude (session_key) replace (
+            coalesce(channels.label, attributes.channel) as channel,
+            coalesce(campaigns.label, attributes.campaign, attributes.tagged_campaign) as campaign,
+            lower(attributes.tagged_source) as tagged_source,
+            lower(attributes.tagged_medium) as tagged_medium
+        )
     from {{ ref('int_session_totals') }} as totals
-    left join {{ ref('int_session_referrers') }} as referrers on totals.session_key = referrers.session_key
-    {{ join_label('channels', 'totals.channel') }}
-    {{ join_label('campaigns', 'totals.campaign') }}
+    inner join {{ ref('int_session_attributes') }} as attributes on totals.session_key = attributes.session_key
+    {{ join_label('channels', 'attributes.channel') }}
+    {{ join_label('campaigns', 'attributes.campaign') }}
 ),
 
 -- User agents and origins repeat, so each is read once.

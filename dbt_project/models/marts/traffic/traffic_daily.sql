@@ -1,20 +1,33 @@
 {{ config(materialized='by_day') }}
 
-with sessions as (
+{%- set events = ref('stg_events') %}
+
+with sessions as not materialized (
     select * from {{ ref('int_sessions') }} where not is_bot
 ),
 
 -- A session counts once under a key, however often it has it.
 event_keys as (
-    {%- for dimension in traffic_dimensions('event') %}
-        {{ 'union all' if not loop.first }}
+    select
+        session_key,
+        if(is_page_view, 'page', type) as dimension,
+        {{ dimension_key('if(is_page_view, page, name)') }} as dimension_key,
+        count(*) as occurrences
+    from {{ ref('int_session_events') }}
+    where is_page_view or type in ('goal', 'outcome', 'download', 'search')
+    group by all
+
+    {%- for name, dimension in own_dimensions('event').items() %}
+
+        union all
         select
             session_key,
-            {{ text(dimension.name) }} as dimension,
-            {{ dimension.key }} as dimension_key,
+            {{ text(name) }} as dimension,
+            {{ dimension_key(dimension.key) }} as dimension_key,
             count(*) as occurrences
-        from {{ ref('int_session_events') }}
-        where {{ dimension.where or 'true' }}
+        from {{ events }}
+        inner join (select event_key, session_key from {{ ref('int_session_events') }}) using (event_key)
+        where {{ dimension.get('where') or 'true' }}
         group by all
     {%- endfor %}
 )
@@ -30,17 +43,17 @@ from event_keys
 inner join sessions on event_keys.session_key = sessions.session_key
 group by all
 
-{%- for dimension in traffic_dimensions('session') %}
+{%- for name, dimension in session_dimensions().items() %}
 
     union all
     select
         session_date,
         site,
-        {{ text(dimension.name) }} as dimension,
-        {{ dimension.key }} as dimension_key,
+        {{ text(name) }} as dimension,
+        {{ dimension_key(dimension.key) }} as dimension_key,
         {{ session_measures() }},
         count(*) as occurrences
     from sessions
-    where {{ dimension.where or 'true' }}
+    where {{ dimension.get('where') or 'true' }}
     group by all
 {%- endfor %}

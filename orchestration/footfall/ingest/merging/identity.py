@@ -82,7 +82,9 @@ class Identity:
     @property
     def _is_identified(self) -> str:
         """Whether a row has an id of its own. Rows without one are separate facts inside their file."""
-        return {EVENTS.name: "event_id is not null", ORDER_ITEMS.name: "line_id is not null"}.get(self.entity.name, "true")
+        return {EVENTS.name: "event_id is not null", ORDER_ITEMS.name: "line_id is not null"}.get(
+            self.entity.name, "true"
+        )
 
     @property
     def _key(self) -> str:

@@ -59,7 +59,7 @@ class Merge:
         self._tally.loaded.update(self._count(fresh_rows))
         self._tally.valid.update(self._tally.loaded)
         if contested or self._retracted:
-            self._settle(contested, context, self._identity.decided_parts(touched), first_delivery)
+            self._settle(contested, context, self._identity.decided_parts(touched) if touched else None, first_delivery)
             self._db.execute(f"create view rows_added as {fresh_rows} union all from come")
             self._db.execute("create view rows_removed as from gone")
         else:
@@ -83,7 +83,7 @@ class Merge:
         return f"from ({everything}) where {self._is_retracted}"
 
     def _touched_parts(self) -> list[str]:
-        if self._identity.context_parts(()) is None:
+        if self._identity.context_parts(()) is None or not self._edit.before.files(self._entity.name):
             return []
         rows = self._arriving() + (f" union all ({self._taken_back()})" if self._retracted else "")
         return [part for part in self._parts_of(f"({rows})") if part != WHOLE]
@@ -91,7 +91,7 @@ class Merge:
     def _find_contested(self, context: Collection[str] | None) -> None:
         fingerprint, rival = self._identity.fingerprint, self._identity.rival
         arriving = f"select {fingerprint} as fingerprint, {rival} as rival from ({self._arriving()})"
-        found = [f"select fingerprint from ({arriving}) group by fingerprint having min(rival) <> max(rival)"]
+        found = [sql.script(__package__, "repeated.sql", arriving=arriving)]
         for table in (self._entity.name, self._entity.versions_table):
             if self._edit.before.files(table, context):
                 stored = f"select {fingerprint} as fingerprint from ({self._stored(table, context)})"
@@ -105,10 +105,12 @@ class Merge:
         is_contested = f"{self._identity.fingerprint} in (from contested)"
         part = self._identity.part
         route = f"case when {PROBLEM} is not null then date '{_REJECTED}' when {is_contested} then date '{_CONTESTED}' else {part} end"
-        widened = f"select {conform(group.layout, self._layout)}, {PROBLEM} from ({group.query})"
         columns = sql.names(name for name, _ in group.layout)
-        routed = f"select {columns}, {route} as {writer.PART} from ({widened})"
-        written = writer.write_scratch(self._db, self._edit.worker, self._entity.name, routed)
+        written = []
+        for rows in group.slices:
+            widened = f"select {conform(group.layout, self._layout)}, {PROBLEM} from ({rows})"
+            routed = f"select {columns}, {route} as {writer.PART} from ({widened})"
+            written += writer.write_scratch(self._db, self._edit.worker, self._entity.name, routed)
         if any(file.part == _REJECTED for file in written):
             rejects = self._edit.append(REJECTS, group.rejects_query)
             self._tally.rejected.update(self._count(select_files(self._edit.store, rejects, ((ROW_ID, "BIGINT"),))))

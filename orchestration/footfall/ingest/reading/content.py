@@ -13,6 +13,9 @@ import charset_normalizer
 from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.limits import max_unpacked_bytes
 
+GZIP_MAGIC = b"\x1f\x8b"
+_PARQUET_MAGIC = b"PAR1"
+_WORKBOOK_MAGICS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BLOCK = 1 << 20
 _HEAD_CHARACTERS = 1 << 18
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -37,12 +40,12 @@ class Content:
 
 def examine(path: Path, scratch: Path, encoding: str | None) -> Content:
     is_named_as_table = {".csv", ".tsv"} & {suffix.lower() for suffix in path.suffixes}
-    if _magic(path).startswith(b"\x1f\x8b"):
+    if _magic(path).startswith(GZIP_MAGIC):
         path = _gunzip(path, scratch / uuid.uuid4().hex)
     magic = _magic(path)
-    if magic == b"PAR1":
+    if magic == _PARQUET_MAGIC:
         return Content(path, Format.PARQUET)
-    if magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
+    if magic in _WORKBOOK_MAGICS:
         return Content(path, Format.WORKBOOK)
     encoding = encoding or _encoding_of(path)
     encoding = "utf-8-sig" if encoding in ("utf_8", "utf-8") else encoding
@@ -55,6 +58,10 @@ def examine(path: Path, scratch: Path, encoding: str | None) -> Content:
     is_json = re.match(r'\s*(\{\s*["}]|\[\s*[{\]])' if is_named_as_table else r"\s*[{\[]", head)
     is_json = is_json or {".jsonl", ".ndjson"} & {suffix.lower() for suffix in path.suffixes}
     return Content(path, Format.JSON if is_json else Format.DELIMITED, encoding, head)
+
+
+def is_binary(path: Path) -> bool:
+    return _magic(path).startswith((GZIP_MAGIC, _PARQUET_MAGIC, *_WORKBOOK_MAGICS))
 
 
 def _magic(path: Path) -> bytes:

@@ -35,7 +35,9 @@ def find_dialect(content: Content, delimiter: str | None, wanted: Collection[str
     found: list[Dialect] = []
     for candidate in candidates:
         reader = csv.reader(io.StringIO(content.head, newline=""), delimiter=candidate, skipinitialspace=True)
-        rows = [(cells, reader.line_num) for cells in islice(reader, MAX_TITLE_ROWS if candidate in content.head else 5)]
+        rows = [
+            (cells, reader.line_num) for cells in islice(reader, MAX_TITLE_ROWS if candidate in content.head else 5)
+        ]
         cells, last_line = rows[find_header([cells for cells, _ in rows], wanted)]
         found.append(Dialect(candidate, tuple(cells), last_line))
     return max(found, key=lambda dialect: likeness(dialect.header, wanted))
@@ -51,7 +53,9 @@ def read_delimited(content: Content, dialect: Dialect, delivery: int, table: Tex
     except pa.ArrowInvalid as error:
         if "straddl" in str(error):
             limit = f"{MAX_LINE_BYTES >> 20} MB"
-            raise RefusedFileError(f"has a line longer than the limit of {limit}, or a quote that never closes.") from None
+            raise RefusedFileError(
+                f"has a line longer than the limit of {limit}, or a quote that never closes."
+            ) from None
         if "UTF8" in str(error):
             raise UnicodeError from None
         # Arrow takes a header with nothing after it for an empty file.

@@ -14,7 +14,17 @@ from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.limits import MAX_COLUMNS, MAX_LINE_BYTES
 from footfall.ingest.reading.content import Content
 from footfall.ingest.reading.delimited import Dialect, read_delimited
-from footfall.ingest.reading.raw import DELIVERY, FAULT, FAULTY_LINE, KEYS, RawTable, TextTable, distinct_headings, row_id
+from footfall.ingest.reading.raw import (
+    DELIVERY,
+    FAULT,
+    FAULTY_LINE,
+    KEYS,
+    RawTable,
+    TextTable,
+    distinct_headings,
+    row_id,
+    slices_of,
+)
 from footfall.storage import sql
 
 RECORD = "record"
@@ -97,4 +107,6 @@ def _columns_of(records: TextTable, keys: tuple[str, ...], deliveries: list[int]
         )
     )
     types = dict.fromkeys(headings, "VARCHAR")
-    return RawTable(f"from {name}", types, deliveries, has_keys=True, repeated_headings=repeated)
+    return RawTable(
+        f"from {name}", slices_of(records.db, name), types, deliveries, has_keys=True, repeated_headings=repeated
+    )

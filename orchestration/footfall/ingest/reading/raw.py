@@ -8,6 +8,7 @@ import pyarrow as pa
 from footfall.entities import LINE_BITS, ROW_ID
 from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.limits import MAX_COLUMNS
+from footfall.storage import engine
 from footfall.storage.engine import Connection
 
 FAULT = "_fault"  # why the line could not be split into cells
@@ -15,12 +16,15 @@ FAULTY_LINE = "_faulty_line"
 KEYS = "_keys"  # in JSON, the keys that this record has
 DELIVERY = f"({ROW_ID} >> {LINE_BITS})"
 BOOKKEEPING = (ROW_ID, FAULT, FAULTY_LINE, KEYS)
+SLICE_ROWS = 2_000_000
 _BUFFER_BYTES = 64 << 20
 
 
 @dataclass(frozen=True)
 class RawTable:
     query: str
+    slices: Sequence[str]
+    """The same rows, a few million to a query. Asked for more at once, DuckDB spills them all before it writes."""
     types: dict[str, str]
     """The SQL type under each heading."""
     deliveries: Sequence[int]
@@ -32,6 +36,11 @@ class RawTable:
 
 def row_id(delivery: int, line: int) -> int:
     return (delivery << LINE_BITS) + line
+
+
+def slices_of(db: Connection, table: str, condition: str = "true") -> list[str]:
+    starts = range(0, engine.value_of(db, f"select count(*) from {table}"), SLICE_ROWS)
+    return [f"from {table} where {condition} and rowid >= {start} and rowid < {start + SLICE_ROWS}" for start in starts]
 
 
 def distinct_headings(cells: Sequence[str]) -> tuple[list[str], frozenset[str]]:

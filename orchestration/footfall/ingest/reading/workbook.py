@@ -28,7 +28,9 @@ def read_sheet(path: Path, sheet: str | None, wanted: Collection[str]) -> tuple[
                 position = find_header(top, wanted)
                 tops[name] = (likeness(top[position], wanted)[0], position, cells)
     except CalamineError as error:
-        raise RefusedFileError(f"cannot be read as an Excel workbook ({error}). If it is an archive, unpack it.") from None
+        raise RefusedFileError(
+            f"cannot be read as an Excel workbook ({error}). If it is an archive, unpack it."
+        ) from None
     if not tops:
         raise RefusedFileError("is empty.")
     most = max(matches for matches, _, _ in tops.values())

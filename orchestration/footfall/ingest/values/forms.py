@@ -50,7 +50,9 @@ class Decisions:
 
 
 def define_readers(db: Connection) -> None:
-    db.execute(sql.script(__package__, "macros.sql", currency_sign=_CURRENCY_SIGN, first_year=FIRST_YEAR, end_year=END_YEAR))
+    db.execute(
+        sql.script(__package__, "macros.sql", currency_sign=_CURRENCY_SIGN, first_year=FIRST_YEAR, end_year=END_YEAR)
+    )
 
 
 def decide_forms(db: Connection, raw: RawTable, cells: Mapping[str, Cell], source: Source, no_id: str) -> Decisions:
@@ -113,7 +115,9 @@ def _check_one_currency(evidence: Evidence, cells: Mapping[str, Cell]) -> None:
             )
 
 
-def _decimal_commas(evidence: Evidence, cells: Mapping[str, Cell], chosen: str | None, usual: str | None) -> frozenset[str]:
+def _decimal_commas(
+    evidence: Evidence, cells: Mapping[str, Cell], chosen: str | None, usual: str | None
+) -> frozenset[str]:
     if chosen:
         return frozenset(cells if chosen == "," else ())
     in_file = {kind for found in evidence.values() for kind in found} & {"for_point", "for_comma"}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from footfall.entities import DISCOUNT, ENTITIES, LINEAGE, ROW_ID, SENT, SOURCE, Kind
+from footfall.entities import DISCOUNT, ENTITIES, EVENTS, LINEAGE, ROW_ID, SENT, SOURCE, Kind
 from footfall.ingest.limits import END_YEAR, FIRST_YEAR
 from footfall.ingest.mapping import Cell
 from footfall.ingest.reading.raw import DELIVERY, FAULT, FAULTY_LINE, KEYS, RawTable
@@ -35,6 +35,7 @@ _EXPECTED = {
 class TypedRows:
     query: str
     """Gives the layout's columns, and a problem for each row that must not be loaded."""
+    slices: list[str]
     rejects_query: str
     layout: Layout
 
@@ -53,7 +54,11 @@ def type_rows(
     checks = [f"when {FAULT} is not null then {FAULT}"]
     for column in columns:
         if (kind := kinds[column]) in _EXPECTED:
-            is_bad = _is_rounded_id(given[column]) if kind is Kind.ID else f"{sql.name(column)} is null and {given[column]} is not null"
+            is_bad = (
+                _is_rounded_id(given[column])
+                if kind is Kind.ID
+                else f"{sql.name(column)} is null and {given[column]} is not null"
+            )
             complaint = f"{sql.text(cells[column].label + ': ')} || to_json(left({given[column]}::varchar, 80))"
             checks.append(f"when {is_bad} then {complaint} || {sql.text(' is not ' + _EXPECTED[kind])}")
     for group in entity.required:
@@ -62,16 +67,17 @@ def type_rows(
         checks.append(f"when {is_missing} then {sql.text(' or '.join(cells[c].label for c in present) + ' is empty')}")
     headings = [sql.name(heading) for heading in raw.types]
     slots = {
-        "raw": raw.query,
         "chosen": "true" if len(deliveries) == len(raw.deliveries) else f"{DELIVERY} in {list(deliveries)}",
         "given": ", ".join(f"{_given(cells[c], kinds[c], source)} as {given[c]}" for c in columns),
-        "values": ", ".join(f"{_value(given[c], c, cells[c], kinds[c], forms, source)} as {sql.name(c)}" for c in columns),
+        "values": ", ".join(
+            f"{_value(given[c], c, cells[c], kinds[c], forms, source)} as {sql.name(c)}" for c in columns
+        ),
         "columns": sql.names(columns),
         "checks": " ".join(checks),
         "source": sql.text(name),
-        "sent": _sent(cells, raw),
+        "sent": "null::varchar" if entity is EVENTS else _sent(cells, raw),
     }
-    query = sql.script(__package__, "typed.sql", **slots)
+    query, *slices = (sql.script(__package__, "typed.sql", raw=rows, **slots) for rows in (raw.query, *raw.slices))
     rejects_query = sql.script(
         __package__,
         "rejects.sql",
@@ -83,8 +89,11 @@ def type_rows(
         lacks_a_time=f"typed.{entity.time_column} is null" if entity.time_column else "true",
         faulty_line=FAULTY_LINE,
     )
-    layout = (*((column, kinds[column].sql_type) for column in columns), *((n, LINEAGE[n]) for n in (ROW_ID, SOURCE, SENT)))
-    return TypedRows(query, rejects_query, layout)
+    layout = (
+        *((column, kinds[column].sql_type) for column in columns),
+        *((n, LINEAGE[n]) for n in (ROW_ID, SOURCE, SENT)),
+    )
+    return TypedRows(query, slices, rejects_query, layout)
 
 
 def _given(cell: Cell, kind: Kind, source: Source) -> str:
@@ -105,7 +114,7 @@ def _given(cell: Cell, kind: Kind, source: Source) -> str:
         value = rf"regexp_replace({value}::varchar, '\.0+$', '')"
     words = [*(NO_ID if kind is Kind.ID else () if kind is Kind.TEXT else _NO_VALUE), *source.null_values]
     tidy = f"tidy({value}::varchar)"
-    return f"case when {tidy} not in {sql.texts(words)} then {tidy} end" if words else tidy
+    return f"if({tidy} in {sql.texts(words)}, null, {tidy})" if words else tidy
 
 
 def _value(given: str, column: str, cell: Cell, kind: Kind, forms: Forms, source: Source) -> str:
@@ -161,7 +170,9 @@ def _sent(cells: Mapping[str, Cell], raw: RawTable) -> str:
         return f"{column},{_PARTNERS[column]}," if column in _PARTNERS else f"{column},"
 
     if not raw.has_keys:
-        return sql.text("," + "".join(map(listed, cells)))
+        # As an enum the text takes one byte a row on its way to the file.
+        every_row = sql.text("," + "".join(map(listed, cells)))
+        return f"{every_row}::enum({every_row})"
     # A JSON record has just the keys that it names.
     parts = []
     for column, cell in cells.items():

@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+UV := .tools/bin/uv
+
+.PHONY: install demo test lint dbt-test pytest bench
+
+install: .venv/.installed
+
+$(UV):
+	$(PYTHON) -m venv .tools
+	.tools/bin/python -m pip install --quiet --disable-pip-version-check "uv>=0.9"
+
+.venv/.installed: pyproject.toml uv.lock | $(UV)
+	$(UV) sync --frozen --compile-bytecode
+	touch $@
+
+demo: install
+	.venv/bin/footfall demo
+
+test: lint dbt-test pytest
+
+# A workspace that does not exist is read as an empty one, and is not created.
+lint: export FOOTFALL_WORKSPACE = $(CURDIR)/dbt_project/target/no-workspace
+lint: install
+	$(BIN)/ruff check orchestration tests benchmarks
+	$(BIN)/ruff format --check orchestration tests benchmarks
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	cd dbt_project && $(BIN)/sqlfluff lint models tests
+
+# Unit tests, then the data tests on the samples, in a workspace of their own.
+dbt-test: export FOOTFALL_WORKSPACE = $(CURDIR)/dbt_project/target/samples
+dbt-test: install
+	rm -rf "$$FOOTFALL_WORKSPACE"
+	for entity in events order_items contacts; do $(BIN)/footfall ingest $$entity data/samples/$$entity.csv || exit 1; done
+	cd dbt_project && $(BIN)/dbt build --quiet
+
+pytest: install
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+bench: install
+	$(BIN)/python benchmarks/bench.py $(ARGS)

@@ -1,0 +1,1 @@
+orchestration/footfall/defs/dagster.yaml

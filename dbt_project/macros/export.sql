@@ -1,0 +1,48 @@
+{# True for what happened before the export's cut-off. Outside an export there is none. #}
+{% macro is_before_cutoff(instant) -%}
+    {{ instant }} < timestamptz '{{ fact("cutoff") or "infinity" }}'
+{%- endmacro %}
+
+
+{# A map of those (key, expression) pairs that have a value. #}
+{% macro text_map(pairs) -%}
+    {%- if pairs -%}
+        map_from_entries([
+            {%- for key, value in pairs %}({{ text(key) }}, ({{ value }})::varchar){{ ', ' if not loop.last }}{% endfor -%}
+        ].filter(lambda entry: entry[2] is not null))
+    {%- else -%}
+        map {}::map (varchar, varchar)
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# The columns that were sent beside the native ones, as a map. `side` is `first` for a source's rows. #}
+{% macro sent_map(entity, rows, side='last') -%}
+    {%- set pairs = [] -%}
+    {%- for name in fact('sent_columns.' ~ entity, []) -%}
+        {%- do pairs.append((name, rows ~ '.' ~ sent_columns(entity)[loop.index0][0 if side == 'first' else 1])) -%}
+    {%- endfor -%}
+    {{ text_map(pairs) }}
+{%- endmacro %}
+
+
+{# A session's guest rests on the session alone, so that a day once exported never has to change for a later merge. #}
+{% macro guest_ref(sessions) -%}
+    coalesce({{ sessions }}.contact_id, 'visitor-' || {{ sessions }}.visitor_id)
+{%- endmacro %}
+
+
+{% macro client_channel(device) -%}
+    if(lower({{ device }}) in ('mobile', 'tablet'), 'MOBILE_WEB', 'WEB')
+{%- endmacro %}
+
+
+{% macro export_status(status) -%}
+    coalesce(
+        upper({{ status_class(status) }}),
+        case
+            when lower({{ status }}) in ('confirmed', 'unknown') then upper({{ status }})
+            else 'PURCHASED'
+        end
+    )
+{%- endmacro %}

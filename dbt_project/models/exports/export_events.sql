@@ -1,0 +1,52 @@
+{{ config(materialized='working_view') }}
+
+-- Each session stands under both days that it can touch, so an event is compared with few sessions.
+with sessions as (
+    select
+        session_id,
+        visitor_id,
+        source_session_id,
+        started_at,
+        ended_at,
+        {{ guest_ref('sessions') }} as guest_ref,
+        {{ client_channel('device') }} as client_channel,
+        unnest(list_distinct([session_date, {{ local_date('ended_at') }}])) as event_date
+    from {{ ref('fct_sessions') }} as sessions
+),
+
+events as (
+    select
+        *,
+        {{ local_date('occurred_at') }} as _event_date
+    from {{ ref('stg_events') }}
+)
+
+select
+    coalesce(events.event_id, 'event-' || events.event_key) as meta_ref,
+    sessions.guest_ref as meta_guest_ref,
+    sessions.session_id as meta_session_ref,
+    events.occurred_at as meta_created_at,
+    events._event_date as meta_created_at_date,
+    case events.type when 'page_view' then 'VIEW' when 'identify' then 'IDENTITY' else upper(events.type) end as type,
+    {{ text_map([('name', 'events.name')]) }} as bxt,
+    {{ sent_map('events', 'events') }} as ext,
+    sessions.client_channel as core_channel,
+    {{ text(fact('event_money.report')) }} as core_currency_code,
+    events.language as core_language,
+    events.page as core_page,
+    events.site as core_point_of_sale,
+    {%- for column in [
+        'event_id', 'visitor_id', 'contact_id', 'source_session_id', 'sequence', 'name', 'engagement_value',
+        'monetary_value', 'duration_seconds', 'referring_site', 'channel', 'campaign', 'country', 'region', 'city',
+        'device', 'browser', 'os', 'user_agent'
+    ] %}
+        events.{{ column }},
+    {%- endfor %}
+    {{ clean_url('events.referrer') }} as referrer
+from events
+inner join sessions
+    on
+        events.visitor_id = sessions.visitor_id
+        and events._event_date = sessions.event_date
+        and events.source_session_id is not distinct from sessions.source_session_id
+        and events.occurred_at between sessions.started_at and sessions.ended_at

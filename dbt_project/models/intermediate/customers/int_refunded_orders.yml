@@ -1,0 +1,22 @@
+models:
+  - name: int_refunded_orders
+    description: One row for each order that has a refunded sale.
+
+unit_tests:
+  - name: an_order_is_refunded_whole_when_none_of_its_sales_stands
+    model: int_refunded_orders
+    given:
+      - input: ref('stg_order_items')
+        format: csv
+        rows: |
+          order_id,product_id,revenue,status_class
+          whole,p,5,refunded
+          part,p,5,refunded
+          part,q,5,
+          credit,p,-5,refunded
+    expect:
+      format: csv
+      rows: |
+        order_id,is_refunded_whole,refunded_product_ids
+        whole,true,[p]
+        part,false,[p]

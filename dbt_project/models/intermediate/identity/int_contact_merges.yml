@@ -1,0 +1,31 @@
+models:
+  - name: int_contact_merges
+    description: >
+      One row for each contact that was merged away, with the one that survives. In a cycle the lowest id survives.
+
+unit_tests:
+  - name: chains_end_at_their_last_contact_and_cycles_at_their_lowest
+    model: int_contact_merges
+    given:
+      - input: ref('int_contact_records')
+        format: csv
+        rows: |
+          contact_id,merged_into
+          a,b
+          b,c
+          c,d
+          x,y
+          y,z
+          z,x
+          k,z
+          self,self
+    expect:
+      format: csv
+      rows: |
+        contact_id,surviving_id
+        a,d
+        b,d
+        c,d
+        y,x
+        z,x
+        k,x

@@ -1,0 +1,34 @@
+{{ config(materialized='working_table') }}
+
+-- Sorting is the costly step. It is done once, and the many columns that describe a visit stay out of it.
+with events as (
+    select
+        *,
+        hash(referrer, referring_site, page_host, {{ first_sent_attributes() | join(', ') }}) as _attributes
+    from {{ ref('stg_events') }}
+)
+
+select
+    event_key,
+    occurred_at,
+    {{ local_date('occurred_at') }} as event_date,
+    type,
+    is_page_view,
+    page,
+    name,
+    engagement_value,
+    monetary_value,
+    lacks_rate,
+    duration_seconds,
+    source_session_id is not null as has_session_id,
+    first_value(event_key) over stream as stream_key,
+    row_number() over stream as position,
+    lag(occurred_at) over stream as previous_at,
+    lead(if(is_page_view, occurred_at, null) ignore nulls) over stream as next_view_at,
+    _attributes is distinct from lag(_attributes) over stream as has_new_attributes
+from events
+-- A stream is the events of one visitor that carry the same session id, or none.
+window stream as (
+    partition by visitor_id, source_session_id
+    order by occurred_at, sequence, event_id, not is_page_view, tie_break
+)

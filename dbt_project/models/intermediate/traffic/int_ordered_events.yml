@@ -1,0 +1,24 @@
+models:
+  - name: int_ordered_events
+    description: One row for each event, numbered within its visitor's stream.
+
+unit_tests:
+  - name: events_are_ordered_by_time_then_sequence_then_id
+    model: int_ordered_events
+    given:
+      - input: ref('stg_events')
+        format: csv
+        rows: |
+          event_key,visitor_id,occurred_at,sequence,event_id
+          1,v,2024-01-01 10:00:01,1,a
+          2,v,2024-01-01 10:00:00,2,c
+          3,v,2024-01-01 10:00:00,2,b
+          4,v,2024-01-01 10:00:00,1,d
+    expect:
+      format: csv
+      rows: |
+        event_key,position
+        4,1
+        3,2
+        2,3
+        1,4

@@ -1,0 +1,166 @@
+models:
+  - name: customer_insights
+    description: One row for each customer with sales in the window.
+    config:
+      contract: {enforced: true}
+    columns:
+      - name: customer_id
+        data_type: varchar
+        description: The customer's contact id, after merges.
+        data_tests: [unique, not_null]
+      - name: customer_name
+        data_type: varchar
+        description: The customer's name.
+      - name: customer_group
+        data_type: varchar
+        description: The customer's group.
+      - name: segment
+        data_type: varchar
+        description: "{{ doc('segment') }}"
+      - name: revenue
+        data_type: decimal(38, 4)
+        description: "{{ doc('revenue') }}"
+      - name: margin
+        data_type: decimal(38, 4)
+        description: "{{ doc('margin') }}"
+      - name: quantity
+        data_type: decimal(38, 4)
+        description: Units, after returns.
+      - name: margin_share
+        data_type: double
+        description: "{{ doc('margin_share') }}"
+      - name: active_months
+        data_type: integer
+        description: "{{ doc('active_months') }}"
+      - name: revenue_trend
+        data_type: double
+        description: "{{ doc('revenue_trend') }}"
+      - name: margin_trend
+        data_type: double
+        description: The trend of margin.
+      - name: volume_trend
+        data_type: double
+        description: The trend of quantity.
+      - name: revenue_trend_ytd
+        data_type: double
+        description: "{{ doc('revenue_trend_ytd') }}"
+      - name: margin_trend_ytd
+        data_type: double
+        description: "{{ doc('margin_trend_ytd') }}"
+      - name: volume_trend_ytd
+        data_type: double
+        description: "{{ doc('volume_trend_ytd') }}"
+      - name: health_score
+        data_type: double
+        description: "{{ doc('health_score') }}"
+      - name: health_class
+        data_type: varchar
+        description: "{{ doc('health_class') }}"
+      - name: revenue_class
+        data_type: varchar
+        description: "`A` to `D`, by running share of positive revenue."
+      - name: pricing_opportunity
+        data_type: decimal(38, 4)
+        description: "{{ doc('pricing_opportunity') }}"
+      - name: upsell_opportunity
+        data_type: decimal(38, 4)
+        description: "{{ doc('upsell_opportunity') }}"
+      - name: cross_sell_opportunity
+        data_type: decimal(38, 4)
+        description: "{{ doc('cross_sell_opportunity') }}"
+
+unit_tests:
+  - name: revenue_classes_follow_the_running_share
+    model: customer_insights
+    given:
+      - input: ref('int_purchases')
+        format: csv
+        rows: |
+          customer_id,revenue
+          a,523655
+          b,522656
+          c,512354
+          d,512179
+          e,512147
+          f,511736
+          g,-5
+      - input: ref('insights_window')
+        format: csv
+        rows: |
+          l12m_months
+          12
+      - input: ref('customer_product_insights')
+        format: csv
+        rows: |
+          customer_id
+          a
+          b
+          c
+          d
+          e
+          f
+          g
+      - {input: "ref('segment_products')", rows: []}
+      - input: ref('dim_customers')
+        format: csv
+        rows: |
+          customer_id
+          a
+          b
+          c
+          d
+          e
+          f
+          g
+    expect:
+      format: csv
+      rows: |
+        customer_id,revenue_class
+        a,A
+        b,B
+        c,C
+        d,C
+        e,C
+        f,D
+        g,D
+
+  - name: the_largest_is_class_a_and_cross_sell_is_the_popular_products_not_bought
+    model: customer_insights
+    given:
+      - input: ref('int_purchases')
+        format: csv
+        rows: |
+          customer_id,segment,product_id,revenue,is_bought
+          a,g,p,90,true
+          b,g,rare,10,true
+      - input: ref('insights_window')
+        format: csv
+        rows: |
+          l12m_months
+          12
+      - input: ref('customer_product_insights')
+        format: csv
+        rows: |
+          customer_id
+          a
+          b
+      - input: ref('segment_products')
+        format: csv
+        rows: |
+          segment,product_id,cross_sell_value
+          g,p,10
+          g,q,3
+          g,rare,0
+          other,r,50
+      - input: ref('dim_customers')
+        format: csv
+        rows: |
+          customer_id
+          a
+          b
+    expect:
+      format: csv
+      rows: |
+        customer_id,revenue_class,cross_sell_opportunity
+        a,A,3
+        b,D,13

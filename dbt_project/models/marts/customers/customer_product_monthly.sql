@@ -1,0 +1,17 @@
+{{ config(tags=['footfall_insights']) }}
+
+select
+    customer_id,
+    product_id,
+    date_trunc('month', order_date)::date as pricing_month,
+    sum(revenue)::decimal(18, 4) as revenue,
+    sum(margin)::decimal(18, 4) as margin,
+    sum(quantity)::decimal(18, 4) as quantity,
+    count(*) as line_count,
+    sum(if(margin is null, null, revenue))::decimal(18, 4) as revenue_with_margin
+from {{ ref('fct_order_items') }}
+where
+    is_counted
+    and ordered_at >= (select {{ local_midnight('start_date') }} from {{ ref('insights_window') }})
+    and ordered_at < (select {{ local_midnight('end_date') }} from {{ ref('insights_window') }})
+group by all

@@ -1,0 +1,57 @@
+models:
+  - name: customer_product_monthly
+    description: >
+      One row for each customer, product and month in the window. Lines without a customer stand under a null id.
+    config:
+      contract: {enforced: true}
+    columns:
+      - name: customer_id
+        data_type: varchar
+        description: The customer's contact id, after merges.
+      - name: product_id
+        data_type: varchar
+        description: The product.
+      - name: pricing_month
+        data_type: date
+        description: "{{ doc('pricing_month') }}"
+      - name: revenue
+        data_type: decimal(18, 4)
+        description: "{{ doc('revenue') }}"
+      - name: margin
+        data_type: decimal(18, 4)
+        description: "{{ doc('margin') }}"
+      - name: quantity
+        data_type: decimal(18, 4)
+        description: Units, after returns.
+      - name: line_count
+        data_type: bigint
+        description: Sales lines.
+      - name: revenue_with_margin
+        data_type: decimal(18, 4)
+        description: The revenue of the lines whose margin is known.
+
+unit_tests:
+  - name: months_hold_the_counted_lines_of_the_window_with_or_without_a_customer
+    model: customer_product_monthly
+    given:
+      - input: ref('fct_order_items')
+        format: csv
+        rows: |
+          customer_id,ordered_at,order_date,revenue,margin,is_counted
+          a,2023-12-31 23:59:59,2023-12-31,100,,true
+          a,2024-01-01 00:00:00,2024-01-01,10,4,true
+          a,2024-01-02 00:00:00,2024-01-02,-3,,true
+          a,2024-01-03 00:00:00,2024-01-03,100,,false
+          ,2024-12-31 23:59:59,2024-12-31,5,,true
+          a,2025-01-01 00:00:00,2025-01-01,100,,true
+      - input: ref('insights_window')
+        format: csv
+        rows: |
+          start_date,end_date
+          2024-01-01,2025-01-01
+    expect:
+      format: csv
+      rows: |
+        customer_id,pricing_month,revenue,margin,revenue_with_margin,line_count
+        a,2024-01-01,7,4,10,2
+        ,2024-12-01,5,,,1

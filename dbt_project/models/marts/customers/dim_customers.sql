@@ -1,0 +1,44 @@
+{{ config(tags=['footfall_insights'], meta={'keeps_sent_columns': true}) }}
+
+{%- set attributes = customer_attributes() %}
+
+-- Grouping by the values first leaves only a few rows for each customer to choose among.
+with spells as (
+    select
+        customer_id,
+        {%- for name, _, on_lines in attributes if on_lines %}
+            {{ on_lines }} as {{ name }},
+        {%- endfor %}
+        max(ordered_at) as _latest_at,
+        min(if(is_counted, ordered_at, null)) as _first_order_at,
+        max(if(is_counted, ordered_at, null)) as _last_order_at,
+        sum(if(is_counted, revenue, 0)) as _revenue
+    from {{ ref('fct_order_items') }}
+    where customer_id is not null
+    group by all
+),
+
+from_lines as (
+    select
+        customer_id,
+        {%- for name, _, on_lines in attributes if on_lines %}
+            arg_max({{ name }}, (_latest_at, {{ name }})) as {{ name }},
+        {%- endfor %}
+        min(_first_order_at) as _first_order_at,
+        max(_last_order_at) as _last_order_at,
+        sum(_revenue) as _revenue
+    from spells
+    group by customer_id
+)
+
+select
+    from_lines.customer_id,
+    {%- for name, on_contacts, on_lines in attributes %}
+        coalesce({{ 'contacts.' ~ on_contacts if on_contacts else 'null' }}, {{ 'from_lines.' ~ name if on_lines else 'null' }})
+            as {{ name }},
+    {%- endfor %}
+    from_lines._first_order_at as first_order_at,
+    from_lines._last_order_at as last_order_at,
+    from_lines._revenue as lifetime_revenue
+from from_lines
+left join {{ ref('dim_contacts') }} as contacts on from_lines.customer_id = contacts.contact_id

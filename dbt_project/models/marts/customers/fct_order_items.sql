@@ -1,0 +1,65 @@
+{{ config(materialized='pinned_view', tags=['footfall_insights'], meta={'keeps_sent_columns': true}) }}
+
+with priced as (
+    select
+        lines.* replace (
+            coalesce(merges.surviving_id, lines.customer_id, found.contact_id) as customer_id,
+            coalesce(products.product_name, lines.product_name) as product_name,
+            {{ line_amount('lines.revenue') }} as revenue,
+            coalesce(
+                {{ line_amount('coalesce(lines.revenue - lines.margin, lines.cost)') }},
+                {{ times('products.unit_cost', 'lines.quantity') }}
+            ) as cost
+        ),
+        lines.revenue as source_revenue,
+        {{ line_amount(times('lines.list_price', 'lines.quantity')) }} as list_revenue,
+        map {
+            {%- for column in fact('discount_columns', []) %}
+                {{ text(column) }}: {{ line_amount('try_cast(lines.' ~ quoted(column) ~ ' as decimal(18, 4))') }},
+            {%- endfor %}
+        }::map (varchar, decimal(18, 4)) as discounts,
+        case
+            when lines.status_class in ('cancelled', 'payment_pending') then lines.status_class
+            -- A return is left out only together with its sale, or the money would be taken off twice.
+            when lines.revenue >= 0 and lines.status_class = 'refunded' then 'refunded'
+            when lines.revenue < 0 and (refunds.is_refunded_whole or lines.product_id in refunds.refunded_product_ids)
+                then 'refunded'
+            when {{ is_excluded('lines', 'products') }} then 'excluded'
+            when lines.revenue is null then 'no_amount'
+            when {{ is_report_currency('sales_money', 'lines.currency') }} then null
+            when lines.currency is null then 'no_currency'
+            when rates.rate is null then 'no_rate'
+        end as left_out_reason
+    from {{ ref('stg_order_items') }} as lines
+    left join {{ ref('int_found_customers') }} as found on lines.contact_lookup = found.contact_lookup
+    left join {{ ref('int_contact_merges') }} as merges
+        on coalesce(lines.customer_id, found.contact_id) = merges.contact_id
+    left join {{ ref('int_refunded_orders') }} as refunds on lines.order_id = refunds.order_id
+    left join {{ source('collection', 'products') }} as products on lines.product_id = products.product_id
+    {{ join_rates('sales_money', 'lines.currency', 'lines.order_date') }}
+)
+
+select
+    order_id,
+    line_id,
+    ordered_at,
+    order_date,
+    customer_id,
+    customer_name,
+    customer_group,
+    product_id,
+    product_name,
+    quantity,
+    revenue,
+    cost,
+    (revenue - cost)::decimal(18, 4) as margin,
+    list_revenue,
+    discounts,
+    status,
+    left_out_reason is null as is_counted,
+    left_out_reason,
+    source,
+    currency as source_currency,
+    source_revenue
+    {{- and_sent_columns('order_items', 'priced') }}
+from priced

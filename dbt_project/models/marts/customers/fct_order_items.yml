@@ -1,0 +1,170 @@
+models:
+  - name: fct_order_items
+    description: >
+      One row for each sales line of all history, in the currency of the reports. Filter on `is_counted` before you
+      add up. Sent columns follow.
+    config:
+      contract: {enforced: true}
+    columns:
+      - name: order_id
+        data_type: varchar
+        description: The order.
+      - name: line_id
+        data_type: varchar
+        description: The line within its order.
+      - name: ordered_at
+        data_type: timestamptz
+        description: When it was ordered.
+      - name: order_date
+        data_type: date
+        description: The day of the order, in the reporting zone.
+      - name: customer_id
+        data_type: varchar
+        description: The customer's contact id, after merges.
+      - name: customer_name
+        data_type: varchar
+        description: The customer's name.
+      - name: customer_group
+        data_type: varchar
+        description: The customer's group.
+      - name: product_id
+        data_type: varchar
+        description: The product.
+      - name: product_name
+        data_type: varchar
+        description: The product's name.
+      - name: quantity
+        data_type: decimal(18, 4)
+        description: Units; negative for a return.
+      - name: revenue
+        data_type: decimal(18, 4)
+        description: The line's total, in the currency of the reports; null without a rate.
+      - name: cost
+        data_type: decimal(19, 4)
+        description: "{{ doc('cost') }}"
+      - name: margin
+        data_type: decimal(18, 4)
+        description: Revenue less cost; null where the cost is unknown.
+      - name: list_revenue
+        data_type: decimal(18, 4)
+        description: List price times quantity.
+      - name: discounts
+        data_type: map(varchar, decimal(18, 4))
+        description: The line's named discounts, in the currency of the reports.
+      - name: status
+        data_type: varchar
+        description: "{{ doc('status') }}"
+      - name: is_counted
+        data_type: boolean
+        description: The line counts in the insights.
+      - name: left_out_reason
+        data_type: varchar
+        description: "{{ doc('left_out_reason') }}"
+      - name: source
+        data_type: varchar
+        description: The source that delivered it.
+      - name: source_currency
+        data_type: varchar
+        description: The currency that it was sold in.
+      - name: source_revenue
+        data_type: decimal(18, 4)
+        description: "{{ doc('source_revenue') }}"
+
+unit_tests:
+  - name: returns_count_unless_their_sale_was_refunded
+    model: fct_order_items
+    overrides:
+      vars:
+        settings.insights.exclude: [POST]
+    given:
+      - input: ref('stg_order_items')
+        format: csv
+        rows: |
+          order_id,line_id,product_id,revenue,status_class
+          a,sale,p,10,refunded
+          a,its return,p,-10,
+          a,other return,q,-3,
+          b,credit note,p,-4,refunded
+          c,cancelled,p,10,cancelled
+          d,postage,POST,2,
+      - {input: "ref('int_found_customers')", rows: []}
+      - {input: "ref('int_contact_merges')", rows: []}
+      - input: ref('int_refunded_orders')
+        format: csv
+        rows: |
+          order_id,is_refunded_whole,refunded_product_ids
+          a,false,[p]
+      - {input: "source('collection', 'products')", rows: []}
+      - {input: "source('collection', 'exchange_rates')", rows: []}
+    expect:
+      format: csv
+      rows: |
+        line_id,left_out_reason
+        sale,refunded
+        its return,refunded
+        other return,
+        credit note,
+        cancelled,cancelled
+        postage,excluded
+
+  - name: margin_comes_from_the_line_then_the_product_and_is_otherwise_unknown
+    model: fct_order_items
+    given:
+      - input: ref('stg_order_items')
+        format: csv
+        rows: |
+          line_id,product_id,quantity,revenue,cost,margin
+          1,p,2,10,6,
+          2,p,2,10,,3
+          3,p,2,10,,
+          4,q,2,10,,
+      - {input: "ref('int_found_customers')", rows: []}
+      - {input: "ref('int_contact_merges')", rows: []}
+      - {input: "ref('int_refunded_orders')", rows: []}
+      - input: source('collection', 'products')
+        format: csv
+        rows: |
+          product_id,unit_cost
+          p,1
+      - {input: "source('collection', 'exchange_rates')", rows: []}
+    expect:
+      format: csv
+      rows: |
+        line_id,margin
+        1,4
+        2,3
+        3,8
+        4,
+
+  - name: currencies_are_converted_and_never_added_as_they_are
+    model: fct_order_items
+    overrides:
+      vars:
+        sales_money.carried: [EUR, GBP, USD]
+        sales_money.report: EUR
+    given:
+      - input: ref('stg_order_items')
+        format: csv
+        rows: |
+          line_id,order_date,revenue,cost,currency
+          1,2024-01-01,10,6,EUR
+          2,2024-01-01,10,6,USD
+          3,2024-01-01,10,6,GBP
+          4,2024-01-01,10,6,
+      - {input: "ref('int_found_customers')", rows: []}
+      - {input: "ref('int_contact_merges')", rows: []}
+      - {input: "ref('int_refunded_orders')", rows: []}
+      - {input: "source('collection', 'products')", rows: []}
+      - input: source('collection', 'exchange_rates')
+        format: csv
+        rows: |
+          valid_from,currency,rate
+          2024-01-01,USD,0.9
+    expect:
+      format: csv
+      rows: |
+        line_id,revenue,margin,left_out_reason
+        1,10,4,
+        2,9,3.6,
+        3,,,no_rate
+        4,,,no_currency

@@ -1,0 +1,33 @@
+{{ config(tags=['footfall_insights']) }}
+
+with sales as (
+    select
+        -- A line that is dated years ahead must not carry the window away from the real sales.
+        max(order_date) filter (order_date <= date '{{ fact("today") }}') as newest_sale_date,
+        min(order_date) filter (order_date > date '{{ fact("today") }}') as next_sale_date
+    from {{ ref('fct_order_items') }}
+    where is_counted
+),
+
+bounds as (
+    select
+        coalesce({{ text(fact('pinned_as_of')) }}::date, newest_sale_date) as as_of_date,
+        as_of_date + 1 as end_date,
+        (end_date - interval 12 month)::date as start_date,
+        date_trunc('month', start_date - 1 + interval 1 month)::date as first_whole_month,
+        date_trunc('month', end_date)::date as after_whole_months,
+        next_sale_date
+    from sales
+)
+
+select
+    as_of_date,
+    start_date,
+    end_date,
+    {{ fact('pinned_as_of') is not none }} as is_pinned,
+    first_whole_month,
+    date_diff('month', first_whole_month, after_whole_months)::integer as l12m_months,
+    date_diff('month', date_trunc('year', as_of_date), after_whole_months)::integer as ytd_months,
+    {{ text(fact('sales_money.report')) }} as currency,
+    next_sale_date
+from bounds

@@ -1,0 +1,28 @@
+{{ config(tags=['footfall_profiles']) }}
+
+with visits as (
+    select
+        contact_id,
+        min(started_at) as first_seen_at,
+        max(ended_at) as last_seen_at,
+        count(*) as visits,
+        count(distinct visitor_id) as devices,
+        sum(engagement_value) as engagement_value
+    from {{ ref('int_session_contacts') }}
+    where contact_id is not null
+    group by contact_id
+)
+
+select
+    contact_id,
+    visits.first_seen_at,
+    visits.last_seen_at,
+    coalesce(visits.visits, 0) as visits,
+    coalesce(visits.devices, 0) as devices,
+    coalesce(visits.engagement_value, 0)::bigint as engagement_value,
+    customers.first_order_at,
+    customers.last_order_at,
+    coalesce(customers.lifetime_revenue, 0) as revenue
+from visits
+full join (select *, customer_id as contact_id from {{ ref('dim_customers') }}) as customers using (contact_id)
+full join (select contact_id from {{ ref('dim_contacts') }}) as contacts using (contact_id)

@@ -1,0 +1,96 @@
+models:
+  - name: paths_daily
+    description: One row for each day, site, map and path. Every prefix of a session's steps is a path.
+    config:
+      contract: {enforced: true}
+    columns:
+      - name: session_date
+        data_type: date
+        description: "{{ doc('session_date') }}"
+      - name: site
+        data_type: varchar
+        description: "{{ doc('site') }}"
+      - name: map
+        data_type: varchar
+        description: "`pages`, or a map from the settings."
+      - name: path
+        data_type: varchar[]
+        description: The steps so far.
+      - name: depth
+        data_type: bigint
+        description: The number of steps.
+      - name: visits
+        data_type: bigint
+        description: Sessions.
+      - name: exits
+        data_type: bigint
+        description: Sessions that have no further step.
+      - name: engagement_value
+        data_type: bigint
+        description: The engagement value of the sessions that take this path.
+      - name: exit_value
+        data_type: bigint
+        description: The engagement value of the sessions that exit here.
+      - name: duration_seconds
+        data_type: double
+        description: Time spent on the path's last step.
+
+unit_tests:
+  - name: every_prefix_counts_and_only_a_last_step_is_an_exit
+    model: paths_daily
+    overrides:
+      vars:
+        settings.paths.depth: 2
+    given:
+      - input: ref('int_sessions')
+        format: csv
+        rows: |
+          session_key,is_bot,channel,engagement_value
+          1,false,paid,5
+          2,false,direct,2
+      - input: ref('int_session_events')
+        format: csv
+        rows: |
+          session_key,position,type,is_page_view,page,name,duration_seconds
+          1,1,page_view,true,/a,,10
+          1,2,page_view,true,/b,,20
+          1,3,goal,false,/b,Signup,
+          1,4,page_view,true,/c,,30
+          2,1,page_view,true,/a,,1
+    expect:
+      format: csv
+      rows: |
+        map,path,depth,visits,exits,engagement_value,exit_value,duration_seconds
+        pages,[/a],1,2,1,7,2,11
+        pages,"[/a, /b]",2,1,0,5,0,20
+
+  - name: maps_are_cut_at_their_goal_reversed_and_filtered
+    model: paths_daily
+    overrides:
+      vars:
+        settings.paths.depth: 1
+        settings.paths.maps: {back: {goal: Signup, reversed: true, depth: 5}, direct: {filter: {channel: direct}}}
+    given:
+      - input: ref('int_sessions')
+        format: csv
+        rows: |
+          session_key,is_bot,channel,engagement_value
+          1,false,paid,5
+          2,false,direct,2
+      - input: ref('int_session_events')
+        format: csv
+        rows: |
+          session_key,position,type,is_page_view,page,name,duration_seconds
+          1,1,page_view,true,/a,,10
+          1,2,page_view,true,/b,,20
+          1,3,goal,false,/b,Signup,
+          1,4,page_view,true,/c,,30
+          2,1,page_view,true,/a,,1
+    expect:
+      format: csv
+      rows: |
+        map,path,visits,exits
+        pages,[/a],2,1
+        back,[/b],1,0
+        back,"[/b, /a]",1,1
+        direct,[/a],1,1

@@ -1,0 +1,49 @@
+{{ config(materialized='pinned_view', schema='internal', tags=['footfall_insights']) }}
+
+with lines as (
+    select * from {{ source('collection', 'order_items') }}
+    union all by name
+    -- An order without lines counts as a single line.
+    select
+        order_id,
+        ordered_at,
+        price as revenue,
+        _source
+    from {{ source('collection', 'orders') }}
+    where order_id in (select bare.order_id from {{ ref('int_orders_without_lines') }} as bare)
+)
+
+select
+    lines.order_id,
+    lines.line_id,
+    lines.ordered_at,
+    {{ local_date('lines.ordered_at') }} as order_date,
+    coalesce(lines.customer_id, orders.customer_id) as customer_id,
+    {{ contact_lookup(
+        'coalesce(lines.customer_id, orders.customer_id)',
+        'coalesce(lines.identifiers, orders.identifiers)',
+        'coalesce(lines.email, orders.email)'
+    ) }} as contact_lookup,
+    lines.customer_name,
+    lines.customer_group,
+    lines.product_id,
+    lines.product_name,
+    coalesce(lines.quantity, 1) as quantity,
+    coalesce(lines.revenue, {{ times('lines.unit_price', 'coalesce(lines.quantity, 1)') }}) as revenue,
+    lines.cost,
+    lines.margin,
+    lines.list_price,
+    coalesce(
+        lines.currency,
+        orders.currency,
+        {{ currency_of('sales_money', 'null', 'lines._source') }},
+        {{ currency_of('sales_money', 'null', 'orders._source') }}
+    ) as currency,
+    coalesce(lines.status, orders.status) as status,
+    {{ status_class('coalesce(lines.status, orders.status)') }} as status_class,
+    lines._source as source
+    {%- for sent_name, name in sent_columns('order_items') %},
+        lines.{{ sent_name }} as {{ name }}
+    {%- endfor %}
+from lines
+left join {{ source('collection', 'orders') }} as orders on lines.order_id = orders.order_id

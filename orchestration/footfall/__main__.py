@@ -1,0 +1,6 @@
+"""`python -m footfall`."""
+
+from footfall.cli.main import main
+
+if __name__ == "__main__":
+    main()

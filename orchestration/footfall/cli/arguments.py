@@ -1,0 +1,26 @@
+"""What commands share: the workspace, and how dates are written."""
+
+from datetime import date
+from typing import TYPE_CHECKING
+
+import typer
+
+if TYPE_CHECKING:
+    from footfall.workspace import Workspace
+
+
+def workspace_of(context: typer.Context, door: str = "command") -> "Workspace":
+    from footfall.settings import workspace_root
+    from footfall.workspace import Workspace
+
+    return Workspace(workspace_root(context.obj), door)
+
+
+def parse_date(text: str) -> date:
+    try:
+        day = date.fromisoformat(text)
+    except ValueError:
+        raise typer.BadParameter(f'"{text}" is not a date. Write it as 2027-01-31.') from None
+    if not 1900 <= day.year < 2200:
+        raise typer.BadParameter(f'"{text}" is not between 1900 and 2199.')
+    return day

@@ -1,0 +1,121 @@
+"""Commands that show the reports, and show and mend what is waiting or set aside."""
+
+from dataclasses import asdict, astuple, fields
+from itertools import chain
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from footfall.cli import summaries
+from footfall.cli.arguments import workspace_of
+from footfall.cli.exits import finish
+from footfall.cli.output import Format, count, duration, progress, say, show_rows, to_json
+from footfall.errors import FootfallError, summary_of
+
+if TYPE_CHECKING:
+    from footfall.ledger.pool import Item
+
+app = typer.Typer()
+pool_app = typer.Typer(no_args_is_help=True, help="Show and retry waiting and failed work.")
+app.add_typer(pool_app, name="pool")
+
+FormatOption = Annotated[Format, typer.Option("--format")]
+
+
+@app.command()
+def sql(context: typer.Context, query: str, format_: FormatOption = Format.TABLE) -> None:
+    """Query the published reports."""
+    import duckdb
+
+    from footfall.storage.publish import open_reports
+
+    with open_reports(workspace_of(context)) as db:
+        try:
+            if db.execute(query) is not None and db.description:
+                batches = iter(lambda: db.fetchmany(10_000), [])
+                show_rows([name for name, *_ in db.description], chain.from_iterable(batches), format_)
+        except duckdb.Error as error:
+            raise FootfallError(summary_of(error)) from None
+
+
+@app.command()
+def rejects(context: typer.Context, format_: FormatOption = Format.TABLE) -> None:
+    """List the rows that ingest set aside, newest first, each with its file, line and reason."""
+    from footfall.ingest.rejects import Reject, list_rejects
+
+    workspace = workspace_of(context)
+    workspace.require_existing()
+    show_rows([field.name for field in fields(Reject)], map(astuple, list_rejects(workspace)), format_)
+
+
+@app.command()
+def status(context: typer.Context, as_json: Annotated[bool, typer.Option("--json")] = False) -> None:
+    """Show the backlog, what was set aside, and how fresh the reports are."""
+    from footfall.cli.status_view import show_status
+    from footfall.processing.status import read_status
+
+    found = read_status(workspace_of(context))
+    if as_json:
+        print(to_json(asdict(found)))
+    else:
+        show_status(found)
+
+
+@pool_app.command("list")
+def pool_list(context: typer.Context, format_: FormatOption = Format.TABLE) -> None:
+    """List waiting work, failures and dead letters, each with its error."""
+    from footfall.ledger import pool
+
+    workspace = workspace_of(context)
+    workspace.require_existing()
+    with workspace.ledger.read() as tx:
+        items = sorted(pool.items(tx), key=lambda item: item.error is None)
+    columns = ["kind", "key", "target", "state", "attempts", "age", "about", "error"]
+    rows = [
+        [
+            str(i.kind),
+            i.key,
+            i.target,
+            _state(i, tx.now),
+            i.attempts,
+            duration(tx.now - i.queued_at),
+            _about(i),
+            i.error,
+        ]
+        for i in items
+    ]
+    show_rows(columns, rows, format_)
+
+
+@pool_app.command("retry")
+def pool_retry(
+    context: typer.Context,
+    keys: Annotated[list[str] | None, typer.Argument(metavar="[KEY]...", help="Default: all.")] = None,
+) -> None:
+    """Try failed work and dead letters again now."""
+    from footfall.processing.drain import drain
+    from footfall.processing.retry import revive_failed
+    from footfall.processing.run import finish_chores
+    from footfall.processing.status import set_aside
+
+    workspace = workspace_of(context)
+    workspace.require_existing()
+    say(f"Retrying {count(len(revive_failed(workspace, keys or ())), 'item')}.")
+    with progress("Working") as update:
+        report = drain(workspace, on_attempt=summaries.narrate(update))
+        finish_chores(workspace)
+    if report.attempts:
+        summaries.show_work(report)
+    finish(report.failures, set_aside(workspace))
+
+
+def _state(item: "Item", now: float) -> str:
+    if item.worker_id:
+        return "running"
+    if item.retry_at is None:
+        return "needs input" if item.kind == "rate" else "dead letter"
+    return f"retry in {duration(item.retry_at - now)}" if item.retry_at > now else "waiting"
+
+
+def _about(item: "Item") -> str | None:
+    return f"visitor {item.details['visitor_id']} from {item.details['started_at']}" if item.kind == "session" else None

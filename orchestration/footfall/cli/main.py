@@ -1,0 +1,51 @@
+"""The `footfall` command."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from footfall.cli import collecting, inspecting, processing, setting_up
+from footfall.cli.exits import FAILED, WRONG_USAGE
+from footfall.errors import UsageError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for commands in (setting_up, collecting, processing, inspecting):
+    app.add_typer(commands.app)
+
+
+@app.callback()
+def footfall(
+    context: typer.Context,
+    workspace: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Where all state lives. Default: $FOOTFALL_WORKSPACE, else ./data."),
+    ] = None,
+) -> None:
+    """Turns web events and sales lines into traffic reports, path maps, customer insights and a lake export.
+
+    Exit codes: 0 done; 1 failed; 2 wrong usage; 3 done, but rows or work were set aside.
+    """
+    context.obj = workspace
+
+
+def main() -> None:
+    # dbt makes a million objects as it loads, and the collector would search them all a thousand times.
+    gc.set_threshold(200_000, 20, 20)
+    try:
+        app()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        from footfall.storage.faults import explain
+
+        if (message := explain(error)) is None:
+            raise
+        print(f"Error: {message}", file=sys.stderr)
+        sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
+    finally:
+        # Python would otherwise spend half a second taking those objects apart.
+        gc.freeze()

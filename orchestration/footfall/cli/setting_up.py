@@ -1,0 +1,89 @@
+"""Commands to get started with."""
+
+import os
+import shutil
+import signal
+import sys
+from importlib.resources import files
+from typing import Annotated
+
+import typer
+
+from footfall.cli import summaries
+from footfall.cli.arguments import workspace_of
+from footfall.cli.exits import finish
+from footfall.cli.output import progress, say, show_rows
+
+app = typer.Typer()
+
+
+@app.command()
+def demo(context: typer.Context) -> None:
+    """Make a sample company, run every job on it, and show the headline figures."""
+    from footfall.demo.company import headlines, run_demo
+    from footfall.insights.refresh import summarize
+
+    workspace = workspace_of(context)
+    with progress("Making the sample company") as update:
+        report, export = run_demo(workspace, summaries.narrate(update))
+    rejected = summaries.show_ingest(workspace, report.ingested)
+    for title, columns, rows in headlines(workspace):
+        say()
+        say(title)
+        show_rows(columns, rows)
+    say()
+    summaries.show_insights(summarize(workspace))
+    missing = summaries.show_export(export)
+    command = f"{sys.argv[0]} --workspace {workspace.root}" if context.obj else os.path.relpath(sys.argv[0])
+    say()
+    say(f"Open {workspace.reporting} in any DuckDB client, or try:")
+    say(f'  {command} sql "select * from customer_insights order by revenue desc limit 5"')
+    say(f"  {command} ui")
+    finish(report.work.failures, [*rejected, *missing])
+
+
+@app.command()
+def init(
+    context: typer.Context,
+    dbt: Annotated[
+        bool, typer.Option("--dbt", help="Also copy the dbt project into the workspace, to extend it.")
+    ] = False,
+) -> None:
+    """Write a commented footfall.toml. Nothing that exists is overwritten."""
+    from footfall.dbt.project import GENERATED, bundled_project
+    from footfall.settings import SETTINGS_FILE
+
+    workspace = workspace_of(context)
+    workspace.create()
+    settings_file = workspace.root / SETTINGS_FILE
+    if settings_file.exists():
+        say(f"Kept {settings_file}.")
+    else:
+        settings_file.write_bytes(files("footfall").joinpath("settings_template.toml").read_bytes())
+        say(f"Wrote {settings_file}. Drop files into {workspace.landing}/<source>/ and run `footfall run`.")
+    if dbt and workspace.own_dbt_project.exists():
+        say(f"Kept {workspace.own_dbt_project}.")
+    elif dbt:
+        ignored = shutil.ignore_patterns(*GENERATED, ".user.yml")
+        shutil.copytree(bundled_project(), workspace.own_dbt_project, ignore=ignored, copy_function=shutil.copyfile)
+        say(f"Copied the dbt project to {workspace.own_dbt_project}. Add models there and run `dbt run`.")
+
+
+@app.command()
+def ui(context: typer.Context, port: Annotated[int, typer.Option(min=1, max=65535)] = 3000) -> None:
+    """Serve the Dagster UI on loopback, with its sensors and schedules running."""
+    from footfall.settings import child_environment
+
+    workspace = workspace_of(context)
+    workspace.create()
+    workspace.dagster_home.mkdir(exist_ok=True)
+    if not (instance_file := workspace.dagster_home / "dagster.yaml").exists():
+        instance_file.write_bytes(files("footfall.defs").joinpath("dagster.yaml").read_bytes())
+    say(f"Starting Dagster at http://127.0.0.1:{port}")
+    sys.stdout.flush()
+    # Started in the background, Dagster would inherit an ignored SIGINT and never stop.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    os.chdir(workspace.dagster_home)
+    arguments = ["-m", "dagster", "dev", "-m", "footfall.definitions", "--host", "127.0.0.1", "--port", str(port)]
+    environment = child_environment(workspace.root, DAGSTER_HOME=str(workspace.dagster_home))
+    os.execve(sys.executable, [sys.executable, *arguments], environment)

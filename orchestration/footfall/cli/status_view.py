@@ -1,0 +1,36 @@
+"""`footfall status` for people."""
+
+from datetime import UTC, datetime
+
+from footfall.cli.output import count, duration, say
+from footfall.processing.status import Status
+
+
+def show_status(status: Status) -> None:
+    kinds = ", ".join(f"{kind} {number:,}" for kind, number in status.backlog_by_kind.items())
+    oldest = duration(status.oldest_waiting_seconds or 0)
+    lines = {
+        "Workspace": status.workspace,
+        "Collection": ", ".join(f"{rows:,} {entity}" for entity, rows in status.rows.items()) or "empty",
+        "Landing": f"{count(status.landing_files_waiting, 'file')} waiting, {len(status.refused_files):,} refused",
+        "Backlog": f"{count(status.backlog, 'item')} ({kinds}), the oldest for {oldest}" if status.backlog else "none",
+        "Rejects": count(status.rejects, "row"),
+        "Dead letters": f"{status.dead_letters:,}, and {status.failing:,} failing",
+        "Freshness": f"ingested {_ago(status.last_ingested_at)}, published {_ago(status.last_published_at)}"
+        + (f", newest day {status.newest_day}" if status.newest_day else ""),
+        "Running": ", ".join(status.running),
+        "Last export": status.last_export["location"] if status.last_export else "",
+    }
+    for label, text in lines.items():
+        if text:
+            say(f"{label:<14}{text}")
+    for problem in [*(f"landing/{name} {reason}" for name, reason in status.refused_files.items()), *status.problems][
+        :20
+    ]:
+        say(f"! {problem}")
+    if status.outdated_days:
+        say(f"! A rebuild is due: {count(status.outdated_days, 'day')} came from older models or settings.")
+
+
+def _ago(moment: datetime | None) -> str:
+    return f"{duration((datetime.now(UTC) - moment).total_seconds())} ago" if moment else "never"

@@ -1,0 +1,27 @@
+"""The attributes that customers have, by which they can be segmented and batched."""
+
+from footfall.entities import CONTACTS, ENTITIES, ORDER_ITEMS
+from footfall.storage.snapshot import Snapshot
+
+_COMPUTED = ("customer_id", "first_order_at", "last_order_at", "lifetime_revenue")
+
+
+def sent_columns(collection: Snapshot, entity_name: str) -> list[str]:
+    native = ENTITIES[entity_name].stored_columns
+    return [column for column, _ in collection.layout(entity_name) if column not in native]
+
+
+def customer_attributes(collection: Snapshot) -> dict[str, dict[str, str | None]]:
+    """For each attribute, its column on `contacts` and on `lines`. A line's own column counts if it says `customer_`."""
+    on_contacts, on_lines = sent_columns(collection, CONTACTS.name), sent_columns(collection, ORDER_ITEMS.name)
+    attributes: dict[str, dict[str, str | None]] = {
+        "customer_name": {"contacts": "name", "lines": "customer_name"},
+        "customer_group": {"contacts": "customer_group", "lines": "customer_group"},
+    }
+    for name in sorted({*on_contacts, *(column for column in on_lines if column.startswith("customer_"))}):
+        if name not in attributes and name not in _COMPUTED:
+            attributes[name] = {
+                "contacts": name if name in on_contacts else None,
+                "lines": name if name in on_lines else None,
+            }
+    return attributes

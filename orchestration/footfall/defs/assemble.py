@@ -1,0 +1,37 @@
+"""Puts the definitions together for one workspace."""
+
+from pathlib import Path
+
+import dagster as dg
+
+from footfall.defs import automation, collection, export, outside_work, reports
+from footfall.defs.dbt_models import DbtModels
+from footfall.defs.partitions import export_days, traffic_days
+from footfall.defs.resources import WorkspaceResource
+from footfall.workspace import Workspace
+
+
+def build_definitions(root: Path) -> dg.Definitions:
+    workspace = Workspace(root)
+    zone = workspace.settings.timezone
+    models = DbtModels(workspace, traffic_days(workspace))
+    reporting = reports.reporting_asset(models)
+    lake_export = export.lake_export_asset(export_days(workspace))
+    run_job = dg.define_asset_job("run", [collection.collection, reporting], description="What `footfall run` does.")
+    export_job = dg.define_asset_job("export", [lake_export], description="What `footfall export` does.")
+    retry = reports.retry_asset(models)
+    retry_job = dg.define_asset_job("retry", [retry], description="What `footfall pool retry` does.")
+    return dg.Definitions(
+        assets=[collection.landing, collection.collection, *models.assets, reporting, retry, lake_export],
+        asset_checks=[reports.health_checks],
+        jobs=[run_job, export_job, retry_job],
+        sensors=[
+            automation.landing_sensor(run_job),
+            automation.retry_sensor(retry_job),
+            outside_work.outside_work_sensor(models),
+        ],
+        schedules=[automation.daily_run(run_job, zone), automation.daily_export(export_job, zone)],
+        resources={"workspace": WorkspaceResource(root=str(workspace.root))},
+        # One process keeps dbt warm from step to step, and DuckDB uses every core by itself.
+        executor=dg.in_process_executor,
+    )

@@ -1,0 +1,7 @@
+telemetry:
+  enabled: false
+nux:
+  enabled: false
+retention:
+  sensor:
+    purge_after_days: 7

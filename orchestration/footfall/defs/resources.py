@@ -1,0 +1,30 @@
+"""The workspace as a Dagster resource."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import dagster as dg
+
+from footfall.storage.faults import explain
+from footfall.workspace import Workspace
+
+DOOR = "dagster"
+
+
+class WorkspaceResource(dg.ConfigurableResource[None]):
+    root: str
+
+    @contextmanager
+    def open(self) -> Iterator[Workspace]:
+        """With the settings as they are now. Errors that are meant for users become plain failures."""
+        try:
+            workspace = Workspace(Path(self.root), DOOR)
+            try:
+                yield workspace
+            finally:
+                workspace.close()
+        except Exception as error:
+            if (message := explain(error)) is None:
+                raise
+            raise dg.Failure(message, allow_retries=False) from None

@@ -1,0 +1,105 @@
+"""Writes the export's entities from their dbt models, as of one snapshot and one cut-off."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date, datetime
+from pathlib import Path
+
+from footfall import days
+from footfall.dbt.build import Build, relation_of, staged_relation_of
+from footfall.dbt.graph import Node
+from footfall.dbt.scope import Scope
+from footfall.errors import FootfallError
+from footfall.export.manifest import DAILY_ENTITIES, DAY_COLUMN, WHOLE_ENTITIES, ExportedFile
+from footfall.ingest.inputs import digest_of
+from footfall.processing import cursors
+from footfall.processing.builder import Builder
+from footfall.processing.isolated import withheld_from
+from footfall.storage import engine, sql, writer
+
+SESSIONS = "fct_sessions"
+
+
+def export_models(builder: Builder) -> list[Node]:
+    graph = builder.parsed.graph
+    return graph.with_helpers(graph.named(f"export_{entity}") for entity in (*WHOLE_ENTITIES, *DAILY_ENTITIES))
+
+
+def as_of_cutoff(builder: Builder, scope: Scope, redone: Sequence[date], cutoff: datetime) -> Scope:
+    """The scope with these days' sessions built afresh from what came before the cut-off. Nothing is committed."""
+    model = builder.parsed.graph.named(SESSIONS)
+    part = replace(scope, days=redone, cutoff=cutoff)
+    with builder.run(part, builder.parsed.graph.with_helpers([model]), withheld_from(builder, part)) as (
+        build,
+        outcome,
+    ):
+        _require(outcome.error)
+        query = f"select *, session_date as {writer.PART} from {staged_relation_of(model)}"
+        fresh = writer.write_scratch(build.db, builder.worker, SESSIONS, query)
+    stale = set(map(str, redone))
+    sessions = [file for file in scope.target.files(SESSIONS) if file.part not in stale] + fresh
+    return replace(
+        scope, target=replace(scope.target, tables={**scope.target.tables, SESSIONS: sessions}), cutoff=cutoff
+    )
+
+
+def write_entities(
+    builder: Builder, scope: Scope, rebuilt: Sequence[date], empty_day: date
+) -> Iterator[tuple[Path, ExportedFile]]:
+    """Yields each file as it is written, and last an empty one for each daily entity, in case no day has rows."""
+    workspace = builder.worker.workspace
+    withheld = withheld_from(builder, replace(scope, days=rebuilt))
+    with builder.run(scope, export_models(builder)) as (build, outcome):
+        _require(outcome.error)
+        build.withheld = withheld
+        for entity in WHOLE_ENTITIES:
+            yield _write_one(builder, build, entity, f"from {_relation(build, entity)}", None)
+        keys = [str(day) for day in rebuilt]
+        rows = cursors.rows_by_day(scope.collection, workspace.zone, keys)
+        for cursor in cursors.split(keys, rows, workspace.settings.processing.cursor_rows):
+            yield from _write_days(builder, build, [date.fromisoformat(key) for key in cursor])
+        for entity in DAILY_ENTITIES:
+            yield _write_one(
+                builder,
+                build,
+                entity,
+                f"select * exclude ({DAY_COLUMN}) from {_relation(build, entity)} limit 0",
+                empty_day,
+            )
+
+
+def _write_days(builder: Builder, build: Build, cursor: list[date]) -> Iterator[tuple[Path, ExportedFile]]:
+    """The models are views, so narrowing what lies beneath them narrows the work."""
+    zone = build.workspace.zone
+    build.show_events(
+        days.parts_of((days.midnight(day, zone), days.midnight(day + 2 * days.ONE_DAY, zone)) for day in cursor)
+    )
+    near = {str(day - days.ONE_DAY * step) for day in cursor for step in (0, 1)}
+    model = build.graph.named(SESSIONS)
+    engine.create_view(build.db, model.schema, model.alias, build.scope.target.select(SESSIONS, near))
+    is_wanted = f"{DAY_COLUMN} in {sql.texts(cursor)}::date[]"
+    for entity in DAILY_ENTITIES:
+        query = f"select * exclude ({DAY_COLUMN}), {DAY_COLUMN} as {writer.PART} from {_relation(build, entity)} where {is_wanted}"
+        for number, file in enumerate(writer.write_scratch(build.db, builder.worker, entity, query, is_portable=True)):
+            yield _describe(Path(file.path), entity, date.fromisoformat(file.part), file.rows, number)
+
+
+def _write_one(builder: Builder, build: Build, entity: str, query: str, day: date | None) -> tuple[Path, ExportedFile]:
+    path = builder.worker.scratch / f"{entity}.parquet"
+    rows = engine.value_of(build.db, f"copy ({query}) to {sql.text(path)} (format parquet)")
+    return _describe(path, entity, day, rows, 0)
+
+
+def _describe(path: Path, entity: str, day: date | None, rows: int, number: int) -> tuple[Path, ExportedFile]:
+    digest = digest_of(path)
+    name = f"{entity}/{f'{DAY_COLUMN}={day}/' if day else ''}part-{digest[:12]}-{number}.parquet"
+    return path, ExportedFile(path=name, entity=entity, day=day, rows=rows, bytes=path.stat().st_size, sha256=digest)
+
+
+def _relation(build: Build, entity: str) -> str:
+    return relation_of(build.graph.named(f"export_{entity}"))
+
+
+def _require(error: str) -> None:
+    if error:
+        raise FootfallError(f"The export's models failed, so nothing was exported. {error}")

@@ -1,0 +1,40 @@
+"""`_MANIFEST.json`: what one dated folder of the export holds."""
+
+from datetime import date, datetime
+
+from pydantic import BaseModel
+
+MANIFEST, SUCCESS = "_MANIFEST.json", "_SUCCESS"
+SCHEMA_VERSION = 1
+DAY_COLUMN = "meta_created_at_date"
+WHOLE_ENTITIES = ("guests", "orders", "order_items", "experience_definitions")
+DAILY_ENTITIES = ("events", "sessions")
+
+
+class ExportedFile(BaseModel, frozen=True):
+    path: str
+    entity: str
+    day: date | None
+    rows: int
+    bytes: int
+    sha256: str
+
+
+class Manifest(BaseModel, frozen=True):
+    schema_version: int = SCHEMA_VERSION
+    export_date: date
+    cutoff: datetime
+    timezone: str
+    rows: dict[str, int]
+    rebuilt_days: list[date]
+    carried_days: list[date]
+    dead_letters: int
+    """Sessions and days that could not be built, and are missing here."""
+    lines_without_rate: int
+    day_signatures: dict[date, str]
+    """For the days that are settled: a later export may carry one over while its signature is the same."""
+    files: list[ExportedFile]
+
+    @property
+    def is_incomplete(self) -> bool:
+        return bool(self.dead_letters or self.lines_without_rate)

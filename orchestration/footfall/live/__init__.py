@@ -1,0 +1,1 @@
+"""`footfall live`: keeps the reports within seconds of the input."""

@@ -1,0 +1,87 @@
+"""Live's second process. Whole tables, plug-ins and upkeep run here, so that none can hold back the days."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+from multiprocessing.connection import wait
+from pathlib import Path
+from typing import Self
+
+from footfall.dbt.graph import STAGES
+from footfall.live.troubles import Troubles, log_attempt, start_logging
+from footfall.plugins.delivery import deliver, plugins_with_calls
+from footfall.processing.drain import drain
+from footfall.storage.upkeep import tidy_up
+from footfall.storage.worker import reap
+from footfall.workspace import Workspace
+
+_TICK_SECONDS = 0.5
+_UPKEEP_SECONDS = 5
+_LONGEST_REST_SECONDS = 10
+_NICENESS = 15
+
+
+class Background:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def __enter__(self) -> Self:
+        self._start()
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        # Whatever it was doing is uncommitted, and stays queued. A stuck plug-in or model must not hold up a stop.
+        self._process.kill()
+        self._process.join()
+        reap(Workspace(self._root, needs_settings=False))
+
+    def keep_alive(self) -> None:
+        if not self._process.is_alive():
+            self._start()
+
+    def _start(self) -> None:
+        self._process = multiprocessing.get_context("spawn").Process(target=_work, args=[self._root], daemon=True)
+        self._process.start()
+
+
+def _work(root: Path) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.nice(_NICENESS)
+    start_logging()
+    workspace = Workspace(root, door="live", needs_settings=False)
+    callers: dict[str, threading.Thread] = {}
+
+    def build_whole_tables() -> None:
+        workspace.reload_settings()
+        started = time.monotonic()
+        drain(workspace, STAGES[1:], is_patient=False, on_attempt=log_attempt)
+        # Resting as long again leaves the processors to the days when input never stops.
+        time.sleep(min(2 * (time.monotonic() - started), _LONGEST_REST_SECONDS))
+
+    def call_plugins() -> None:
+        workspace.reload_settings()
+        for plugin in plugins_with_calls(workspace) - callers.keys():
+            callers[plugin] = _repeat(lambda name=plugin: deliver(workspace, name, is_patient=False), _TICK_SECONDS)
+
+    _repeat(build_whole_tables, _TICK_SECONDS)
+    _repeat(call_plugins, _TICK_SECONDS)
+    _repeat(lambda: tidy_up(workspace), _UPKEEP_SECONDS)
+    if parent := multiprocessing.parent_process():
+        wait([parent.sentinel])
+    os._exit(0)
+
+
+def _repeat(chore: Callable[[], None], pause_seconds: float) -> threading.Thread:
+    def for_ever() -> None:
+        troubles = Troubles()
+        while True:
+            with troubles.survived():
+                chore()
+            time.sleep(pause_seconds)
+
+    thread = threading.Thread(target=for_ever, daemon=True)
+    thread.start()
+    return thread

@@ -1,0 +1,28 @@
+"""Gives failed work and dead letters another try."""
+
+from collections.abc import Collection
+
+from footfall.errors import UsageError
+from footfall.ledger import pool, targets
+from footfall.ledger.pool import Item, Work
+from footfall.workspace import Workspace
+
+
+def due_work(workspace: Workspace) -> list[Item]:
+    """What a run would take up now. A rebuild's days are its own to do."""
+    with workspace.ledger.read() as tx:
+        began_in = {target: targets.rebuild_began_in(tx, target) for target in targets.attached(tx)}
+        items = pool.items(tx)
+        rebuilding = {i.target for i in items if i.kind == Work.DAY and 0 < i.generation <= began_in.get(i.target, 0)}
+        return [item for item in items if item.is_due(tx.now) and not item.worker_id and item.target not in rebuilding]
+
+
+def revive_failed(workspace: Workspace, keys: Collection[str] = ()) -> list[Item]:
+    """Make failed items due now with their attempts restored: all of them, or those with these keys."""
+    with workspace.ledger.write() as tx:
+        failed = [item for item in pool.items(tx) if item.error and item.kind != Work.RATE]
+        if unknown := set(keys) - {item.key for item in failed}:
+            raise UsageError(f"No failed work has the key {min(unknown)}. See `footfall pool list`.")
+        chosen = [item for item in failed if not keys or item.key in keys]
+        pool.revive(tx, chosen)
+    return chosen

@@ -1,0 +1,34 @@
+"""`footfall run`: one pass of everything that keeps the reports current."""
+
+from dataclasses import dataclass
+
+from footfall.ingest.landing import ingest_landing
+from footfall.ingest.report import IngestReport
+from footfall.plugins.delivery import deliver, plugins_with_calls
+from footfall.processing.drain import Progress, drain
+from footfall.processing.report import WorkReport
+from footfall.storage.upkeep import delete_replaced_files, tidy_up
+from footfall.storage.worker import reap
+from footfall.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class RunReport:
+    ingested: IngestReport
+    work: WorkReport
+
+
+def run(workspace: Workspace, on_attempt: Progress = lambda _attempt: None) -> RunReport:
+    # Room is made first, so that a run can recover from a full disk.
+    reap(workspace)
+    delete_replaced_files(workspace, workspace.settings.processing.grace_seconds)
+    report = RunReport(ingest_landing(workspace), drain(workspace, on_attempt=on_attempt))
+    finish_chores(workspace)
+    return report
+
+
+def finish_chores(workspace: Workspace) -> None:
+    """What comes after the reports are out."""
+    for plugin in sorted(plugins_with_calls(workspace)):
+        deliver(workspace, plugin, is_patient=True)
+    tidy_up(workspace)

@@ -1,0 +1,126 @@
+"""How the workspace stands: what is waiting, what was set aside, and how fresh the reports are."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from footfall.dbt.graph import Graph
+from footfall.dbt.project import current_graph
+from footfall.entities import ENTITIES, REJECTS
+from footfall.errors import FootfallError
+from footfall.ingest.landing import arrivals
+from footfall.ledger import deliveries, pool, targets
+from footfall.ledger.database import Transaction
+from footfall.ledger.pool import Item, Work
+from footfall.ledger.schema import publications, workers
+from footfall.storage.snapshot import Snapshot
+from footfall.workspace import Workspace
+
+LAST_EXPORT = "last_export"
+
+
+@dataclass(frozen=True)
+class Status:
+    workspace: str
+    rows: dict[str, int]
+    landing_files_waiting: int
+    backlog: int
+    """Items in the pool that will be tried: days, whole-table stages, isolated sessions and plug-in calls."""
+    backlog_by_kind: dict[str, int]
+    oldest_waiting_seconds: float | None
+    rejects: int
+    refused_files: dict[str, str]
+    failing: int
+    """Part of the backlog: items that have failed and will be tried again."""
+    dead_letters: int
+    amounts_without_rate: int
+    problems: list[str]
+    last_ingested_at: datetime | None
+    last_published_at: datetime | None
+    newest_day: str | None
+    outdated_days: int
+    """Days that older models or settings built. A rebuild is due while there are any."""
+    running: list[str]
+    last_export: dict[str, Any] | None
+
+
+def read_status(workspace: Workspace) -> Status:
+    workspace.require_existing()
+    try:
+        graph: Graph | None = current_graph(workspace)
+        project_problems = broken_files(graph)
+    except FootfallError as error:
+        graph, project_problems = None, [str(error)]
+    with workspace.ledger.read() as tx:
+        collection = Snapshot.take(tx, workspace.store)
+        primary = Snapshot.take(tx, workspace.store, targets.primary(tx))
+        items = [item for item in pool.items(tx) if item.is_waiting]
+        backlog = [
+            item for item in items if not item.is_dead and (item.kind != Work.CUSTOM or _has_custom_models(graph))
+        ]
+        return Status(
+            workspace=str(workspace.root),
+            rows={name: collection.rows(name) for name in ENTITIES if collection.rows(name)},
+            landing_files_waiting=len(arrivals(workspace)),
+            backlog=len(backlog),
+            backlog_by_kind=dict(Counter(str(item.kind) for item in backlog)),
+            oldest_waiting_seconds=max((round(tx.now - item.queued_at, 1) for item in backlog), default=None),
+            rejects=collection.rows(REJECTS),
+            refused_files={name: file.refusal for name, file in deliveries.landing(tx).items() if file.refusal},
+            failing=sum(bool(item.error) for item in backlog),
+            dead_letters=sum(item.is_dead and item.kind != Work.RATE for item in items),
+            amounts_without_rate=sum(
+                i.details["count"] for i in items if i.kind == Work.RATE and i.target == primary.area
+            ),
+            problems=[*project_problems, *problems_of(items)],
+            last_ingested_at=_instant(deliveries.last_ingested_at(tx)),
+            last_published_at=_instant(tx.db.scalar(sa.select(sa.func.max(publications.c.published_at)))),
+            newest_day=max(primary.parts("fct_sessions"), default=None),
+            outdated_days=_outdated_days(tx, workspace, graph, primary) if graph else 0,
+            running=sorted(tx.db.scalars(sa.select(workers.c.job).where(workers.c.expires_at > tx.now))),
+            last_export=tx.get(LAST_EXPORT),
+        )
+
+
+def set_aside(workspace: Workspace) -> list[str]:
+    """In plain words, everything that the reports are going without, apart from rejected rows."""
+    with workspace.ledger.read() as tx:
+        items = pool.items(tx)
+    return [*broken_files(current_graph(workspace)), *problems_of(items)]
+
+
+def problems_of(items: list[Item]) -> list[str]:
+    """One line for each cause, however many items share it."""
+    sessions = [item for item in items if item.kind == Work.SESSION]
+    lines = (
+        [f"{len(sessions):,} sessions are set aside because a model fails on them. {sessions[0].error}"]
+        if sessions
+        else []
+    )
+    for item in items:
+        if item.error and item.kind != Work.SESSION:
+            lines.append(f"One of your own models failed. {item.error}" if item.kind == Work.CUSTOM else item.error)
+    return list(dict.fromkeys(lines))
+
+
+def broken_files(graph: Graph | None) -> list[str]:
+    return [
+        f"{name} was left out because dbt cannot parse it. {reason}"
+        for name, reason in (graph.broken_files if graph else {}).items()
+    ]
+
+
+def _has_custom_models(graph: Graph | None) -> bool:
+    return bool(graph and graph.stored_by(Work.CUSTOM))
+
+
+def _outdated_days(tx: Transaction, workspace: Workspace, graph: Graph, primary: Snapshot) -> int:
+    version = graph.version(Work.DAY, workspace.settings)
+    return sum(build.version != version for build in pool.built(tx, primary.area, Work.DAY).values())
+
+
+def _instant(seconds: float | None) -> datetime | None:
+    return None if seconds is None else datetime.fromtimestamp(seconds, UTC)

@@ -1,0 +1,25 @@
+"""Pays dbt's start-up before the first input comes, instead of after."""
+
+import gc
+import importlib
+from contextlib import suppress
+from dataclasses import replace
+
+from footfall.dbt.scope import Scope
+from footfall.errors import FootfallError
+from footfall.ledger.pool import Work
+from footfall.processing.drain import builder_for
+from footfall.storage.worker import Worker
+from footfall.workspace import Workspace
+
+
+def warm_up(workspace: Workspace) -> None:
+    importlib.import_module("footfall.ingest.load")
+    # A project that does not parse is reported by the first cycle.
+    with suppress(FootfallError), Worker(workspace, "warm-up") as worker:
+        builder = builder_for(worker)
+        with builder.run(replace(Scope.empty(workspace.store), days=[]), builder.nodes_of(Work.DAY)):
+            pass
+    # What is loaded by now stays for good, and need not be searched for garbage again and again.
+    gc.collect()
+    gc.freeze()
