@@ -1,6 +1,6 @@
 {# True for what happened before the export's cut-off. Outside an export there is none. #}
 {% macro is_before_cutoff(instant) -%}
-    {{ instant }} < timestamptz '{{ fact("cutoff") or "infinity" }}'
+    {{ instant ~ " < timestamptz '" ~ fact('cutoff') ~ "'" if fact('cutoff') else 'true' }}
 {%- endmacro %}
 
 
@@ -8,19 +8,21 @@
 {% macro text_map(pairs) -%}
     {%- if pairs -%}
         map_from_entries([
-            {%- for key, value in pairs %}({{ text(key) }}, ({{ value }})::varchar){{ ', ' if not loop.last }}{% endfor -%}
-        ].filter(lambda entry: entry[2] is not null))
+            pair for pair in [
+                {%- for key, value in pairs %}({{ text(key) }}, ({{ value }})::varchar){{ ', ' if not loop.last }}{% endfor -%}
+            ] if pair[2] is not null
+        ])
     {%- else -%}
-        map {}::map (varchar, varchar)
+        cast(map {} as map (varchar, varchar))
     {%- endif -%}
 {%- endmacro %}
 
 
 {# The columns that were sent beside the native ones, as a map. `side` is `first` for a source's rows. #}
-{% macro sent_map(entity, rows, side='last') -%}
+{% macro sent_map(entity, rows=none, side='last') -%}
     {%- set pairs = [] -%}
     {%- for name in fact('sent_columns.' ~ entity, []) -%}
-        {%- do pairs.append((name, rows ~ '.' ~ sent_columns(entity)[loop.index0][0 if side == 'first' else 1])) -%}
+        {%- do pairs.append((name, (rows ~ '.' if rows else '') ~ sent_columns(entity)[loop.index0][0 if side == 'first' else 1])) -%}
     {%- endfor -%}
     {{ text_map(pairs) }}
 {%- endmacro %}

@@ -10,15 +10,23 @@
 {# A lookup's keys in the order in which they are tried: identifiers, then the e-mail address.
    Identifiers are a JSON list of {provider, id}, a JSON object of ids by provider, or text separated by `;`. #}
 {% macro lookup_keys(lookup) -%}
-    [{{ lookup }} ->> 0].apply(
-        lambda sent: case try(json_type(sent))
-            when 'ARRAY' then json_extract(sent, '$[*]').apply(
-                lambda one: coalesce(concat(one ->> 'provider', ':') || (one ->> 'id'), one ->> '$')
-            )
-            when 'OBJECT' then json_keys(sent).apply(lambda provider, n: provider || ':' || (sent ->> '$.*')[n])
-            else string_split(sent, ';').apply(lambda one: nullif(trim(one), ''))
+    {%- set sent = '(' ~ lookup ~ ' ->> 0)' -%}
+    {%- set identifiers -%}
+        case try(json_type({{ sent }}))
+            when 'ARRAY' then [
+                coalesce(concat(one ->> 'provider', ':') || (one ->> 'id'), one ->> '$')
+                for one in json_extract({{ sent }}, '$[*]')
+            ]
+            when 'OBJECT' then [
+                one[1] || ':' || one[2] for one in list_zip(json_keys({{ sent }}), {{ sent }} ->> '$.*')
+            ]
+            else [nullif(trim(one), '') for one in string_split({{ sent }}, ';')]
         end
-    )[1].list_sort().list_concat(['email ' || ({{ lookup }} ->> 1)]).filter(lambda key: key is not null)
+    {%- endset -%}
+    [
+        candidate for candidate in list_concat(list_sort({{ identifiers }}), ['email ' || ({{ lookup }} ->> 1)])
+        if candidate is not null
+    ]
 {%- endmacro %}
 
 

@@ -21,9 +21,22 @@
 {% endmacro %}
 
 
-{# Continues a select list with the sent columns of a model's rows. #}
-{% macro and_sent_columns(entity, rows) -%}
-    {%- for _, name in sent_columns(entity) %},
-    {{ rows }}.{{ name }}
+{# Continues a select list with the sent columns: those of a model, or those of the source that `renamed_from` names. #}
+{% macro and_sent_columns(entity, renamed_from=none) -%}
+    {%- for sent_name, name in sent_columns(entity) %},
+    {{ renamed_from ~ '.' ~ sent_name ~ ' as ' if renamed_from }}{{ name }}
     {%- endfor -%}
 {%- endmacro %}
+
+
+{# A select list that aggregates each column under its own name. `$` stands for the column. #}
+{% macro each_column(columns, aggregate) -%}
+    {%- for column in columns -%}
+        {{ aggregate | replace('$', column) }} as {{ column }}{{ ',\n    ' if not loop.last }}
+    {%- endfor -%}
+{%- endmacro %}
+
+
+{% macro contact_attributes() %}
+    {{ return(['name', 'email', 'identifiers', 'customer_group'] + sent_columns('contacts') | map('first') | list) }}
+{% endmacro %}

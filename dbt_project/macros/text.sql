@@ -5,7 +5,7 @@
 
 
 {% macro text_list(values) -%}
-    [{% for value in values %}{{ text(value) }}{{ ', ' if not loop.last }}{% endfor %}]::varchar[]
+    cast([{% for value in values %}{{ text(value) }}{{ ', ' if not loop.last }}{% endfor %}] as varchar[])
 {%- endmacro %}
 
 

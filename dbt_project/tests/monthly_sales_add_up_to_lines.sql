@@ -1,7 +1,11 @@
 {{ config(meta={'dagster': {'ref': {'name': 'customer_product_monthly'}}}) }}
 
 with lines as (
-    select revenue, margin, quantity, 1 as line_count
+    select
+        revenue,
+        margin,
+        quantity,
+        1 as line_count
     from {{ ref('fct_order_items') }}
     where
         is_counted

@@ -12,7 +12,10 @@ with counts as (
     from {{ audited(ref('fct_sessions')) }}
     group by session_date
     union all
-    select session_date, -sum(if(depth = 1, visits, 0)), -sum(exits)
+    select
+        session_date,
+        -sum(if(depth = 1, visits, 0)) as entries,
+        -sum(exits) as exits
     from {{ audited(ref('paths_daily')) }}
     where map = 'pages'
     group by session_date

@@ -1,14 +1,28 @@
 {{ config(meta={'dagster': {'ref': {'name': 'fct_sessions'}}}) }}
 
 with counts as (
-    select session_date, sum(events) as events from {{ audited(ref('fct_sessions')) }} group by all
+    select
+        session_date,
+        sum(events) as events
+    from {{ audited(ref('fct_sessions')) }}
+    group by all
     union all
-    select session_date, sum(events) from {{ audited(ref('bot_sessions')) }} group by all
+    select
+        session_date,
+        sum(events) as events
+    from {{ audited(ref('bot_sessions')) }}
+    group by all
     union all
-    select session_date, -count(*) from {{ ref('int_session_events') }} group by all
+    select
+        session_date,
+        -count(*) as events
+    from {{ ref('int_session_events') }}
+    group by all
 )
 
-select session_date, sum(events) as surplus_events
+select
+    session_date,
+    sum(events) as surplus_events
 from counts
 where {{ is_up_to_date(ref('fct_sessions'), 'day', 'session_date') }}
 group by session_date

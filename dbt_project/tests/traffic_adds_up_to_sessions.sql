@@ -10,23 +10,27 @@
 
 -- Each session dimension adds up to the sessions, and the pages' occurrences to their page views.
 with sessions as (
-    select session_date, {{ session_measures() }} from {{ audited(ref('fct_sessions')) }} group by session_date
+    select
+        session_date,
+        {{ session_measures() }}
+    from {{ audited(ref('fct_sessions')) }}
+    group by session_date
 ),
 
 traffic as (
     select
         session_date,
         dimension,
-        sum(occurrences) as occurrences
-        {%- for measure in measures %},
-            sum({{ measure }}) as {{ measure }}
-        {%- endfor %}
+        sum(occurrences) as occurrences,
+        {{ each_column(measures, 'sum($)') }}
     from {{ audited(ref('traffic_daily')) }}
     where dimension = 'page' or dimension in {{ text_list(whole_dimensions) }}
     group by session_date, dimension
 )
 
-select session_date, traffic.dimension
+select
+    session_date,
+    traffic.dimension
 from sessions
 full join traffic using (session_date)
 where

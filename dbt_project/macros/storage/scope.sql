@@ -34,3 +34,15 @@
     {%- set condition = config.get('where') -%}
     {{ return('(select * from ' ~ rows ~ ' where ' ~ condition ~ ') as dbt_subquery' if condition else rows) }}
 {% endmacro %}
+
+
+{# Trims the events that a scope reads. Without a session id, those that matter begin a day later than with one. #}
+{% macro can_matter_to_scope() %}
+    {%- set ranges = fact('day_ranges') -%}
+    {%- if ranges -%}
+        {%- set look_back = fact('longest_run_seconds') + 60 * setting('traffic.session_timeout_minutes') -%}
+        (session_id is not null or occurred_at >= {{ plus_seconds(local_midnight("date '" ~ ranges[0][0] ~ "'"), -look_back) }})
+    {%- else -%}
+        true
+    {%- endif -%}
+{% endmacro %}

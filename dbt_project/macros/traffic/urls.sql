@@ -8,13 +8,31 @@
 {%- endmacro %}
 
 
+{% macro is_own_host(host) -%}
+    (false {%- for own in setting('own_hosts', []) %} or {{ is_host_or_below(host, host_of(text(own))) }}{% endfor %})
+{%- endmacro %}
+
+
 {% macro url_parameter(url, name) -%}
     case when contains({{ url }}, '=') then nullif(
-        [regexp_extract({{ url }}, '(?i)[?&#]{{ name }}=([^&#]*)', 1)].apply(
-            lambda raw: coalesce(try(url_decode(replace(raw, '+', ' '))), raw)
-        )[1],
+        [
+            coalesce(try(url_decode(replace(encoded, '+', ' '))), encoded)
+            for encoded in [regexp_extract({{ url }}, '(?i)[?&#]{{ name }}=([^&#]*)', 1)]
+        ][1],
         ''
     ) end
+{%- endmacro %}
+
+
+{# A tag of an event: from a column of that name, from its page, or else the value that some click ids stand for. #}
+{% macro utm_tag(tag, otherwise=none) -%}
+    coalesce(
+        {{ 'events.utm_' ~ tag ~ ',' if 'utm_' ~ tag in fact('sent_columns.events', []) }}
+        {{ url_parameter('events.page', 'utm_' ~ tag) }}
+        {%- if otherwise %},
+        if({{ url_parameter('events.page', '(?:' ~ otherwise[0] ~ ')') }} is null, null, '{{ otherwise[1] }}')
+        {%- endif %}
+    )
 {%- endmacro %}
 
 
@@ -32,18 +50,17 @@
         ~ '|mail|pwd|pass|auth|authorization|jwt|otp|signature|phone|jsessionid|phpsessid|useremail' -%}
     case
         when not (contains({{ url }}, '?') or contains({{ url }}, '#') or contains({{ url }}, '@')) then {{ url }}
-        else [regexp_extract(regexp_replace({{ url }}, '^(\w+://)[^/?#@]*@', '\1'), '^([^?#]*)\??([^#]*)', ['path', 'query'])].apply(
-            lambda url: concat_ws(
-                '?',
-                url.path,
-                nullif(array_to_string(string_split(url.query, '&').filter(
-                    lambda pair: pair <> ''
-                    and not regexp_full_match(lower(split_part(pair, '=', 1)), '{{ tracking }}|{{ private }}')
-                    and lower(split_part(pair, '=', 1)) not in {{ text_list(setting('traffic.tracking_parameters', []) | map('lower')) }}
-                    {#- An address is personal under any name. #}
-                    and not regexp_matches(pair, '[\w.+-](@|%40|%2540)[\w-]+(\.[\w-]+)*\.[A-Za-z]{2,}(%|&|$|[,+ ])')
-                ), '&'), '')
-            )
-        )[1]
+        else concat_ws(
+            '?',
+            regexp_replace(regexp_extract({{ url }}, '^[^?#]*'), '^(\w+://)[^/@]*@', '\1'),
+            nullif(array_to_string([
+                pair for pair in string_split(regexp_extract({{ url }}, '^[^?#]*\?([^#]*)', 1), '&')
+                if pair <> ''
+                and not regexp_full_match(lower(split_part(pair, '=', 1)), '{{ tracking }}|{{ private }}')
+                and lower(split_part(pair, '=', 1)) not in {{ text_list(setting('traffic.tracking_parameters', []) | map('lower')) }}
+                {#- An address is personal under any name. #}
+                and not regexp_matches(pair, '[\w.+-](@|%40|%2540)[\w-]+(\.[\w-]+)*\.[A-Za-z]{2,}(%|$|[,+ ])')
+            ], '&'), '')
+        )
     end
 {%- endmacro %}

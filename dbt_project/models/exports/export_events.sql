@@ -3,14 +3,14 @@
 -- Each session stands under both days that it can touch, so an event is compared with few sessions.
 with sessions as (
     select
-        session_id,
-        visitor_id,
-        source_session_id,
-        started_at,
-        ended_at,
+        sessions.session_id,
+        sessions.visitor_id,
+        sessions.source_session_id,
+        sessions.started_at,
+        sessions.ended_at,
         {{ guest_ref('sessions') }} as guest_ref,
         {{ client_channel('device') }} as client_channel,
-        unnest(list_distinct([session_date, {{ local_date('ended_at') }}])) as event_date
+        unnest(list_distinct([sessions.session_date, {{ local_date('ended_at') }}])) as event_date
     from {{ ref('fct_sessions') }} as sessions
 ),
 

@@ -8,5 +8,5 @@ select
     type,
     status,
     variants,
-    {{ sent_map('experience_definitions', 'definitions', 'first') }} as ext
-from {{ source('collection', 'experience_definitions') }} as definitions
+    {{ sent_map('experience_definitions', side='first') }} as ext
+from {{ source('collection', 'experience_definitions') }}

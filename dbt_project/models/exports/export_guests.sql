@@ -3,17 +3,17 @@
 with sightings as (
     select
         {{ guest_ref('sessions') }} as guest_ref,
-        if(contact_id is null, visitor_id, null) as visitor_id,
-        started_at as first_at,
-        ended_at as last_at
+        if(sessions.contact_id is null, sessions.visitor_id, null) as visitor_id,
+        sessions.started_at as first_at,
+        sessions.ended_at as last_at
     from {{ ref('fct_sessions') }} as sessions
     where {{ is_before_cutoff('started_at') }}
     union all
     select
-        customer_id,
-        null,
-        min(ordered_at),
-        max(ordered_at)
+        customer_id as guest_ref,
+        null as visitor_id,
+        min(ordered_at) as first_at,
+        max(ordered_at) as last_at
     from {{ ref('fct_order_items') }}
     where customer_id is not null and {{ is_before_cutoff('ordered_at') }}
     group by customer_id
@@ -54,11 +54,11 @@ select
     {{ text(setting('export.client_key')) }} as meta_client_key,
     guests.first_at as meta_created_at,
     guests.last_at as meta_modified_at,
-    if(guests.visitor_id is null, coalesce(merges.surviving_id, guests.guest_ref), devices.contact_id) as contact_id,
+    if(guests.visitor_id is null, coalesce(survivors.surviving_id, guests.guest_ref), devices.contact_id) as contact_id,
     guests.visitor_id,
     coalesce(contacts.customer_group, customers.customer_group) as customer_group
 from guests
-left join {{ ref('int_contact_merges') }} as merges on guests.guest_ref = merges.contact_id
+left join {{ ref('int_contact_merges') }} as survivors on guests.guest_ref = survivors.contact_id
 left join {{ ref('dim_contacts') }} as contacts on guests.guest_ref = contacts.contact_id
 left join {{ ref('dim_customers') }} as customers on guests.guest_ref = customers.customer_id
 left join devices on guests.visitor_id = devices.visitor_id

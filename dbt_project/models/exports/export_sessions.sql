@@ -37,17 +37,19 @@ select
     sessions.ended_at as core_ended_at,
     (sessions._seconds // 60 + (sessions._seconds % 60) * 0.01)::decimal(18, 2) as core_duration,
     -- Only what came before the cut-off may show, so a session is open while its next event could still come.
-    if({{ is_before_cutoff(plus_seconds('sessions.ended_at', 60 * setting('traffic.session_timeout_minutes', 0))) }}, 'CLOSED', 'OPEN')
+    if(
+        {{ is_before_cutoff(plus_seconds('sessions.ended_at', 60 * setting('traffic.session_timeout_minutes', 0))) }},
+        'CLOSED',
+        'OPEN'
+    )
         as core_status,
     sessions.monetary_value as core_value,
     sessions._seconds as duration_seconds,
-    {%- for column in [
+    {{ [
         'visitor_id', 'contact_id', 'events', 'page_views', 'is_bounce', 'conversions', 'engagement_value',
         'time_on_site_seconds', 'entry_page', 'exit_page', 'visitor_type', 'channel', 'campaign', 'campaign_group',
         'referring_site', 'traffic_source', 'traffic_medium', 'country', 'region', 'city', 'device', 'browser', 'os',
         'language', 'user_agent', 'source_session_id', 'session_number'
-    ] %}
-        sessions.{{ column }}{{ ',' if not loop.last }}
-    {%- endfor %}
+    ] | join(', ') }}
 from sessions
 left join activity on sessions.session_id = activity.session_id

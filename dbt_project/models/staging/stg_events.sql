@@ -1,7 +1,5 @@
 {{ config(materialized='working_view') }}
 
-{%- set ranges = fact('day_ranges') %}
-{%- set sent = fact('sent_columns.events', []) %}
 {%- set currency = currency_of('event_money', 'events.currency', 'events._source') %}
 
 with events as (
@@ -11,19 +9,7 @@ with events as (
         case when event_id is null then hash(type, page, name, contact_id, site, referrer, channel, campaign) end
             as _tie_break
     from {{ source('collection', 'events') }}
-    where
-        true
-        {%- if ranges %}
-            -- Without a session id, the events that can matter begin a day later than with one.
-            {%- set look_back = fact('longest_run_seconds') + 60 * setting('traffic.session_timeout_minutes') %}
-            and (
-                session_id is not null
-                or occurred_at >= {{ plus_seconds(local_midnight("date '" ~ ranges[0][0] ~ "'"), -look_back) }}
-            )
-        {%- endif %}
-        {%- if fact('cutoff') %}
-            and occurred_at < timestamptz '{{ fact("cutoff") }}'
-        {%- endif %}
+    where {{ can_matter_to_scope() }} and {{ is_before_cutoff('occurred_at') }}
 )
 
 select
@@ -53,17 +39,9 @@ select
     events.referring_site,
     events.channel,
     coalesce(events.campaign, if(lower(events.type) = 'campaign', events.name, null)) as campaign,
-    {%- for tag in ['source', 'medium', 'campaign'] %}
-        coalesce(
-            {% if 'utm_' ~ tag in sent %}events.utm_{{ tag }},{% endif %}
-            {{ url_parameter('events.page', 'utm_' ~ tag) }}
-            {% if tag == 'medium' %}
-                , if({{ url_parameter('events.page', '(?:' ~ paid_click_ids() ~ ')') }} is null, null, 'cpc')
-            {% elif tag == 'source' %}
-                , if({{ url_parameter('events.page', 'fbclid') }} is null, null, 'facebook')
-            {% endif %}
-        ) as tagged_{{ tag }},
-    {%- endfor %}
+    {{ utm_tag('source', otherwise=('fbclid', 'facebook')) }} as tagged_source,
+    {{ utm_tag('medium', otherwise=(paid_click_ids(), 'cpc')) }} as tagged_medium,
+    {{ utm_tag('campaign') }} as tagged_campaign,
     events.country,
     events.region,
     events.city,
@@ -72,9 +50,7 @@ select
     events.os,
     events.language,
     events.user_agent
-    {%- for sent_name, name in sent_columns('events') %},
-        events.{{ sent_name }} as {{ name }}
-    {%- endfor %}
+{{ and_sent_columns('events', renamed_from='events') }}
 from events
 {{ join_label('labels', 'events.name') }}
 left join {{ source('collection', 'goals') }} as goals on coalesce(labels.label, events.name) = goals.name

@@ -42,8 +42,6 @@ select
     coalesce(lines.status, orders.status) as status,
     {{ status_class('coalesce(lines.status, orders.status)') }} as status_class,
     lines._source as source
-    {%- for sent_name, name in sent_columns('order_items') %},
-        lines.{{ sent_name }} as {{ name }}
-    {%- endfor %}
+{{ and_sent_columns('order_items', renamed_from='lines') }}
 from lines
 left join {{ source('collection', 'orders') }} as orders on lines.order_id = orders.order_id

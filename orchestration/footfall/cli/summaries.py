@@ -19,9 +19,8 @@ def show_ingest(workspace: "Workspace", report: "IngestReport") -> list[str]:
 
     if files := len(report.delivered) + len(report.repeated):
         replaced = f" ({report.replaced:,} of them replaced earlier rows)" if report.replaced else ""
-        say(
-            f"{count(files, 'file')}: {report.loaded:,} loaded{replaced}, {report.known:,} already known, {report.rejected:,} rejected."
-        )
+        others = f"{report.known:,} already known, {report.rejected:,} rejected"
+        say(f"{count(files, 'file')}: {report.loaded:,} loaded{replaced}, {others}.")
     if report.repeated:
         say(f"{count(len(report.repeated), 'file')} had been read before. `ingest --force` reads a file again.")
     for path in report.passed_over[:5]:
@@ -77,7 +76,8 @@ def show_insights(summary: "Summary") -> None:
         say(f"Window: {summary.start_date} to {summary.as_of_date}{pinned}.")
         say(
             f"{count(summary.customers, 'customer')}, {count(summary.line_count, 'line')}, revenue "
-            f"{money(summary.revenue, summary.currency)}, of which {money(summary.revenue_without_customer, summary.currency)} has no customer."
+            f"{money(summary.revenue, summary.currency)}, "
+            f"of which {money(summary.revenue_without_customer, summary.currency)} has no customer."
         )
     for reason, currency, lines, amount in summary.left_out:
         say(
@@ -92,5 +92,5 @@ def show_export(export: "Export") -> list[str]:
     say(f"{count(len(manifest.rebuilt_days), 'day')} rebuilt, {len(manifest.carried_days):,} carried over.")
     if not manifest.is_incomplete:
         return []
-    missing = f"{count(manifest.dead_letters, 'dead letter')} and {count(manifest.lines_without_rate, 'amount')} without a rate"
-    return [f"The manifest counts {missing}. See `footfall pool list`."]
+    missing = f"{count(manifest.dead_letters, 'dead letter')} and {count(manifest.lines_without_rate, 'amount')}"
+    return [f"The manifest counts {missing} without a rate. See `footfall pool list`."]

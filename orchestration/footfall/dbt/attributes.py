@@ -12,7 +12,7 @@ def sent_columns(collection: Snapshot, entity_name: str) -> list[str]:
 
 
 def customer_attributes(collection: Snapshot) -> dict[str, dict[str, str | None]]:
-    """For each attribute, its column on `contacts` and on `lines`. A line's own column counts if it says `customer_`."""
+    """For each attribute, its column on `contacts` and on `lines`. One on lines alone must begin `customer_`."""
     on_contacts, on_lines = sent_columns(collection, CONTACTS.name), sent_columns(collection, ORDER_ITEMS.name)
     attributes: dict[str, dict[str, str | None]] = {
         "customer_name": {"contacts": "name", "lines": "customer_name"},

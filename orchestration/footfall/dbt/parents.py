@@ -14,8 +14,8 @@ from footfall.dbt.graph import SEED, TEST, WORKING_TABLE, Node
 from footfall.storage import engine, sql
 
 
-def provide(build: Build, adapter: Any, read: Collection[str], built: Collection[str], is_repeatable: bool) -> None:
-    """Show the stored ones as they are stored, and compute the others.
+def provide(build: Build, adapter: Any, read: Collection[str], run: Collection[str], built: Collection[str], is_repeatable: bool) -> None:
+    """Show the stored ones as they are stored, and compute the others. `run` names those whose own SQL is to run.
 
     Without `is_repeatable`, working tables are only views: quick to make, and slow to read twice.
     """
@@ -23,7 +23,7 @@ def provide(build: Build, adapter: Any, read: Collection[str], built: Collection
     needed = set(read)
     for node in reversed(graph.nodes.values()):
         is_a_file = build.is_stored(node) and not build.scope.target.models[node.name].view_sql
-        if node.id in needed and (node.id in built or not is_a_file):
+        if node.id in needed and (node.id in run or not is_a_file):
             needed.update(node.parents)
     nodes = [node for node in graph.nodes.values() if node.id in needed]
     build.show_sources({source for node in nodes for source in node.sources})
@@ -44,9 +44,8 @@ def _provide_one(build: Build, adapter: Any, node: Node, is_repeatable: bool) ->
     if node.kind == SEED:
         query = f"from read_csv({sql.path(f'{definition.root_path}/{definition.original_file_path}')})"
     else:
-        query = (
-            Compiler(adapter.config).compile_node(copy.deepcopy(definition), manifest, {}, write=False).compiled_code
-        )
+        compiled = Compiler(adapter.config).compile_node(copy.deepcopy(definition), manifest, {}, write=False)
+        query = str(compiled.compiled_code)
     if is_repeatable and node.kind == WORKING_TABLE:
         build.db.execute(
             f"create schema if not exists {sql.name(node.schema)}; create table {relation_of(node)} as {query}"

@@ -25,6 +25,7 @@ def dbt_build(parsed: Parsed, build: Build, nodes: Sequence[Node]) -> Iterator[O
     for node in parsed.manifest.nodes.values():
         _forget_compilation(node)
     selection = ["--select", *(f"fqn:{node.selector}" for node in nodes), "--indirect-selection", "empty"]
+    selection += ["--exclude-resource-type", "unit_test"]
     arguments = ["build", *selection, "--no-populate-cache", *parsed.arguments(build.scratch / "dbt")]
     with _one_at_a_time, plugin.serving(build):
         # A fresh database each time, or the last build's rows would show through.

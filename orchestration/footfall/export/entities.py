@@ -79,7 +79,7 @@ def _write_days(builder: Builder, build: Build, cursor: list[date]) -> Iterator[
     engine.create_view(build.db, model.schema, model.alias, build.scope.target.select(SESSIONS, near))
     is_wanted = f"{DAY_COLUMN} in {sql.texts(cursor)}::date[]"
     for entity in DAILY_ENTITIES:
-        query = f"select * exclude ({DAY_COLUMN}), {DAY_COLUMN} as {writer.PART} from {_relation(build, entity)} where {is_wanted}"
+        query = f"select * rename ({DAY_COLUMN} as {writer.PART}) from {_relation(build, entity)} where {is_wanted}"
         for number, file in enumerate(writer.write_scratch(build.db, builder.worker, entity, query, is_portable=True)):
             yield _describe(Path(file.path), entity, date.fromisoformat(file.part), file.rows, number)
 

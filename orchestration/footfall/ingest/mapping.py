@@ -54,7 +54,7 @@ def map_columns(db: Connection, raw: RawTable, source: Source) -> dict[str, Cell
     for position, heading in enumerate(raw.types, start=1):
         if heading in used:
             continue
-        column = native.get(heading_key(heading))
+        column = native.get(heading_key(heading), "")
         if column and column not in source.columns:
             cells[column] = _joined(raw, [_find(raw, column, column)], entity.kind_of(column))
             continue

@@ -25,7 +25,8 @@ def list_rejects(workspace: Workspace, limit: int | None = None, delivery_id: in
         rows = Snapshot.take(tx, workspace.store).select(REJECTS)
         by_id = {delivery.id: delivery for delivery in deliveries.with_rejects(tx)}
     chosen = f"{ROW_ID} >> {LINE_BITS} = {delivery_id}" if delivery_id else "true"
-    query = f"select {ROW_ID}, reason, content from ({rows}) where {chosen} order by {ROW_ID} >> {LINE_BITS} desc, {ROW_ID} limit ?"
+    order = f"{ROW_ID} >> {LINE_BITS} desc, {ROW_ID}"
+    query = f"select {ROW_ID}, reason, content from ({rows}) where {chosen} order by {order} limit ?"
     with engine.connect(workspace.settings.processing, workspace.scratch / "queries") as db:
         db.execute(query, [limit])
         while batch := db.fetchmany(10_000):

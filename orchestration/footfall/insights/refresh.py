@@ -11,6 +11,7 @@ from footfall.ledger import pool
 from footfall.ledger.pool import Work
 from footfall.processing.drain import Progress, drain
 from footfall.processing.report import WorkReport
+from footfall.storage import sql
 from footfall.storage.publish import open_reports
 from footfall.workspace import Workspace
 
@@ -46,13 +47,6 @@ def refresh_insights(
 
 def summarize(workspace: Workspace) -> Summary:
     with open_reports(workspace) as db:
-        figures = db.execute(
-            """select as_of_date, start_date, is_pinned, currency, (select count(*) from customer_insights), totals.*
-            from insights_window, (
-                select coalesce(sum(line_count), 0), coalesce(sum(revenue), 0),
-                    coalesce(sum(revenue) filter (customer_id is null), 0)
-                from customer_product_monthly
-            ) as totals"""
-        ).fetchall()[0]
-        left_out = "select reason, currency, sum(line_count), sum(source_revenue) from sales_left_out group by all order by all"
-        return Summary(*figures, db.execute(left_out).fetchall())
+        figures = db.sql(sql.script(__package__, "summary.sql")).to_arrow_table().to_pylist()[0]
+        left_out = "select reason, currency, sum(line_count), sum(source_revenue) from sales_left_out"
+        return Summary(**figures, left_out=db.execute(f"{left_out} group by all order by all").fetchall())

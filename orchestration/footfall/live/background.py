@@ -6,6 +6,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Self
@@ -64,7 +65,7 @@ def _work(root: Path) -> None:
     def call_plugins() -> None:
         workspace.reload_settings()
         for plugin in plugins_with_calls(workspace) - callers.keys():
-            callers[plugin] = _repeat(lambda name=plugin: deliver(workspace, name, is_patient=False), _TICK_SECONDS)
+            callers[plugin] = _repeat(partial(deliver, workspace, plugin, is_patient=False), _TICK_SECONDS)
 
     _repeat(build_whole_tables, _TICK_SECONDS)
     _repeat(call_plugins, _TICK_SECONDS)

@@ -4,11 +4,12 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
-from duckdb import DuckDBPyConnection as Connection
 
 from footfall.ledger.files import Layout
 from footfall.settings import Processing
 from footfall.storage import sql
+
+Connection = duckdb.DuckDBPyConnection
 
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
 

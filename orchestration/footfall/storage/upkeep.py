@@ -115,7 +115,7 @@ def _delete(workspace: Workspace, unread: Sequence[str], doomed: Sequence[sa.Row
 
 
 def _is_open(path: Path) -> bool:
-    """DuckDB holds a shared lock on a file while a reader has it open. Where we cannot ask, the grace period must do."""
+    """DuckDB holds a shared lock on a file while a reader has it open. Off Linux, the grace period must do."""
     if sys.platform != "linux":
         return False
     try:

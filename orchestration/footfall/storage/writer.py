@@ -16,7 +16,7 @@ from footfall.storage.worker import Worker
 
 PART = "_part"
 """A query with a column of this name is split into files by its value. Null stands for the whole table."""
-_NULL_PARTS = (None, "NULL", "__HIVE_DEFAULT_PARTITION__")
+_NULL_PARTS = ("NULL", "__HIVE_DEFAULT_PARTITION__")
 
 
 def write_scratch(db: Connection, worker: Worker, table: str, query: str, is_portable: bool = False) -> list[DataFile]:
@@ -32,7 +32,7 @@ def write_scratch(db: Connection, worker: Worker, table: str, query: str, is_por
     options = f"format parquet, parquet_version {'v1' if is_portable else 'v2'}, return_stats{split}"
     written = []
     for path, rows, _, _, _, keys, *_ in db.execute(f"{copy} ({options})").fetchall():
-        part = (keys or {}).get(PART)
+        part = (keys or {}).get(PART) or WHOLE
         written.append(DataFile(table, WHOLE if part in _NULL_PARTS else part, path, layout, rows))
     return [file for file in written if file.rows]
 

@@ -11,7 +11,7 @@ with months as (
         (is_in_l12m * (2 * month_number - l12m_months + 1))::tinyint as l12m_offset,
         (is_in_ytd * (2 * ytd_month_number - ytd_months + 1))::tinyint as ytd_offset
     from {{ ref('insights_window') }}
-    cross join (select range::integer as month_number from range(-1, 13))
+    cross join unnest(range(-1, 13)::integer[]) as numbers (month_number)
 )
 
 select

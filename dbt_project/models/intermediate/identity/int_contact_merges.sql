@@ -1,6 +1,6 @@
 {{ config(schema='internal', tags=['footfall_insights']) }}
 
-with recursive merges as (
+with recursive merged as (
     select
         contact_id,
         merged_into
@@ -9,13 +9,13 @@ with recursive merges as (
 ),
 
 links as (
-    select * from merges
+    select * from merged
     union all
     select distinct
-        merged_into,
+        merged_into as contact_id,
         merged_into
-    from merges
-    where merged_into not in (select merges.contact_id from merges)
+    from merged
+    where merged_into not in (select onward.contact_id from merged as onward)
 ),
 
 -- Each round doubles the steps taken, so a chain of a million merges needs twenty. Every walk then stands at the
@@ -31,8 +31,8 @@ walks as (
     select
         walks.contact_id,
         onward.reached_id,
-        least(walks.lowest_id, onward.lowest_id),
-        walks.steps * 2
+        least(walks.lowest_id, onward.lowest_id) as lowest_id,
+        walks.steps * 2 as steps
     from walks
     inner join walks as onward on walks.reached_id = onward.contact_id
     where walks.steps < (select count(*) from links)

@@ -19,11 +19,10 @@ identified as (
 
 -- Several records can find the same contact. Each column comes from the latest that has a value.
 select
-    contact_id
-    {%- for column in ['merged_into', 'name', 'email', 'identifiers', 'customer_group']
-        + sent_columns('contacts') | map('first') | list %},
-        arg_max({{ column }}, (coalesce(updated_at, '-infinity'), _row_id)) as {{ column }}
-    {%- endfor %}
+    contact_id,
+    {{ each_column(
+        ['merged_into'] + contact_attributes(), "arg_max($, (coalesce(updated_at, '-infinity'), _row_id))"
+    ) }}
 from identified
 where contact_id is not null
 group by contact_id

@@ -15,11 +15,11 @@ identified as not materialized (
         sessions.started_at,
         sessions.ended_at,
         sessions.engagement_value,
-        coalesce(merges.surviving_id, sessions.contact_id, found.contact_id) as contact_id
+        coalesce(survivors.surviving_id, sessions.contact_id, found.contact_id) as contact_id
     from sessions
     left join found on sessions.contact_lookup = found.contact_lookup
-    left join {{ ref('int_contact_merges') }} as merges
-        on coalesce(sessions.contact_id, found.contact_id) = merges.contact_id
+    left join {{ ref('int_contact_merges') }} as survivors
+        on coalesce(sessions.contact_id, found.contact_id) = survivors.contact_id
 ),
 
 -- A device belongs to whoever last identified themselves on it, and before that to whoever did first.

@@ -25,7 +25,7 @@ select
     row_number() over stream as position,
     lag(occurred_at) over stream as previous_at,
     lead(if(is_page_view, occurred_at, null) ignore nulls) over stream as next_view_at,
-    _attributes is distinct from lag(_attributes) over stream as has_new_attributes
+    (_attributes is distinct from lag(_attributes) over stream) as has_new_attributes
 from events
 -- A stream is the events of one visitor that carry the same session id, or none.
 window stream as (

@@ -29,6 +29,14 @@ hosts as (
     group by origin
 ),
 
+own_pages as (
+    select
+        session_key,
+        page_host
+    from telling_events
+    where page_host is not null
+),
+
 referring_sites as (
     select
         referrals.session_key,
@@ -37,13 +45,9 @@ referring_sites as (
             as referring_site
     from referrals
     inner join hosts on referrals.origin = hosts.origin
-    anti join (select session_key, page_host from telling_events where page_host is not null) as own_pages
+    anti join own_pages
         on referrals.session_key = own_pages.session_key and hosts.host = own_pages.page_host
-    where
-        hosts.host is not null
-        {%- for own_host in setting('own_hosts', []) %}
-            and not {{ is_host_or_below('hosts.host', host_of(text(own_host))) }}
-        {%- endfor %}
+    where hosts.host is not null and not {{ is_own_host('hosts.host') }}
     group by referrals.session_key
 ),
 
@@ -51,10 +55,8 @@ firsts as (
     select
         session_key,
         any_value(visitor_id) as visitor_id,
-        any_value(source_session_id) as source_session_id
-        {%- for column in first_sent_attributes() %},
-            arg_min({{ column }}, position) as {{ column }}
-        {%- endfor %}
+        any_value(source_session_id) as source_session_id,
+        {{ each_column(first_sent_attributes(), 'arg_min($, position)') }}
     from telling_events
     group by session_key
 )

@@ -23,7 +23,10 @@ agents as (
         {{ browser_of('user_agent') }} as browser,
         {{ os_of('user_agent') }} as os,
         {{ is_bot('user_agent') }} as is_bot
-    from (select distinct user_agent from sessions where user_agent is not null)
+    from (
+        select distinct user_agent from sessions
+        where user_agent is not null
+    )
 ),
 
 origins as (
@@ -33,7 +36,12 @@ origins as (
         arg_min(rules.channel, (-(rules._row_id >> 32), rules._row_id)) as rule_channel,
         {{ default_channel('origins.tagged_source', 'origins.tagged_medium', 'lower(origins.referring_site)') }}
             as default_channel
-    from (select distinct tagged_source, tagged_medium, referring_site from sessions where channel is null) as origins
+    from (select distinct
+        tagged_source,
+        tagged_medium,
+        referring_site
+    from sessions
+    where channel is null) as origins
     left join {{ source('collection', 'channel_rules') }} as rules
         on
             (rules.source is null or lower(rules.source) = origins.tagged_source)
@@ -46,7 +54,9 @@ origins as (
 ),
 
 first_events as (
-    select visitor_id, min(occurred_at) as occurred_at
+    select
+        visitor_id,
+        min(occurred_at) as occurred_at
     from {{ source('collection', 'first_events') }}
     where visitor_id in (select sessions.visitor_id from sessions)
     group by visitor_id

@@ -54,8 +54,9 @@ select
     attributes.customer_group,
     customers.segment,
     {{ health_columns('customers') }},
-    {{ share_class('customers.revenue', 'customers.customer_id', setting('insights.revenue_class_shares', []), 'ABCD') }}
-        as revenue_class,
+    {{ share_class(
+        'customers.revenue', 'customers.customer_id', setting('insights.revenue_class_shares', []), 'ABCD'
+    ) }} as revenue_class,
     opportunities.pricing_opportunity,
     opportunities.upsell_opportunity,
     coalesce(on_offer.cross_sell_value, 0) - coalesce(taken.cross_sell_value, 0) as cross_sell_opportunity

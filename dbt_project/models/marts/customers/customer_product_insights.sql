@@ -10,7 +10,9 @@ select
     {{ health_columns('pairs') }},
     if(pairs.is_bought, pairs.revenue::double / pairs.quantity::double, null) as unit_price,
     peers.unit_price as segment_unit_price,
-    if(pairs.is_bought, greatest(0, peers.unit_price * pairs.quantity::double - pairs.revenue::double), 0)::decimal(18, 4)
+    if(pairs.is_bought, greatest(0, peers.unit_price * pairs.quantity::double - pairs.revenue::double), 0)::decimal(
+        18, 4
+    )
         as pricing_opportunity,
     if(
         pairs.is_bought,

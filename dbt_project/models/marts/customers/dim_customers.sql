@@ -34,7 +34,10 @@ from_lines as (
 select
     from_lines.customer_id,
     {%- for name, on_contacts, on_lines in attributes %}
-        coalesce({{ 'contacts.' ~ on_contacts if on_contacts else 'null' }}, {{ 'from_lines.' ~ name if on_lines else 'null' }})
+        coalesce(
+            {{ 'contacts.' ~ on_contacts if on_contacts else 'null' }},
+            {{ 'from_lines.' ~ name if on_lines else 'null' }}
+        )
             as {{ name }},
     {%- endfor %}
     from_lines._first_order_at as first_order_at,

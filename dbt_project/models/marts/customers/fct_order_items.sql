@@ -3,7 +3,7 @@
 with priced as (
     select
         lines.* replace (
-            coalesce(merges.surviving_id, lines.customer_id, found.contact_id) as customer_id,
+            coalesce(survivors.surviving_id, lines.customer_id, found.contact_id) as customer_id,
             coalesce(products.product_name, lines.product_name) as product_name,
             {{ line_amount('lines.revenue') }} as revenue,
             coalesce(
@@ -13,11 +13,11 @@ with priced as (
         ),
         lines.revenue as source_revenue,
         {{ line_amount(times('lines.list_price', 'lines.quantity')) }} as list_revenue,
-        map {
+        cast(map {
             {%- for column in fact('discount_columns', []) %}
                 {{ text(column) }}: {{ line_amount('try_cast(lines.' ~ quoted(column) ~ ' as decimal(18, 4))') }},
             {%- endfor %}
-        }::map (varchar, decimal(18, 4)) as discounts,
+        } as map (varchar, decimal(18, 4))) as discounts,
         case
             when lines.status_class in ('cancelled', 'payment_pending') then lines.status_class
             -- A return is left out only together with its sale, or the money would be taken off twice.
@@ -32,8 +32,8 @@ with priced as (
         end as left_out_reason
     from {{ ref('stg_order_items') }} as lines
     left join {{ ref('int_found_customers') }} as found on lines.contact_lookup = found.contact_lookup
-    left join {{ ref('int_contact_merges') }} as merges
-        on coalesce(lines.customer_id, found.contact_id) = merges.contact_id
+    left join {{ ref('int_contact_merges') }} as survivors
+        on coalesce(lines.customer_id, found.contact_id) = survivors.contact_id
     left join {{ ref('int_refunded_orders') }} as refunds on lines.order_id = refunds.order_id
     left join {{ source('collection', 'products') }} as products on lines.product_id = products.product_id
     {{ join_rates('sales_money', 'lines.currency', 'lines.order_date') }}
@@ -61,5 +61,5 @@ select
     source,
     currency as source_currency,
     source_revenue
-    {{- and_sent_columns('order_items', 'priced') }}
+{{ and_sent_columns('order_items') }}
 from priced

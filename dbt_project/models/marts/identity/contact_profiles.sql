@@ -11,6 +11,15 @@ with visits as (
     from {{ ref('int_session_contacts') }}
     where contact_id is not null
     group by contact_id
+),
+
+customers as (
+    select
+        customer_id as contact_id,
+        first_order_at,
+        last_order_at,
+        lifetime_revenue
+    from {{ ref('dim_customers') }}
 )
 
 select
@@ -24,5 +33,5 @@ select
     customers.last_order_at,
     coalesce(customers.lifetime_revenue, 0) as revenue
 from visits
-full join (select *, customer_id as contact_id from {{ ref('dim_customers') }}) as customers using (contact_id)
-full join (select contact_id from {{ ref('dim_contacts') }}) as contacts using (contact_id)
+full join customers using (contact_id)
+full join {{ ref('dim_contacts') }} using (contact_id)

@@ -37,6 +37,6 @@ select
     contact_lookup,
     is_channel_sent,
     amounts_without_rate
-    {{- and_sent_columns('events', 'sessions') }}
-from {{ ref('int_sessions') }} as sessions
+{{ and_sent_columns('events') }}
+from {{ ref('int_sessions') }}
 where not is_bot

@@ -3,7 +3,8 @@
 {%- set events = ref('stg_events') %}
 
 with sessions as not materialized (
-    select * from {{ ref('int_sessions') }} where not is_bot
+    select * from {{ ref('int_sessions') }}
+    where not is_bot
 ),
 
 -- A session counts once under a key, however often it has it.

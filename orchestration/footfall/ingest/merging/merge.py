@@ -34,7 +34,9 @@ class Tally:
 class Merge:
     """Afterwards the views `rows_added` and `rows_removed` show how the entity's table changed."""
 
-    def __init__(self, edit: CollectionEdit, entity: Entity, groups: Sequence[TypedRows], retracted: Collection[int]):
+    def __init__(
+        self, edit: CollectionEdit, entity: Entity, groups: Sequence[TypedRows], retracted: Collection[int]
+    ) -> None:
         self._edit = edit
         self._db = edit.db
         self._entity = entity
@@ -104,7 +106,7 @@ class Merge:
         """One pass over the rows. Returns the files that joined the collection, and those of contested rows."""
         is_contested = f"{self._identity.fingerprint} in (from contested)"
         part = self._identity.part
-        route = f"case when {PROBLEM} is not null then date '{_REJECTED}' when {is_contested} then date '{_CONTESTED}' else {part} end"
+        route = f"if({PROBLEM} is not null, date '{_REJECTED}', if({is_contested}, date '{_CONTESTED}', {part}))"
         columns = sql.names(name for name, _ in group.layout)
         written = []
         for rows in group.slices:

@@ -55,8 +55,8 @@ def examine(path: Path, scratch: Path, encoding: str | None) -> Content:
         raise RefusedFileError("is empty.")
     if "\0" in head:
         raise RefusedFileError("is not CSV, JSON, Parquet or Excel. If it is text, set `encoding` for its source.")
-    is_json = re.match(r'\s*(\{\s*["}]|\[\s*[{\]])' if is_named_as_table else r"\s*[{\[]", head)
-    is_json = is_json or {".jsonl", ".ndjson"} & {suffix.lower() for suffix in path.suffixes}
+    opens_as_json = re.match(r'\s*(\{\s*["}]|\[\s*[{\]])' if is_named_as_table else r"\s*[{\[]", head)
+    is_json = opens_as_json or {".jsonl", ".ndjson"} & {suffix.lower() for suffix in path.suffixes}
     return Content(path, Format.JSON if is_json else Format.DELIMITED, encoding, head)
 
 

@@ -23,7 +23,7 @@ def read_sheet(path: Path, sheet: str | None, wanted: Collection[str]) -> tuple[
             raise RefusedFileError(f'has no sheet "{sheet}". {did_you_mean(sheet, workbook.sheet_names)}')
         tops = {}
         for name in [sheet] if sheet else workbook.sheet_names:
-            cells = workbook.get_sheet_by_name(name)
+            cells = workbook.get_sheet_by_name(name, load_merged_cells=False)
             if top := _texts(cells.to_python(skip_empty_area=False, nrows=MAX_TITLE_ROWS)):
                 position = find_header(top, wanted)
                 tops[name] = (likeness(top[position], wanted)[0], position, cells)

@@ -111,7 +111,7 @@ def _check_one_currency(evidence: Evidence, cells: Mapping[str, Cell]) -> None:
     for column, found in evidence.items():
         if len(signs := sorted(found.get("signs", ()))) > 1 and "currency" not in cells:
             raise RefusedFileError(
-                f'column "{cells[column].label}" mixes {" and ".join(signs[:3])}. Give each row its currency in a column.'
+                f'column "{cells[column].label}" mixes {" and ".join(signs[:3])}. Add a currency column.'
             )
 
 

@@ -1,0 +1,28 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from helpers import SHARED, Shop
+
+os.environ.update(
+    DO_NOT_TRACK="1",
+    DAGSTER_DISABLE_TELEMETRY="1",
+    AWS_EC2_METADATA_DISABLED="true",
+    NO_PROXY="127.0.0.1,localhost",
+)
+os.environ.pop("FOOTFALL_WORKSPACE", None)
+
+
+@pytest.fixture
+def shop(tmp_path):
+    """A workspace whose path has everything that could be taken for a pattern, a partition or SQL."""
+    with Shop(tmp_path / "d=9" / "it's [a] shop") as made:
+        yield made
+
+
+@pytest.fixture
+def shared() -> Path:
+    if not SHARED.is_dir():
+        pytest.skip(f"{SHARED} holds the real data and the yardstick, and is not here")
+    return SHARED

@@ -1,0 +1,188 @@
+"""Drives Footfall as its users do."""
+
+import contextlib
+import csv
+import io
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from unittest import mock
+
+import duckdb
+
+from footfall.cli.main import main
+from footfall.storage.snapshot import Snapshot
+from footfall.workspace import Workspace
+
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared"
+BIN = Path(sys.executable).parent
+REPORTS = ("fct_sessions", "traffic_daily", "paths_daily", "contact_profiles")
+SALES_REPORTS = ("fct_order_items", "customer_product_monthly", "customer_insights")
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def text(self):
+        return self.out + self.err
+
+
+class Shop(contextlib.ExitStack):
+    def __init__(self, root, settings=None):
+        super().__init__()
+        self.root = root
+        self.inputs = root.parent / f"{root.name} inputs"
+        self.inputs.mkdir(parents=True, exist_ok=True)
+        self.env = {**os.environ, "FOOTFALL_WORKSPACE": str(root), "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+        if settings:
+            self.configure(settings)
+
+    def beside(self, name):
+        """Another workspace with the same settings."""
+        settings = self.root / "footfall.toml"
+        return self.enter_context(Shop(self.root.parent / name, settings.exists() and settings.read_text()))
+
+    def configure(self, settings):
+        self.root.mkdir(parents=True, exist_ok=True)
+        (self.root / "footfall.toml").write_text(settings)
+
+    def __call__(self, *arguments, code=0):
+        """The command line, in this process so that dbt stays warm."""
+        out, err = io.StringIO(), io.StringIO()
+        argv = ["footfall", "--workspace", str(self.root), *map(str, arguments)]
+        with mock.patch.object(sys, "argv", argv), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+            try:
+                main()
+            except SystemExit as exit_:
+                result = Result(exit_.code, out.getvalue(), err.getvalue())
+        assert code is None or result.code == code, result.text
+        return result
+
+    def file(self, content, name=None):
+        """Text, bytes or a list of records, saved outside the workspace."""
+        path = self.inputs / (name or f"{len(list(self.inputs.iterdir())):04}.csv")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(as_bytes(content))
+        return path
+
+    def ingest(self, source, content, *options, name=None, code=0):
+        return self("ingest", source, self.file(content, name), *options, code=code)
+
+    def land(self, source, content, name=None):
+        folder = self.root / "landing" / source
+        folder.mkdir(parents=True, exist_ok=True)
+        draft = self.file(content)
+        return Path(draft.replace(folder / (name or f"{time.time_ns()}.csv")))
+
+    def rows(self, query):
+        with duckdb.connect() as db:
+            path = str(self.root / "reporting.duckdb").replace("'", "''")
+            db.execute(f"set TimeZone = 'UTC'; attach '{path}' as reports (read_only); use reports")
+            return db.execute(query).fetchall()
+
+    def value(self, query):
+        return self.rows(query)[0][0]
+
+    def tables(self, names=REPORTS):
+        return {name: self.rows(f"from {name} order by all") for name in names}
+
+    def collected(self, entity, columns):
+        """What the collection holds, for tests of ingest that need no reports."""
+        workspace = Workspace(self.root)
+        with workspace.ledger.read() as tx, duckdb.connect() as db:
+            db.execute("set TimeZone = 'UTC'")
+            rows = Snapshot.take(tx, workspace.store).select(entity)
+            found = db.execute(f"select {columns} from ({rows}) order by all").fetchall()
+        workspace.close()
+        return found
+
+    def status(self):
+        return json.loads(self("status", "--json").out)
+
+    def pool(self):
+        return json.loads(self("pool", "list", "--format", "json").out)
+
+    def add_model(self, name, text):
+        if not (self.root / "dbt_project").exists():
+            self("init", "--dbt")
+        (self.root / "dbt_project" / "models" / f"{name}.sql").write_text(text)
+
+    def dbt(self, *arguments, code=0):
+        """dbt in a terminal, in the workspace's own project if it has one."""
+        own = self.root / "dbt_project"
+        scratch = {"DBT_TARGET_PATH": str(self.inputs.with_name("target")), "DBT_LOG_PATH": str(self.inputs.with_name("logs"))}
+        done = subprocess.run(
+            [BIN / "dbt", *arguments], cwd=own if own.exists() else ROOT / "dbt_project", env=self.env | scratch, capture_output=True, text=True
+        )
+        assert done.returncode == code, done.stdout + done.stderr
+        return done.stdout
+
+    def start(self, *command, cwd=None, **env):
+        """A process of its own, ended with its children when the test is. Its output is in `.log`."""
+        log = self.inputs.with_name(f"{time.time_ns()}.log")
+        with log.open("w") as output:
+            process = subprocess.Popen(
+                [BIN / command[0], *map(str, command[1:])], cwd=cwd, env=self.env | env, stdout=output, stderr=output, start_new_session=True
+            )
+        process.log = log
+        self.callback(_end, process)
+        return process
+
+    def start_live(self, *options, **env):
+        process = self.start("footfall", "live", *options, **env)
+        eventually(lambda: "Watching" in process.log.read_text(), log=process.log)
+        return process
+
+
+def _end(process):
+    with contextlib.suppress(ProcessLookupError, subprocess.TimeoutExpired):
+        process.terminate()
+        process.wait(20)
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
+def as_bytes(content):
+    if isinstance(content, list):
+        text = io.StringIO()
+        writer = csv.DictWriter(text, list({key: None for row in content for key in row}), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(content)
+        content = text.getvalue()
+    return content.encode() if isinstance(content, str) else content
+
+
+def json_lines(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def view(at, visitor="v", **more):
+    return {"occurred_at": at, "visitor_id": visitor, "page": "/", **more}
+
+
+def eventually(condition, seconds=120, log=None):
+    """Waits for a condition. The limit only ends a test that has already failed."""
+    deadline = time.monotonic() + seconds
+    while True:
+        with contextlib.suppress(duckdb.Error, OSError):
+            if found := condition():
+                return found
+        assert time.monotonic() < deadline, log.read_text()[-4000:] if log else "it never happened"
+        time.sleep(0.05)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]

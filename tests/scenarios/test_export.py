@@ -1,0 +1,63 @@
+import hashlib
+import json
+from datetime import date
+
+import duckdb
+import pyarrow.dataset
+
+from helpers import view
+
+ENTITIES = ["events", "experience_definitions", "guests", "order_items", "orders", "sessions"]
+
+
+def exported(shop, day, to):
+    shop("export", "--date", day, "--to", to)
+    folder = to / day
+    manifest = json.loads((folder / "_MANIFEST.json").read_text())
+    on_disk = {str(path.relative_to(folder)): hashlib.sha256(path.read_bytes()).hexdigest() for path in folder.rglob("*.parquet")}
+    assert on_disk == {file["path"]: file["sha256"] for file in manifest["files"]}
+    assert sorted(path.name for path in folder.iterdir()) == ["_MANIFEST.json", "_SUCCESS", *ENTITIES]
+    db = duckdb.connect()
+    for entity in ENTITIES:
+        db.register(entity, pyarrow.dataset.dataset(folder / entity, partitioning="hive").to_table())
+        assert db.table(entity).shape[0] == manifest["rows"][entity]
+    return manifest, lambda query: db.execute(query).fetchall()
+
+
+def test_an_export_holds_what_came_before_its_midnight_and_every_reference_resolves(shop, tmp_path):
+    shop.configure('timezone = "Europe/Berlin"')
+    shop.ingest("events", [
+        view("2024-01-08 23:55", "late"), view("2024-01-09 00:05", "late", type="search", name="hose"),
+        view("2024-01-09 23:50", "open"), view("2024-01-10 00:05", "open", contact_id="c1", country="DE"), view("2024-01-10 09:00", "after"),
+    ])  # fmt: skip
+    shop.ingest("order_items", "order_id,ordered_at,customer_id,revenue\no1,2024-01-09,c2,5.25\no1,2024-01-09,c2,5.25\no2,2024-01-10,c3,7\n")
+    _, query = exported(shop, "2024-01-10", tmp_path / "lake")
+    sessions = "select visitor_id, meta_created_at_date, core_status, events, contact_id, country, bxt['numSearches'] from sessions order by 1"
+    assert query(sessions) == [("late", "2024-01-08", "CLOSED", 2, None, None, "1"), ("open", "2024-01-09", "OPEN", 1, None, None, "0")]
+    assert query("select meta_created_at_date, count(*) from events group by 1 order by 1") == [("2024-01-08", 1), ("2024-01-09", 2)]
+    assert query("select meta_ref, core_price, line_count from orders") == [("o1", 10.5, 2)]
+    assert query("select count(distinct meta_ref) from order_items") == [(2,)]
+    assert query("select meta_ref, type from guests order by 1") == [("c2", "CUSTOMER"), ("visitor-late", "VISITOR"), ("visitor-open", "VISITOR")]
+    for entity, column, parent in (("events", "session", "sessions"), ("events", "guest", "guests"), ("orders", "guest", "guests"), ("order_items", "order", "orders")):
+        assert query(f"from {entity} anti join {parent} on {entity}.meta_{column}_ref = {parent}.meta_ref") == []
+
+
+def test_recent_and_changed_days_are_rebuilt_and_the_others_carried_over(shop, tmp_path):
+    shop.ingest("events", [view(f"2024-01-{day:02} 10:00") for day in (1, 5, 10, 18, 19, 20)])
+    exported(shop, "2024-01-20", tmp_path / "lake")
+    shop.ingest("events", [view("2024-01-05 11:00", "late")])
+    manifest, query = exported(shop, "2024-01-21", tmp_path / "lake")
+    assert manifest["carried_days"] == ["2024-01-01", "2024-01-10"]
+    assert manifest["rebuilt_days"] == ["2024-01-05", "2024-01-18", "2024-01-19", "2024-01-20"]
+    assert query("select count(*) from events") == [(7,)]
+    (carried,) = (tmp_path / "lake/2024-01-21/events/meta_created_at_date=2024-01-01").iterdir()
+    assert carried.stat().st_nlink == 2
+    assert exported(shop, "2024-01-21", tmp_path / "lake")[0]["rows"] == manifest["rows"]
+
+
+def test_entities_without_rows_are_readable_and_a_future_date_is_refused(shop, tmp_path):
+    shop("init")
+    manifest, query = exported(shop, "2024-01-10", tmp_path / "lake")
+    assert set(manifest["rows"].values()) == {0}
+    assert query("select meta_ref, core_page from events") == []
+    assert "has not come yet" in shop("export", "--date", date(2199, 1, 1), code=2).err
