@@ -121,9 +121,16 @@ class Shop(contextlib.ExitStack):
     def dbt(self, *arguments, code=0):
         """dbt in a terminal, in the workspace's own project if it has one."""
         own = self.root / "dbt_project"
-        scratch = {"DBT_TARGET_PATH": str(self.inputs.with_name("target")), "DBT_LOG_PATH": str(self.inputs.with_name("logs"))}
+        scratch = {
+            "DBT_TARGET_PATH": str(self.inputs.with_name("target")),
+            "DBT_LOG_PATH": str(self.inputs.with_name("logs")),
+        }
         done = subprocess.run(
-            [BIN / "dbt", *arguments], cwd=own if own.exists() else ROOT / "dbt_project", env=self.env | scratch, capture_output=True, text=True
+            [BIN / "dbt", *arguments],
+            cwd=own if own.exists() else ROOT / "dbt_project",
+            env=self.env | scratch,
+            capture_output=True,
+            text=True,
         )
         assert done.returncode == code, done.stdout + done.stderr
         return done.stdout
@@ -133,7 +140,12 @@ class Shop(contextlib.ExitStack):
         log = self.inputs.with_name(f"{time.time_ns()}.log")
         with log.open("w") as output:
             process = subprocess.Popen(
-                [BIN / command[0], *map(str, command[1:])], cwd=cwd, env=self.env | env, stdout=output, stderr=output, start_new_session=True
+                [BIN / command[0], *map(str, command[1:])],
+                cwd=cwd,
+                env=self.env | env,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
             )
         process.log = log
         self.callback(_end, process)

@@ -186,6 +186,11 @@ class Plugins(Section):
     webhook: Webhook | None = None
 
 
+class Tasks(Section):
+    modules: list[Name] = []
+    schedules: dict[Name, str] = {}
+
+
 class Settings(Section):
     timezone: Zone = "UTC"
     currency: Currency | None = None
@@ -196,6 +201,7 @@ class Settings(Section):
     insights: Insights = Field(default_factory=Insights)
     export: Export = Field(default_factory=Export)
     processing: Processing = Field(default_factory=Processing)
+    tasks: Tasks = Field(default_factory=Tasks)
     checks: Checks = Field(default_factory=Checks)
     live: Live = Field(default_factory=Live)
     plugins: Plugins = Field(default_factory=Plugins)

@@ -68,7 +68,9 @@ def test_commands_that_build_nothing_real_leave_the_reports_alone(loaded):
     published, backlog = (loaded.root / "reporting.duckdb").resolve(), loaded.status()["backlog"]
     loaded.dbt("test", "--exclude-resource-type", "unit_test")
     assert "/products/spade" in loaded.dbt("show", "--select", "paths_daily", "--output", "json")
-    assert '"n": 10' in loaded.dbt("show", "--inline", "select count(*) as n from {{ ref('stg_events') }}", "--output", "json")
+    assert '"n": 10' in loaded.dbt(
+        "show", "--inline", "select count(*) as n from {{ ref('stg_events') }}", "--output", "json"
+    )
     loaded.dbt("docs", "generate")
     loaded.dbt("compile")
     loaded.dbt("run", "--empty")
@@ -83,7 +85,9 @@ def test_a_failed_core_model_stores_nothing_of_its_stage_and_neither_does_the_re
     loaded.ingest("events", [view("2026-03-02 12:00")])
     model = loaded.root / "dbt_project/models/marts/traffic/traffic_daily.sql"
     original = model.read_text()
-    model.write_text(original.replace("as occurrences\n    from sessions", "as occurrences, nonsense\n    from sessions"))
+    model.write_text(
+        original.replace("as occurrences\n    from sessions", "as occurrences, nonsense\n    from sessions")
+    )
     loaded.dbt("run", code=1)
     model.write_text(original)
     assert "A retry stores only" in loaded.dbt("retry")

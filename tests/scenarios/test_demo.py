@@ -7,16 +7,27 @@ def test_the_demo_company_has_something_for_every_report_and_can_be_run_again(sh
     assert "Traffic by channel" in shop("demo").out
     assert shop.value("select max(session_date) = current_date - 1 from fct_sessions")
     assert shop.value("select as_of_date = current_date - 1 from insights_window")
-    assert {name for (name,) in shop.rows("select health_class from customer_insights")} >= {"Excellent", "Normal", "Low", "Problematic"}
-    assert shop.rows("select count(distinct channel), count(distinct campaign), count(distinct contact_id is null) from fct_sessions") == [(6, 4, 2)]
-    assert shop.value("select bool_or(revenue < 0) and bool_or(discounts['promotion_discount'] > 0) from fct_order_items")
+    assert {name for (name,) in shop.rows("select health_class from customer_insights")} >= {
+        "Excellent",
+        "Normal",
+        "Low",
+        "Problematic",
+    }
+    assert shop.rows(
+        "select count(distinct channel), count(distinct campaign), count(distinct contact_id is null) from fct_sessions"
+    ) == [(6, 4, 2)]
+    assert shop.value(
+        "select bool_or(revenue < 0) and bool_or(discounts['promotion_discount'] > 0) from fct_order_items"
+    )
     assert shop.value("select count(distinct map) from paths_daily") == 3
     assert len(list((shop.root / "exports").glob("*/_SUCCESS"))) == 1
     assert " 0 loaded" in shop("demo").out
 
     query = "select 9007199254740993 as n, 1.10::decimal(18, 4) as money, ['a'] as path, null as nothing"
     assert shop("sql", query, "--format", "csv").out == 'n,money,path,nothing\n9007199254740993,1.1000,"[""a""]",\n'
-    assert json.loads(shop("sql", query, "--format", "json").out) == [{"n": 9007199254740993, "money": 1.1, "path": ["a"], "nothing": None}]
+    assert json.loads(shop("sql", query, "--format", "json").out) == [
+        {"n": 9007199254740993, "money": 1.1, "path": ["a"], "nothing": None}
+    ]
     assert "no_such_table" in shop("sql", "from no_such_table", code=1).err
 
 

@@ -14,7 +14,10 @@ def exported(shop, day, to):
     shop("export", "--date", day, "--to", to)
     folder = to / day
     manifest = json.loads((folder / "_MANIFEST.json").read_text())
-    on_disk = {str(path.relative_to(folder)): hashlib.sha256(path.read_bytes()).hexdigest() for path in folder.rglob("*.parquet")}
+    on_disk = {
+        str(path.relative_to(folder)): hashlib.sha256(path.read_bytes()).hexdigest()
+        for path in folder.rglob("*.parquet")
+    }
     assert on_disk == {file["path"]: file["sha256"] for file in manifest["files"]}
     assert sorted(path.name for path in folder.iterdir()) == ["_MANIFEST.json", "_SUCCESS", *ENTITIES]
     db = duckdb.connect()
@@ -30,15 +33,33 @@ def test_an_export_holds_what_came_before_its_midnight_and_every_reference_resol
         view("2024-01-08 23:55", "late"), view("2024-01-09 00:05", "late", type="search", name="hose"),
         view("2024-01-09 23:50", "open"), view("2024-01-10 00:05", "open", contact_id="c1", country="DE"), view("2024-01-10 09:00", "after"),
     ])  # fmt: skip
-    shop.ingest("order_items", "order_id,ordered_at,customer_id,revenue\no1,2024-01-09,c2,5.25\no1,2024-01-09,c2,5.25\no2,2024-01-10,c3,7\n")
+    shop.ingest(
+        "order_items",
+        "order_id,ordered_at,customer_id,revenue\no1,2024-01-09,c2,5.25\no1,2024-01-09,c2,5.25\no2,2024-01-10,c3,7\n",
+    )
     _, query = exported(shop, "2024-01-10", tmp_path / "lake")
     sessions = "select visitor_id, meta_created_at_date, core_status, events, contact_id, country, bxt['numSearches'] from sessions order by 1"
-    assert query(sessions) == [("late", "2024-01-08", "CLOSED", 2, None, None, "1"), ("open", "2024-01-09", "OPEN", 1, None, None, "0")]
-    assert query("select meta_created_at_date, count(*) from events group by 1 order by 1") == [("2024-01-08", 1), ("2024-01-09", 2)]
+    assert query(sessions) == [
+        ("late", "2024-01-08", "CLOSED", 2, None, None, "1"),
+        ("open", "2024-01-09", "OPEN", 1, None, None, "0"),
+    ]
+    assert query("select meta_created_at_date, count(*) from events group by 1 order by 1") == [
+        ("2024-01-08", 1),
+        ("2024-01-09", 2),
+    ]
     assert query("select meta_ref, core_price, line_count from orders") == [("o1", 10.5, 2)]
     assert query("select count(distinct meta_ref) from order_items") == [(2,)]
-    assert query("select meta_ref, type from guests order by 1") == [("c2", "CUSTOMER"), ("visitor-late", "VISITOR"), ("visitor-open", "VISITOR")]
-    for entity, column, parent in (("events", "session", "sessions"), ("events", "guest", "guests"), ("orders", "guest", "guests"), ("order_items", "order", "orders")):
+    assert query("select meta_ref, type from guests order by 1") == [
+        ("c2", "CUSTOMER"),
+        ("visitor-late", "VISITOR"),
+        ("visitor-open", "VISITOR"),
+    ]
+    for entity, column, parent in (
+        ("events", "session", "sessions"),
+        ("events", "guest", "guests"),
+        ("orders", "guest", "guests"),
+        ("order_items", "order", "orders"),
+    ):
         assert query(f"from {entity} anti join {parent} on {entity}.meta_{column}_ref = {parent}.meta_ref") == []
 
 

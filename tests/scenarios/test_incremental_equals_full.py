@@ -24,7 +24,10 @@ def random_events(chance):
                 "type": chance.choice(["page_view", "page_view", "goal"]), "page": chance.choice("abc"), "name": chance.choice("xy"),
                 "country": chance.choice([None, None, "DE", "FR"]), "contact_id": chance.choice([None] * 9 + ["c1", "c2"]),
             })  # fmt: skip
-    copies = [{**event, "visitor_id": "v0", "occurred_at": event["occurred_at"] + chance.choice([-23, -1, 20, 30]) * HOUR} for event in chance.sample(events, 15)]
+    copies = [
+        {**event, "visitor_id": "v0", "occurred_at": event["occurred_at"] + chance.choice([-23, -1, 20, 30]) * HOUR}
+        for event in chance.sample(events, 15)
+    ]
     return events + copies + chance.sample(events, 15)
 
 
@@ -46,9 +49,15 @@ def sessions_by_hand(events, zone):
             crosses = previous and previous < midnight(day)
             if session_id:
                 noon, noon_before = midnight(day) - 12 * HOUR, midnight(day - timedelta(days=1)) - 12 * HOUR
-                goes_on = previous and (not crosses or (previous >= noon and not any(noon_before <= each < noon for each in moments)))
+                goes_on = previous and (
+                    not crosses or (previous >= noon and not any(noon_before <= each < noon for each in moments))
+                )
             else:
-                goes_on = previous and moment - previous <= HOUR / 2 and not (crosses and sessions[-1][3] < midnight(day) - 12 * HOUR)
+                goes_on = (
+                    previous
+                    and moment - previous <= HOUR / 2
+                    and not (crosses and sessions[-1][3] < midnight(day) - 12 * HOUR)
+                )
             if goes_on:
                 sessions[-1][2] += 1
             else:
@@ -56,7 +65,9 @@ def sessions_by_hand(events, zone):
     return Counter(tuple(session[:3]) for session in sessions)
 
 
-@pytest.mark.parametrize(("seed", "zone"), [(1, "UTC"), (2, "Europe/Berlin"), (3, "Pacific/Kiritimati"), (4, "America/Los_Angeles")])
+@pytest.mark.parametrize(
+    ("seed", "zone"), [(1, "UTC"), (2, "Europe/Berlin"), (3, "Pacific/Kiritimati"), (4, "America/Los_Angeles")]
+)
 def test_any_split_and_order_equals_one_full_build(shop, seed, zone):
     chance = random.Random(seed)
     events = random_events(chance)
@@ -64,7 +75,9 @@ def test_any_split_and_order_equals_one_full_build(shop, seed, zone):
     whole = shop.beside("whole")
     whole.land("events", events)
     whole("run")
-    assert Counter(whole.rows("select visitor_id, session_date, events from fct_sessions")) == sessions_by_hand(events, ZoneInfo(zone))
+    assert Counter(whole.rows("select visitor_id, session_date, events from fct_sessions")) == sessions_by_hand(
+        events, ZoneInfo(zone)
+    )
 
     shop.configure(f'timezone = "{zone}"\n[processing]\ncursor_rows = {chance.choice([150, 400])}')
     # Pieces that are close in time touch few days, which shows a neighbour that was not built again.

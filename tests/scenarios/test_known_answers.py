@@ -32,7 +32,9 @@ def test_online_retail_gives_its_known_answers(shop, shared):
 
 def test_reports_agree_with_the_yardstick(shop, shared, tmp_path):
     def yardstick(*arguments):
-        subprocess.run([sys.executable, shared / "yardstick/yardstick.py", *map(str, arguments)], check=True, capture_output=True)
+        subprocess.run(
+            [sys.executable, shared / "yardstick/yardstick.py", *map(str, arguments)], check=True, capture_output=True
+        )
 
     shop.configure("[processing]\ncursor_rows = 25_000")
     for made, entity, job in (("events", "events", "traffic"), ("sales", "order_items", "insights")):
@@ -53,5 +55,10 @@ def test_reports_agree_with_the_yardstick(shop, shared, tmp_path):
     assert_same("paths_daily", None)
     trends = "round(revenue_trend, 8), round(margin_trend, 8)"
     assert_same("customer_insights", f"customer_id, revenue, margin, quantity, {trends}, health_score, revenue_class")
-    opportunities = f"customer_insights as ours join '{tmp_path}/expected/customer_insights.parquet' as theirs using (customer_id)"
-    assert shop.value(f"select max(abs(ours.pricing_opportunity - theirs.pricing_opportunity)) from {opportunities}") < 0.005
+    opportunities = (
+        f"customer_insights as ours join '{tmp_path}/expected/customer_insights.parquet' as theirs using (customer_id)"
+    )
+    assert (
+        shop.value(f"select max(abs(ours.pricing_opportunity - theirs.pricing_opportunity)) from {opportunities}")
+        < 0.005
+    )

@@ -57,7 +57,9 @@ def test_a_refused_file_is_shown_and_read_again_once_the_settings_are_mended(sho
 
 def test_small_files_are_merged_and_replaced_ones_removed_after_the_grace_period(shop):
     def stored():
-        return len(list((shop.root / "state/store").rglob("*.parquet"))), len(list((shop.root / "state/published").iterdir()))
+        return len(list((shop.root / "state/store").rglob("*.parquet"))), len(
+            list((shop.root / "state/published").iterdir())
+        )
 
     shop.land("events", [view("2024-01-01 10:00", "first")])
     shop("run")

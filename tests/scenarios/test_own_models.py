@@ -10,7 +10,9 @@ ORDERS = "select country, sum(events) as events from {{ ref('fct_sessions') }} g
 def test_a_model_with_no_config_is_published_kept_current_and_harmless_when_it_breaks(shop):
     shop.ingest("events", [view("2024-01-01", country="DE")])
     shop.add_model("orders", ORDERS)
-    shop.add_model("pages", "{{ config(materialized='view') }} select page, 1::hugeint << 70 as big from {{ ref('stg_events') }}")
+    shop.add_model(
+        "pages", "{{ config(materialized='view') }} select page, 1::hugeint << 70 as big from {{ ref('stg_events') }}"
+    )
     shop.add_model("named", "select name from {{ ref('countries') }} join {{ ref('orders') }} using (country)")
     (shop.root / "dbt_project/seeds").mkdir()
     (shop.root / "dbt_project/seeds/countries.csv").write_text("country,name\nDE,Germany\nFR,France\n")
@@ -57,11 +59,31 @@ def test_a_model_that_fails_its_test_is_not_published_and_incremental_ones_are_r
     ("model", "old", "new", "complaint"),
     [
         ("traffic/fct_sessions", "    events,", "    events + 1 as events,", "sessions_hold_every_event"),
-        ("traffic/traffic_daily", "where not is_bot", "where not is_bot and visitor_id <> 'v'", "traffic_adds_up_to_sessions"),
+        (
+            "traffic/traffic_daily",
+            "where not is_bot",
+            "where not is_bot and visitor_id <> 'v'",
+            "traffic_adds_up_to_sessions",
+        ),
         ("paths/paths_daily", "count(*) as visits", "count(*) + 1 as visits", "paths_add_up_to_sessions"),
-        ("customers/customer_product_monthly", "count(*) as line_count", "count(*) + 1 as line_count", "monthly_sales_add_up_to_lines"),
-        ("customers/customer_insights", "from customers\n", "from (from customers limit 1) as customers\n", "customer_insights_add_up"),
-        ("traffic/fct_sessions", "    events,", "    events::varchar as events,", "events is VARCHAR, and the contract says BIGINT"),
+        (
+            "customers/customer_product_monthly",
+            "count(*) as line_count",
+            "count(*) + 1 as line_count",
+            "monthly_sales_add_up_to_lines",
+        ),
+        (
+            "customers/customer_insights",
+            "from customers\n",
+            "from (from customers limit 1) as customers\n",
+            "customer_insights_add_up",
+        ),
+        (
+            "traffic/fct_sessions",
+            "    events,",
+            "    events::varchar as events,",
+            "events is VARCHAR, and the contract says BIGINT",
+        ),
     ],
 )
 def test_a_core_model_that_goes_wrong_is_stopped_by_its_audit(shop, model, old, new, complaint):

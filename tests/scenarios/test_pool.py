@@ -19,7 +19,15 @@ VISITORS = "select visitor_id, events from fct_sessions order by all"
 def test_a_session_that_fails_a_model_is_isolated_retried_listed_and_never_dropped(shop):
     shop.configure(CASTING)
     good = [view(f"2024-01-0{day} 10:00", f"v{day}{n}", age=30) for day in (1, 2) for n in range(3)]
-    shop.land("events", [*good, view("2024-01-02 11:00", "bad", age="unknown"), view("2024-01-02 11:01", "bad"), view("2024-01-02 15:00", "bad", age=5)])
+    shop.land(
+        "events",
+        [
+            *good,
+            view("2024-01-02 11:00", "bad", age="unknown"),
+            view("2024-01-02 11:01", "bad"),
+            view("2024-01-02 15:00", "bad", age=5),
+        ],
+    )
     assert "unknown" in shop("run", code=3).err
     published = [("bad", 1), *((event["visitor_id"], 1) for event in good)]
     assert shop.rows(VISITORS) == published
@@ -29,7 +37,11 @@ def test_a_session_that_fails_a_model_is_isolated_retried_listed_and_never_dropp
     assert shop.rows(VISITORS) == [*published, ("w", 1)]
     shop("run", code=3)
     (letter,) = shop.pool()
-    assert (letter["state"], letter["attempts"], letter["about"]) == ("dead letter", 3, "visitor bad from 2024-01-02 11:00:00+00")
+    assert (letter["state"], letter["attempts"], letter["about"]) == (
+        "dead letter",
+        3,
+        "visitor bad from 2024-01-02 11:00:00+00",
+    )
     assert "unknown" in letter["error"]
     assert shop.status()["dead_letters"] == 1
     assert "1 dead letter" in shop("export", code=3).err
@@ -45,8 +57,17 @@ def test_a_session_that_fails_a_model_is_isolated_retried_listed_and_never_dropp
 def test_a_failing_cast_before_sessions_are_told_apart_is_isolated_too(shop):
     shop("init", "--dbt")
     model = shop.root / "dbt_project/models/staging/stg_events.sql"
-    model.write_text(model.read_text().replace("events.duration_seconds,", "events.seconds::decimal(18, 4) as duration_seconds,"))
-    shop.land("events", [view("2024-01-01 23:00", "bad", seconds="long"), view("2024-01-01 10:00", "a", seconds=1), view("2024-01-02 10:00", "b")])
+    model.write_text(
+        model.read_text().replace("events.duration_seconds,", "events.seconds::decimal(18, 4) as duration_seconds,")
+    )
+    shop.land(
+        "events",
+        [
+            view("2024-01-01 23:00", "bad", seconds="long"),
+            view("2024-01-01 10:00", "a", seconds=1),
+            view("2024-01-02 10:00", "b"),
+        ],
+    )
     shop("run", code=3)
     assert shop.rows(VISITORS) == [("a", 1), ("b", 1)]
     assert [item["kind"] for item in shop.pool()] == ["session"]

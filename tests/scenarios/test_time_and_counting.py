@@ -35,7 +35,9 @@ def test_a_late_view_joins_two_sessions_and_a_run_with_no_input_changes_nothing(
 
 def test_an_event_long_before_turns_a_first_visit_into_a_return(shop):
     run_with(shop, view("2024-01-01 10:00", "other"), view("2024-05-29 10:00"))
-    types = "select session_date::varchar, dimension_key from traffic_daily where dimension = 'visitor_type' order by all"
+    types = (
+        "select session_date::varchar, dimension_key from traffic_daily where dimension = 'visitor_type' order by all"
+    )
     assert shop.rows(types) == [("2024-01-01", "new"), ("2024-05-29", "new")]
     run_with(shop, view("2024-01-02 10:00", event_id="e"))
     assert shop.rows(types) == [("2024-01-01", "new"), ("2024-01-02", "new"), ("2024-05-29", "returning")]
@@ -48,7 +50,9 @@ def test_days_follow_the_reporting_zone_whatever_the_hosts(shop):
     shop.configure('timezone = "Europe/Berlin"')
     starts = datetime(2024, 3, 30, tzinfo=UTC), datetime(2024, 10, 26, tzinfo=UTC)
     shop.land("events", [view((start + timedelta(hours=hour)).isoformat()) for start in starts for hour in range(72)])
-    subprocess.run([BIN / "footfall", "run"], env=shop.env | {"TZ": "Pacific/Auckland"}, check=True, capture_output=True)
+    subprocess.run(
+        [BIN / "footfall", "run"], env=shop.env | {"TZ": "Pacific/Auckland"}, check=True, capture_output=True
+    )
     visits = dict(shop.rows(TOTALS))
     assert (visits["2024-03-31"], visits["2024-10-27"]) == (23, 25)
 
@@ -58,19 +62,32 @@ def test_a_visitor_who_never_stops_has_bounded_sessions_however_the_events_arriv
     for part in (events[3000:5000], events[:3000], events[5000:]):
         run_with(shop, *part)
     # The first run is four hours old at midnight, and crosses it. From then on every midnight ends a session.
-    expected = [("2024-01-01", 240 + 1440), ("2024-01-03", 1440), ("2024-01-04", 1440), ("2024-01-05", 1440), ("2024-01-06", 1200)]
+    expected = [
+        ("2024-01-01", 240 + 1440),
+        ("2024-01-03", 1440),
+        ("2024-01-04", 1440),
+        ("2024-01-05", 1440),
+        ("2024-01-06", 1200),
+    ]
     assert [row[:2] for row in shop.rows(SESSIONS)] == expected
     run_with(whole := shop.beside("whole"), *events)
     assert whole.tables() == shop.tables()
 
 
 def test_session_ids_differ_where_visitor_and_number_would_run_together(shop):
-    run_with(shop, view("2024-01-01 10:00", "a1", session_id="11"), view("2024-01-01 10:00", "a11", session_id="1"), view("2024-01-01 10:00", "a1 11"))
+    run_with(
+        shop,
+        view("2024-01-01 10:00", "a1", session_id="11"),
+        view("2024-01-01 10:00", "a11", session_id="1"),
+        view("2024-01-01 10:00", "a1 11"),
+    )
     assert shop.value("select count(distinct session_id) from fct_sessions") == 3
 
 
 def test_one_person_on_three_days_in_two_countries_is_one_unique_visitor(shop):
-    run_with(shop, *(view(f"2024-01-0{day} 10:00", country=country) for day, country in ((1, "DE"), (2, "FR"), (3, "DE"))))
+    run_with(
+        shop, *(view(f"2024-01-0{day} 10:00", country=country) for day, country in ((1, "DE"), (2, "FR"), (3, "DE")))
+    )
     assert shop.rows("select count(distinct visitor_id), count(*) from fct_sessions") == [(1, 3)]
 
 
@@ -89,9 +106,17 @@ def test_bots_are_marked_and_left_out(shop):
 
 def test_users_text_stays_text_and_sent_columns_are_kept(shop):
     text = "O'Brien {{ x }} \"; drop table fct_sessions; -- \x1b[31m"
-    shop.configure('own_hosts = ["it\'s.example"]\n[traffic.dimensions."plan.tier"]\nkey = "plan"\n[paths.maps.g]\ngoal = "it\'s {{ x }}"')
-    run_with(shop, view("2024-01-01 10:00", text, campaign=text, plan="gold", position="top", select="x"), view("2024-01-01 10:01", text, type="goal", name="it's {{ x }}"))
-    assert shop.rows('select visitor_id, campaign, plan, sent_position, "select" from fct_sessions') == [(text, text, "gold", "top", "x")]
+    shop.configure(
+        'own_hosts = ["it\'s.example"]\n[traffic.dimensions."plan.tier"]\nkey = "plan"\n[paths.maps.g]\ngoal = "it\'s {{ x }}"'
+    )
+    run_with(
+        shop,
+        view("2024-01-01 10:00", text, campaign=text, plan="gold", position="top", select="x"),
+        view("2024-01-01 10:01", text, type="goal", name="it's {{ x }}"),
+    )
+    assert shop.rows('select visitor_id, campaign, plan, sent_position, "select" from fct_sessions') == [
+        (text, text, "gold", "top", "x")
+    ]
     assert shop.rows("select dimension_key from traffic_daily where dimension = 'plan.tier'") == [("gold",)]
     assert shop.rows("select map, path from paths_daily order by map") == [("g", ["/"]), ("pages", ["/"])]
     assert "\\x1b[31m" in shop("sql", "select campaign from fct_sessions").out

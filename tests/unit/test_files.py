@@ -41,7 +41,11 @@ def parquet_of(**columns):
 
 
 SHEET = [["Sales"], [], ["Order ID", "Ordered At", "Customer Name", "Revenue"]]
-SHEET += [[1, date(2019, 11, 8), "Müller", 261.96], [2, datetime(2019, 11, 25), "Café Ré", 1234.56], ["Total", None, None, 1496.52]]
+SHEET += [
+    [1, date(2019, 11, 8), "Müller", 261.96],
+    [2, datetime(2019, 11, 25), "Café Ré", 1234.56],
+    ["Total", None, None, 1496.52],
+]
 SAME_AS_CLEAN = {
     "clean.csv": CLEAN,
     "no-final-newline.csv": CLEAN.strip(),
@@ -56,9 +60,17 @@ SAME_AS_CLEAN = {
     "lines.jsonl": json_lines(*RECORDS) + "\n",
     "array.json": json.dumps(RECORDS, indent=2).encode("utf-8-sig"),
     "book.xlsx": workbook([["Notes"]], SHEET),
-    "text.parquet": parquet_of(order_id=["1", "2"], ordered_at=["20191108", "25-Nov-2019"], customer_name=["Müller", "Café Ré"], revenue=["261.96", "1234.56"]),
+    "text.parquet": parquet_of(
+        order_id=["1", "2"],
+        ordered_at=["20191108", "25-Nov-2019"],
+        customer_name=["Müller", "Café Ré"],
+        revenue=["261.96", "1234.56"],
+    ),
     "typed.parquet": parquet_of(
-        order_id=[1.0, 2.0], ordered_at=[date(2019, 11, 8), date(2019, 11, 25)], customer_name=["Müller", "Café Ré"], revenue=pa.array([261.96, 1234.56], pa.float32())
+        order_id=[1.0, 2.0],
+        ordered_at=[date(2019, 11, 8), date(2019, 11, 25)],
+        customer_name=["Müller", "Café Ré"],
+        revenue=pa.array([261.96, 1234.56], pa.float32()),
     ),
 }
 
@@ -75,12 +87,21 @@ REFUSED = {
     "cut.parquet": (SAME_AS_CLEAN["text.parquet"][:-30], "truncated"),
     "cut.json": (json.dumps(RECORDS, indent=2)[:-20], "not valid JSON"),
     "no-amount.csv": ("order_id,ordered_at\n1,2024-01-01\n", "no column revenue or unit_price"),
-    "dates.csv": ("ordered_at,revenue\n03/04/2024,1\n", 'column "ordered_at" is ambiguous: 03/04/2024 reads two ways. Set date_format'),
+    "dates.csv": (
+        "ordered_at,revenue\n03/04/2024,1\n",
+        'column "ordered_at" is ambiguous: 03/04/2024 reads two ways. Set date_format',
+    ),
     "both-orders.csv": ("ordered_at,revenue\n25/01/2024,1\n01/25/2024,1\n", "both day and month first"),
-    "amounts.csv": ('ordered_at,revenue\n2024-01-01,"1,234"\n', 'column "revenue" is ambiguous: 1,234 reads two ways. Set decimal'),
+    "amounts.csv": (
+        'ordered_at,revenue\n2024-01-01,"1,234"\n',
+        'column "revenue" is ambiguous: 1,234 reads two ways. Set decimal',
+    ),
     "points.csv": ("ordered_at;revenue\n2024-01-01;1.234\n", "ambiguous"),
     "signs.csv": ("ordered_at,revenue\n2024-01-01,$1\n2024-01-01,€1\n", "mixes $ and €"),
-    "quote.csv": ('ordered_at,revenue,product_name\n2024-01-01,1,"5 inch\n2024-01-02,2,pipe\n', "line 2: a quote is opened"),
+    "quote.csv": (
+        'ordered_at,revenue,product_name\n2024-01-01,1,"5 inch\n2024-01-02,2,pipe\n',
+        "line 2: a quote is opened",
+    ),
     "twice.csv": ("ordered_at,revenue,Revenue\n2024-01-01,1,2\n", 'more than one heading "revenue"'),
     "sheets.xlsx": (workbook(SHEET, SHEET), "Set `sheet`"),
     "wide.csv": ("ordered_at,revenue" + ",x" * 2000 + "\n", "the limit is 2,000"),
@@ -120,9 +141,13 @@ def test_a_rejected_row_keeps_its_file_line_and_reason(shop):
 
 
 def test_a_broken_json_line_is_rejected_alone(shop):
-    text = '{"occurred_at": "2024-01-01", "visitor\n' + json_lines({"occurred_at": 1704067200, "visitor_id": 7, "tags": {"a": [1]}}, [1])
+    text = '{"occurred_at": "2024-01-01", "visitor\n' + json_lines(
+        {"occurred_at": 1704067200, "visitor_id": 7, "tags": {"a": [1]}}, [1]
+    )
     assert "1 loaded, 0 already known, 2 rejected" in shop.ingest("events", text, name="e.jsonl", code=3).out
-    assert shop.collected("events", "occurred_at, visitor_id, tags") == [(datetime(2024, 1, 1, tzinfo=UTC), "7", '{"a":[1]}')]
+    assert shop.collected("events", "occurred_at, visitor_id, tags") == [
+        (datetime(2024, 1, 1, tzinfo=UTC), "7", '{"a":[1]}')
+    ]
     assert [reject["line"] for reject in json.loads(shop("rejects", "--format", "json").out)] == [1, 3]
 
 
@@ -137,7 +162,9 @@ def test_ids_stay_text_and_words_for_nothing_are_no_id(shop):
 
 
 def test_ids_lose_a_decimal_zero_only_when_the_whole_column_has_one(shop):
-    shop.ingest("order_items", "ordered_at,revenue,customer_id,product_id\n2024-01-01,1,17850.0,1.0\n2024-01-01,1,,1.5\n")
+    shop.ingest(
+        "order_items", "ordered_at,revenue,customer_id,product_id\n2024-01-01,1,17850.0,1.0\n2024-01-01,1,,1.5\n"
+    )
     assert shop.collected("order_items", "customer_id, product_id") == [("17850", "1.0"), (None, "1.5")]
 
 
@@ -148,9 +175,13 @@ def test_na_is_no_amount_but_is_namibia(shop):
 
 def test_parquet_files_of_different_schemas_add_up_exactly(shop):
     shop.file(parquet_of(ordered_at=[1704067200_000], revenue=[1]), "both/a.parquet")
-    shop.file(parquet_of(ordered_at=[datetime(2024, 1, 2)], revenue=[Decimal("1.7")], region=["north"]), "both/b.parquet")
+    shop.file(
+        parquet_of(ordered_at=[datetime(2024, 1, 2)], revenue=[Decimal("1.7")], region=["north"]), "both/b.parquet"
+    )
     shop("ingest", "order_items", shop.inputs / "both")
-    assert shop.collected("order_items", "sum(revenue), max(region), min(ordered_at)::date") == [(Decimal("2.7"), "north", date(2024, 1, 1))]
+    assert shop.collected("order_items", "sum(revenue), max(region), min(ordered_at)::date") == [
+        (Decimal("2.7"), "north", date(2024, 1, 1))
+    ]
 
 
 def test_a_mapping_joins_headings_runs_sql_and_follows_the_sources_settings(shop):

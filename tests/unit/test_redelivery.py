@@ -30,8 +30,14 @@ def test_a_forced_reading_takes_the_place_of_the_first(shop):
 @pytest.mark.parametrize("order", list(permutations(range(3))))
 def test_an_event_is_dropped_for_a_copy_in_the_24_hours_before_it(shop, order):
     files = [
-        [view("2024-01-01 10:00", event_id="e", page="/b"), view("2024-01-03 02:00", event_id="e", page="/after-a-dropped-copy")],
-        [view("2024-01-01 10:00", event_id="e", page="/a"), view("2024-01-04 02:00:01", event_id="e", page="/long-after")],
+        [
+            view("2024-01-01 10:00", event_id="e", page="/b"),
+            view("2024-01-03 02:00", event_id="e", page="/after-a-dropped-copy"),
+        ],
+        [
+            view("2024-01-01 10:00", event_id="e", page="/a"),
+            view("2024-01-04 02:00:01", event_id="e", page="/long-after"),
+        ],
         [view("2024-01-02 06:00", event_id="e", page="/within"), view("2024-01-01 10:00", event_id="e", page="/a")],
     ]
     for number in order:
@@ -39,7 +45,9 @@ def test_an_event_is_dropped_for_a_copy_in_the_24_hours_before_it(shop, order):
     assert shop.collected("events", "page") == [("/a",), ("/long-after",)]
 
 
-@pytest.mark.parametrize(("entity", "row"), [("events", view("2024-01-01")), ("order_items", {"ordered_at": "2024-01-01", "revenue": 5})])
+@pytest.mark.parametrize(
+    ("entity", "row"), [("events", view("2024-01-01")), ("order_items", {"ordered_at": "2024-01-01", "revenue": 5})]
+)
 def test_without_ids_the_highest_count_in_one_file_of_a_source_stands(shop, entity, row):
     shop.configure(f'[sources.other]\nentity = "{entity}"')
     shop.ingest(entity, [row] * 2)
@@ -53,7 +61,10 @@ def test_a_line_is_replaced_in_the_columns_sent_even_when_its_date_moves(shop):
     shop.ingest("order_items", f"{LINES}\no,1,2024-01-31,10,6\no,2,2024-01-31,20,7\n")
     result = shop.ingest("order_items", "order_id,line_id,ordered_at,unit_price\no,1,2024-03-01,11\n")
     assert "1 loaded (1 of them replaced earlier rows)" in result.out
-    assert shop.collected("order_items", "line_id, month(ordered_at), revenue, unit_price, cost") == [("1", 3, None, 11, 6), ("2", 1, 20, None, 7)]
+    assert shop.collected("order_items", "line_id, month(ordered_at), revenue, unit_price, cost") == [
+        ("1", 3, None, 11, 6),
+        ("2", 1, 20, None, 7),
+    ]
 
 
 @pytest.mark.parametrize("order", list(permutations(range(3))))
@@ -79,13 +90,18 @@ def test_without_updated_at_the_order_of_ingest_path_and_row_decides(shop):
 
 def test_a_json_record_replaces_only_the_keys_that_it_names(shop):
     shop.ingest("contacts", "contact_id,name,email\na,A,a@example.com\nb,B,b@example.com\n")
-    shop.ingest("contacts", json_lines({"contact_id": "a", "email": None}, {"contact_id": "b", "name": "B2"}), name="c.jsonl")
+    shop.ingest(
+        "contacts", json_lines({"contact_id": "a", "email": None}, {"contact_id": "b", "name": "B2"}), name="c.jsonl"
+    )
     assert shop.collected("contacts", "contact_id, name, email") == [("a", "A", None), ("b", "B2", "b@example.com")]
 
 
 def test_lines_without_ids_are_corrected_as_a_group_and_not_doubled(shop):
     head = "order_id,product_id,ordered_at,revenue,cost,status\n"
-    shop.ingest("order_items", head + "o,p,2024-01-01,10,6,ok\no,p,2024-01-01,10,6,ok\no,p,2024-01-01,-10,-6,ok\no,q,2024-01-01,5,1,ok\n")
+    shop.ingest(
+        "order_items",
+        head + "o,p,2024-01-01,10,6,ok\no,p,2024-01-01,10,6,ok\no,p,2024-01-01,-10,-6,ok\no,q,2024-01-01,5,1,ok\n",
+    )
     result = shop.ingest("order_items", head + "o,p,2024-01-01,20,11,ok\no,q,2024-01-01,5,1,ok\n")
     assert "1 loaded (1 of them replaced earlier rows), 1 already known" in result.out
     assert shop.collected("order_items", "product_id, revenue, cost") == [("p", -10, -6), ("p", 20, 11), ("q", 5, 1)]

@@ -39,10 +39,20 @@ def test_an_instant_reads_back(db, moment):
 @given(st.decimals(-(10**12), 10**12, places=2))
 def test_a_number_reads_back(db, number):
     grouped, sign = f"{abs(number):,}", "-" if number < 0 else ""
-    with_point = [str(number), f"{sign}${grouped}", f"({grouped})" if sign else grouped, f"{grouped}{sign}", sign + grouped.replace(",", "'")]
-    with_comma = [text.translate(str.maketrans(".,", ",.")) for text in with_point] + [f"{sign}{grouped.replace(',', ' ').replace('.', ',')} €"]
+    with_point = [
+        str(number),
+        f"{sign}${grouped}",
+        f"({grouped})" if sign else grouped,
+        f"{grouped}{sign}",
+        sign + grouped.replace(",", "'"),
+    ]
+    with_comma = [text.translate(str.maketrans(".,", ",.")) for text in with_point] + [
+        f"{sign}{grouped.replace(',', ' ').replace('.', ',')} €"
+    ]
     query = "select plain_number(text, ?)::decimal(18, 4) from unnest(?) as cells (text)"
-    assert {*db.execute(query, [False, with_point]).fetchall(), *db.execute(query, [True, with_comma]).fetchall()} == {(Decimal(number),)}
+    assert {*db.execute(query, [False, with_point]).fetchall(), *db.execute(query, [True, with_comma]).fetchall()} == {
+        (Decimal(number),)
+    }
 
 
 @pytest.mark.parametrize("text", ["12%", "1,23,4", "1.2.3", "one", "1-2", "EUR"])
@@ -50,6 +60,8 @@ def test_what_is_no_number_is_not_read_as_one(db, text):
     assert db.execute("select plain_number(?, false)", [text]).fetchall() == [(None,)]
 
 
-@pytest.mark.parametrize("text", ["2024-02-30", "31/02/2024", "2024", "infinity", "0001-01-01", "2024-01-01 25:00", "soon"])
+@pytest.mark.parametrize(
+    "text", ["2024-02-30", "31/02/2024", "2024", "infinity", "0001-01-01", "2024-01-01 25:00", "soon"]
+)
 def test_what_is_no_time_is_not_read_as_one(db, text):
     assert db.execute("select plausible(text_instant(?, true))", [text]).fetchall() == [(None,)]

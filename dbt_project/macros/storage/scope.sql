@@ -21,7 +21,7 @@
     {%- if not execute or ask_footfall('audit', model=relation.identifier).is_rebuilt -%}
         {{ in_scope(day) if day else 'true' }}
     {%- elif day -%}
-        {{ day }}::varchar not in {{ text_list(fact('waiting_days')) }}
+        {{ in_scope(day) }} and {{ day }}::varchar not in {{ text_list(fact('waiting_days')) }}
     {%- else -%}
         {{ stage not in fact('waiting_stages') }}
     {%- endif -%}

@@ -52,7 +52,7 @@ def rejects(context: typer.Context, format_: FormatOption = Format.TABLE) -> Non
 def status(context: typer.Context, as_json: Annotated[bool, typer.Option("--json")] = False) -> None:
     """Show the backlog, what was set aside, and how fresh the reports are."""
     from footfall.cli.status_view import show_status
-    from footfall.processing.status import read_status
+    from footfall.status import read_status
 
     found = read_status(workspace_of(context))
     if as_json:
@@ -69,7 +69,7 @@ def pool_list(context: typer.Context, format_: FormatOption = Format.TABLE) -> N
     workspace = workspace_of(context)
     workspace.require_existing()
     with workspace.ledger.read() as tx:
-        items = sorted(pool.items(tx), key=lambda item: item.error is None)
+        items = sorted(pool.current_items(tx), key=lambda item: item.error is None)
     columns = ["kind", "key", "target", "state", "attempts", "age", "about", "error"]
     rows = [
         [
@@ -96,14 +96,18 @@ def pool_retry(
     from footfall.processing.drain import drain
     from footfall.processing.retry import revive_failed
     from footfall.processing.run import finish_chores
-    from footfall.processing.status import set_aside
+    from footfall.status import set_aside
+    from footfall.tasks.run import work_through
 
     workspace = workspace_of(context)
     workspace.require_existing()
-    say(f"Retrying {count(len(revive_failed(workspace, keys or ())), 'item')}.")
+    revived = revive_failed(workspace, keys or ())
+    say(f"Retrying {count(len(revived), 'item')}.")
     with progress("Working") as update:
         report = drain(workspace, on_attempt=summaries.narrate(update))
         finish_chores(workspace)
+        for name in {item.details["task"] for item in revived if item.kind == "task"}:
+            work_through(workspace, name)
     if report.attempts:
         summaries.show_work(report)
     finish(report.failures, set_aside(workspace))

@@ -8,12 +8,13 @@ from typing import Annotated
 
 import typer
 
-from footfall.cli import collecting, inspecting, processing, setting_up
+from footfall.cli import collecting, inspecting, processing, rebuilding, setting_up
 from footfall.cli.exits import FAILED, WRONG_USAGE
 from footfall.errors import UsageError
+from footfall.garbage import collect_garbage_rarely
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for commands in (setting_up, collecting, processing, inspecting):
+for commands in (setting_up, collecting, processing, rebuilding, inspecting):
     app.add_typer(commands.app)
 
 
@@ -33,8 +34,7 @@ def footfall(
 
 
 def main() -> None:
-    # dbt makes a million objects as it loads, and the collector would search them all a thousand times.
-    gc.set_threshold(200_000, 20, 20)
+    collect_garbage_rarely()
     try:
         app()
     except BrokenPipeError:
@@ -47,5 +47,5 @@ def main() -> None:
         print(f"Error: {message}", file=sys.stderr)
         sys.exit(WRONG_USAGE if isinstance(error, UsageError) else FAILED)
     finally:
-        # Python would otherwise spend half a second taking those objects apart.
+        # Python would otherwise spend half a second taking dbt's objects apart.
         gc.freeze()

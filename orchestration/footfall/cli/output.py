@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from datetime import date, time
 from decimal import Decimal
 from enum import StrEnum
+from functools import cache
 from itertools import islice
 from math import isfinite
 
@@ -76,10 +77,10 @@ def to_json(value: object) -> str:
 
 
 @contextmanager
-def progress(doing: str) -> Iterator[Callable[[str], None]]:
-    """A spinner whose text the caller can change. Off a terminal it shows nothing."""
+def progress(doing: str, is_logged: bool = False) -> Iterator[Callable[[str], None]]:
+    """A spinner whose text the caller can change. Off a terminal it shows nothing, or each new text as a line."""
     if not sys.stderr.isatty():
-        yield lambda _text: None
+        yield cache(warn) if is_logged else lambda _text: None
         return
     from rich.console import Console
     from rich.text import Text

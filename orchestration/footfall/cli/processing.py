@@ -17,7 +17,7 @@ app = typer.Typer()
 def run(context: typer.Context) -> None:
     """Ingest landing/, work through the pool, publish, and exit."""
     from footfall.processing import run as job
-    from footfall.processing.status import set_aside
+    from footfall.status import set_aside
 
     workspace = workspace_of(context)
     with progress("Working") as update:
@@ -38,7 +38,7 @@ def insights(
 ) -> None:
     """Bring the customer insights up to date and publish them."""
     from footfall.insights.refresh import AsOf, refresh_insights, summarize
-    from footfall.processing.status import set_aside
+    from footfall.status import set_aside
 
     pinned: AsOf = "latest" if as_of == "latest" else parse_date(as_of) if as_of else None
     workspace = workspace_of(context)

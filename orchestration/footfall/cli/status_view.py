@@ -3,7 +3,8 @@
 from datetime import UTC, datetime
 
 from footfall.cli.output import count, duration, say
-from footfall.processing.status import Status
+from footfall.rebuild.progress import RebuildProgress
+from footfall.status import Status
 
 
 def show_status(status: Status) -> None:
@@ -18,6 +19,7 @@ def show_status(status: Status) -> None:
         "Dead letters": f"{status.dead_letters:,}, and {status.failing:,} failing",
         "Freshness": f"ingested {_ago(status.last_ingested_at)}, published {_ago(status.last_published_at)}"
         + (f", newest day {status.newest_day}" if status.newest_day else ""),
+        "Rebuild": describe_rebuild(status.rebuild) if status.rebuild else "",
         "Running": ", ".join(status.running),
         "Last export": status.last_export["location"] if status.last_export else "",
     }
@@ -29,7 +31,16 @@ def show_status(status: Status) -> None:
     ]:
         say(f"! {problem}")
     if status.outdated_days:
-        say(f"! A rebuild is due: {count(status.outdated_days, 'day')} came from older models or settings.")
+        say(
+            f"! A rebuild is due: {count(status.outdated_days, 'day')} came from older models or settings. Run `footfall rebuild`."
+        )
+
+
+def describe_rebuild(progress: RebuildProgress) -> str:
+    if progress.is_complete:
+        return "complete, and ready for `footfall switch`"
+    left = f", about {duration(progress.seconds_left)} left" if progress.seconds_left else ""
+    return f"{progress.days_done:,} of {count(progress.days, 'day')}, {progress.share_done:.0%} of the events{left}"
 
 
 def _ago(moment: datetime | None) -> str:

@@ -1,13 +1,15 @@
 """Stores what a build has made and settles its work, in one transaction."""
 
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from footfall.dbt.build import Build, relation_of, staged_relation_of
 from footfall.dbt.graph import BY_DAY, PINNED_VIEW, READ_BY, STAGES, Node
 from footfall.dbt.notes import Notes
 from footfall.dbt.outcome import Outcome
 from footfall.errors import LeaseLostError
-from footfall.ledger import files, pool, targets
+from footfall.ledger import files, pool
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import DataFile, StoredModel
 from footfall.ledger.pool import Work
@@ -21,13 +23,18 @@ def commit(build: Build, worker: Worker, outcome: Outcome, stages: Collection[Wo
     graph, area = build.graph, build.scope.target.area
     fit = outcome.fit_to_commit(graph)
     nodes = [node for stage in stages for node in graph.stored_by(stage) if node.id in fit]
-    finished = [stage for stage in stages if all(node.id in fit for node in graph.stored_by(stage))]
-    written = {node.name: _write(build, worker, node) for node in nodes}
+    due = [node for stage in stages for node in graph.stored_by(stage) if build.scope.is_due(node.name)]
+    finished = [stage for stage in stages if all(node.id in fit for node in due if node.stage == stage)]
+    # Writing one table by day does not keep the processors busy.
+    with ThreadPoolExecutor(2) as threads:
+        written = dict(
+            zip((node.name for node in nodes), threads.map(partial(_write, build, worker), nodes), strict=True)
+        )
     models = {node.name: _describe(build, node) for node in nodes}
     notes = Notes.read(build, nodes)
     with worker.commit() as tx:
-        if area not in targets.attached(tx):
-            raise LeaseLostError("The target that this was built for has been detached.")
+        if not all(pool.holds(tx, worker.id, area, stage, build.scope.leases[stage]) for stage in stages):
+            raise LeaseLostError("The target that this was built for has been emptied meanwhile.")
         for node in nodes:
             files.remove_parts(tx, area, node.name, build.scope.leases[Work.DAY] if node.kind == BY_DAY else None)
             files.add(tx, area, written[node.name])
@@ -47,7 +54,8 @@ def _write(build: Build, worker: Worker, node: Node) -> list[DataFile]:
     query = f"from {relation_of(node)}"
     if node.kind == BY_DAY:
         query = f"select *, {sql.name(node.day_column)} as {writer.PART} from {staged_relation_of(node)}"
-    written = writer.write_scratch(build.db, worker, node.name, query)
+    with build.db.cursor() as db:
+        written = writer.write_scratch(db, worker, node.name, query)
     if node.kind == BY_DAY:
         # Only a lease gives the right to replace a day.
         leased = set(build.scope.leases[Work.DAY])
@@ -70,7 +78,7 @@ def _settle(tx: Transaction, build: Build, stage: Work, stored: list[Node], fini
     version = graph.version(stage, build.workspace.settings)
     if stage in finished:
         pool.check_in(tx, area, stage, keys, scope.target.revision)
-        pool.record_builds(tx, area, stage, keys, version, build.workspace.door)
+        pool.record_builds(tx, area, stage, () if scope.only else keys, version, build.workspace.door)
     elif stored:
         # Part of a stage was built: the rest has to follow if it reads that part, or came from older models.
         left_behind = graph.descendants(n.id for n in stored) & {

@@ -28,7 +28,7 @@ BY_DAY, PINNED_VIEW, WORKING_TABLE, SEED, TEST = "by_day", "pinned_view", "worki
 _NOT_STORED = (WORKING_TABLE, "working_view", "ephemeral", TEST)
 _STAGE_TAGS = {"footfall_insights": Work.INSIGHTS, "footfall_profiles": Work.PROFILES}
 _SETTINGS_THAT_SHAPE: dict[Work, Any] = {
-    Work.DAY: {"timezone", "own_hosts", "traffic", "paths"},
+    Work.DAY: {"timezone", "own_hosts", "traffic"},
     Work.INSIGHTS: {"timezone", "currency", "insights"},
     Work.PROFILES: {"timezone"},
     Work.CUSTOM: {"timezone", "currency", "own_hosts", "traffic", "paths", "insights"},

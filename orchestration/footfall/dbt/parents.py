@@ -14,7 +14,9 @@ from footfall.dbt.graph import SEED, TEST, WORKING_TABLE, Node
 from footfall.storage import engine, sql
 
 
-def provide(build: Build, adapter: Any, read: Collection[str], run: Collection[str], built: Collection[str], is_repeatable: bool) -> None:
+def provide(
+    build: Build, adapter: Any, read: Collection[str], run: Collection[str], built: Collection[str], is_repeatable: bool
+) -> None:
     """Show the stored ones as they are stored, and compute the others. `run` names those whose own SQL is to run.
 
     Without `is_repeatable`, working tables are only views: quick to make, and slow to read twice.

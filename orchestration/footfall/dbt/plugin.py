@@ -81,13 +81,8 @@ class Plugin(BasePlugin):
             if any(each.startswith("sql_operation.") for each in self._selected):
                 read.update(graph.nodes)
         built = self._selected if self._builds else ()
-        provide(
-            self._build,
-            self._adapter,
-            read,
-            built,
-            is_repeatable=self._stores and bool(built) and not self._build.is_lazy,
-        )
+        is_repeatable = self._stores and bool(built) and not self._build.is_lazy
+        provide(self._build, self._adapter, read, self._selected, built, is_repeatable)
 
     def store(self, target_config: TargetConfig) -> None:
         request = target_config.config

@@ -26,6 +26,8 @@ class Scope:
     """None for all history."""
     waiting: Mapping[Work, Collection[str]] = field(default_factory=dict)
     """What the pool held for this target, before any lease."""
+    only: Collection[str] | None = None
+    """The models that the leased work is for, if not all of their stage."""
     pinned_as_of: date | None = None
     cutoff: datetime | None = None
     """For an export: the instant from which nothing is to be seen."""
@@ -35,7 +37,7 @@ class Scope:
         """All history as it stands, with nothing leased."""
         waiting: dict[Work, set[str]] = {}
         for item in pool.items(tx, target):
-            if item.is_waiting:
+            if item.is_waiting and not (item.kind == Work.DAY and item.details):
                 waiting.setdefault(item.kind, set()).add(item.key)
         pinned = tx.get(PINNED_AS_OF)
         snapshots = Snapshot.take(tx, store), Snapshot.take(tx, store, target)
@@ -44,6 +46,9 @@ class Scope:
     @classmethod
     def empty(cls, store: Path) -> "Scope":
         return cls(Snapshot(store, COLLECTION, 0, {}, {}), Snapshot(store, "a", 0, {}, {}))
+
+    def is_due(self, model: str) -> bool:
+        return self.only is None or model in self.only
 
     def all_days(self, workspace: Workspace) -> set[str]:
         """Every day that has events, or has rows that may have to go."""

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import dagster as dg
 
-from footfall.defs import automation, collection, export, outside_work, reports
+from footfall.defs import automation, collection, export, outside_work, rebuild, reports
 from footfall.defs.dbt_models import DbtModels
 from footfall.defs.partitions import export_days, traffic_days
 from footfall.defs.resources import WorkspaceResource
+from footfall.defs.tasks import task_definitions
 from footfall.workspace import Workspace
 
 
@@ -21,10 +22,19 @@ def build_definitions(root: Path) -> dg.Definitions:
     export_job = dg.define_asset_job("export", [lake_export], description="What `footfall export` does.")
     retry = reports.retry_asset(models)
     retry_job = dg.define_asset_job("retry", [retry], description="What `footfall pool retry` does.")
-    return dg.Definitions(
-        assets=[collection.landing, collection.collection, *models.assets, reporting, retry, lake_export],
+    core = dg.Definitions(
+        assets=[
+            collection.landing,
+            collection.collection,
+            *models.assets,
+            reporting,
+            retry,
+            lake_export,
+            rebuild.rebuild_cursor,
+            rebuild.secondary_target,
+        ],
         asset_checks=[reports.health_checks],
-        jobs=[run_job, export_job, retry_job],
+        jobs=[run_job, export_job, retry_job, rebuild.rebuild_job, rebuild.switch_job, rebuild.cancel_job],
         sensors=[
             automation.landing_sensor(run_job),
             automation.retry_sensor(retry_job),
@@ -35,3 +45,4 @@ def build_definitions(root: Path) -> dg.Definitions:
         # One process keeps dbt warm from step to step, and DuckDB uses every core by itself.
         executor=dg.in_process_executor,
     )
+    return dg.Definitions.merge(core, task_definitions(workspace))

@@ -5,3 +5,7 @@ nux:
 retention:
   sensor:
     purge_after_days: 7
+# Each run may take the whole memory limit, and DuckDB uses every core by itself.
+concurrency:
+  runs:
+    max_concurrent_runs: 3

@@ -13,7 +13,7 @@ from footfall.ledger import targets
 from footfall.processing.drain import drain
 from footfall.processing.retry import revive_failed
 from footfall.processing.run import finish_chores
-from footfall.processing.status import read_status, set_aside
+from footfall.status import read_status, set_aside
 from footfall.workspace import Workspace
 
 REPORTING = dg.AssetKey("reporting_database")

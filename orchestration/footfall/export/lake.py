@@ -13,10 +13,10 @@ from footfall.export.folder import Folder
 from footfall.export.manifest import DAILY_ENTITIES, WHOLE_ENTITIES, ExportedFile, Manifest
 from footfall.export.plan import plan_days, signatures_of
 from footfall.ledger import pool, targets
+from footfall.ledger.database import LAST_EXPORT
 from footfall.ledger.pool import Item, Work
 from footfall.processing.builder import Builder
 from footfall.processing.drain import builder_for, drain
-from footfall.processing.status import LAST_EXPORT
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 
@@ -61,7 +61,7 @@ def _write(builder: Builder, export_date: date, destination: Folder) -> Manifest
         scope = Scope.take(tx, workspace.store, target)
         built_in = {date.fromisoformat(key): row.built_in for key, row in pool.built(tx, target, Work.DAY).items()}
         items = [item for item in pool.items(tx, target) if item.is_waiting and _day_of(item) < export_date]
-    unsettled = {_day_of(item) for item in items if item.kind == Work.DAY}
+    unsettled = {_day_of(item) for item in items if item.kind == Work.DAY and not item.details}
     failed = {_day_of(item) for item in items if item.kind == Work.DAY and item.error}
     cutoff = days.midnight(export_date, workspace.zone)
     # Days that changed since the pool was drained are redone too, so that events and sessions agree.

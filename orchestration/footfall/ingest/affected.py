@@ -1,12 +1,11 @@
 """Works out which work a change to the collection calls for, and queues it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
-from zoneinfo import ZoneInfo
+from datetime import date
 
 from footfall import days, entities
 from footfall.entities import EVENTS, Entity
+from footfall.ingest.dirty_days import days_of, dirtied_days
 from footfall.ingest.first_events import update_first_events
 from footfall.ledger import files, pool, targets
 from footfall.ledger.database import Transaction
@@ -17,7 +16,6 @@ from footfall.storage.snapshot import Snapshot
 
 _SESSIONS = "fct_sessions"
 _SALES_INPUTS = (entities.ORDER_ITEMS, entities.ORDERS, entities.CONTACTS, entities.PRODUCTS, entities.EXCHANGE_RATES)
-_QUARTER_HOUR_SECONDS = 900  # every zone's midnight falls on one
 
 # For each kind of reference data, the events or the built sessions that its `changed` rows bear on.
 _IN_EVENTS = {
@@ -56,7 +54,7 @@ class Affected:
         pool.queue(tx, Work.DAY, map(str, self.days))
         for stage in self.stages:
             pool.queue(tx, stage)
-        for target in targets.attached(tx) if self.sessions_read_in is not None else ():
+        for target in targets.tracked(tx) if self.sessions_read_in is not None else ():
             # Days that were in flight meanwhile may have read the old reference data.
             built = files.live(tx, target).get(_SESSIONS, ())
             late = {file.part for file in built if file.added_in > (self.sessions_read_in or 0)}
@@ -73,15 +71,13 @@ def follow_change(edit: CollectionEdit, entity: Entity) -> Affected:
     parts = {file.part for file in (*edit.files(EVENTS.name), *edit.before.files(EVENTS.name))}
     if entity is EVENTS:
         update_first_events(edit)
-        moved = {moment.astimezone(zone).date() for moment in _quarter_hours(edit, "moved_firsts")}
-        affected.days = _influenced(_quarter_hours(edit, "changed"), zone) | moved
+        affected.days = dirtied_days(edit) | days_of(edit, "moved_firsts")
     elif entity.name in _IN_EVENTS and parts:
         db.execute("create macro label_key(id) as lower(trim(id, '{}'))")
         engine.create_view(db, "main", "labels", edit.select(entities.LABELS.name))
         engine.create_view(db, "main", "rates", edit.select(entities.EXCHANGE_RATES.name))
-        moments = _quarter_hours(edit, f"({edit.select(EVENTS.name)}) as events where {_IN_EVENTS[entity.name]}")
         # Such an event changes only its own session, which began on its day or the one before.
-        own_days = {moment.astimezone(zone).date() for moment in moments}
+        own_days = days_of(edit, f"({edit.select(EVENTS.name)}) as events where {_IN_EVENTS[entity.name]}")
         affected.days = own_days | {day - days.ONE_DAY for day in own_days}
     elif entity.name in _IN_SESSIONS:
         _find_in_sessions(edit, _IN_SESSIONS[entity.name], affected)
@@ -89,19 +85,10 @@ def follow_change(edit: CollectionEdit, entity: Entity) -> Affected:
     return affected
 
 
-def _quarter_hours(edit: CollectionEdit, rows: str) -> list[datetime]:
-    query = f"select distinct floor(epoch_ms(occurred_at) / {_QUARTER_HOUR_SECONDS * 1000})::bigint from {rows}"
-    return [datetime.fromtimestamp(n * _QUARTER_HOUR_SECONDS, UTC) for n in engine.values_of(edit.db, query)]
-
-
-def _influenced(moments: Iterable[datetime], zone: ZoneInfo) -> set[date]:
-    return {day for moment in moments for day in days.influenced_by(moment, zone)}
-
-
 def _find_in_sessions(edit: CollectionEdit, condition: str, affected: Affected) -> None:
     workspace = edit.worker.workspace
     with workspace.ledger.read() as tx:
-        snapshots = [Snapshot.take(tx, workspace.store, target) for target in targets.attached(tx)]
+        snapshots = [Snapshot.take(tx, workspace.store, target) for target in targets.tracked(tx)]
     affected.sessions_read_in = tx.revision
     for snapshot in snapshots:
         if snapshot.files(_SESSIONS):

@@ -15,6 +15,7 @@ from footfall.ledger import schema
 
 FORMAT_VERSION = 1
 CREATED_ON = "created_on"
+LAST_EXPORT = "last_export"
 _BUSY_SECONDS = 300
 _format = sa.Table("alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True))
 

@@ -13,6 +13,7 @@ from footfall.ledger.database import Transaction
 from footfall.ledger.schema import files, layouts, models
 
 COLLECTION = "collection"
+TASKS = "tasks"  # the area of the tasks' output, which no switch touches
 WHOLE = ""  # the one part of a table that is not partitioned
 
 Layout = tuple[tuple[str, str], ...]
@@ -113,6 +114,11 @@ def store_model(tx: Transaction, area: str, model: StoredModel) -> None:
 def drop_model(tx: Transaction, area: str, name: str) -> None:
     tx.db.execute(sa.delete(models).where(models.c.area == area, models.c.name == name))
     remove_parts(tx, area, name)
+
+
+def drop_area(tx: Transaction, area: str) -> None:
+    tx.db.execute(sa.delete(models).where(models.c.area == area))
+    tx.db.execute(_removal(tx, area))
 
 
 def model_revisions(tx: Transaction, area: str) -> Mapping[str, int]:

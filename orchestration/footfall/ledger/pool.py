@@ -1,7 +1,7 @@
 """The pool of waiting work: queueing, leasing, checking in, and backing off after a failure."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
 
@@ -27,6 +27,8 @@ class Work(StrEnum):
     """One that makes a model fail. Its day is built without it."""
     HOOK = "hook"
     """A call that a plug-in has yet to take."""
+    TASK = "task"
+    """A cursor of a processing task."""
     RATE = "rate"
     """Amounts that wait for a currency or an exchange rate. Only new input settles these."""
 
@@ -81,17 +83,19 @@ def items(tx: Transaction, target: str | None = None, kind: Work | None = None) 
     return [Item(**{**row, "kind": Work(row["kind"])}) for row in tx.db.execute(query).mappings()]
 
 
+def current_items(tx: Transaction) -> list[Item]:
+    """All but those that are only noted for a target that has been switched away from."""
+    previous = tx.get(targets.PREVIOUS)
+    return [item for item in items(tx) if item.target != previous]
+
+
 def queue(
     tx: Transaction, kind: Work, keys: Iterable[str] = (ALL,), target: str | None = None, details: Any = None
 ) -> None:
-    """Queue work for one target, or for every attached one. New input earns failed work a fresh start."""
-    fresh = {"generation": tx.revision, "attempts": 0, "retry_at": tx.now}
-    chosen = [target] if target else targets.attached(tx)
-    rows = [
-        {"target": each, "kind": kind, "key": key, "queued_at": tx.now, "details": details, **fresh}
-        for key in keys
-        for each in chosen
-    ]
+    """Queue work for one target, or for all. New input earns failed work a fresh start."""
+    fresh = {"generation": tx.revision, "attempts": 0, "retry_at": tx.now, "details": details}
+    chosen = [target] if target else targets.tracked(tx)
+    rows = [{"target": each, "kind": kind, "key": key, "queued_at": tx.now, **fresh} for key in keys for each in chosen]
     tx.upsert(pool, rows, update=list(fresh))
 
 
@@ -108,6 +112,11 @@ def lease(tx: Transaction, worker_id: str, target: str, kind: Work, keys: Collec
     tx.upsert(
         pool, [{**fixed, "key": k, "retry_at": tx.now, "worker_id": worker_id} for k in keys], update=["worker_id"]
     )
+
+
+def holds(tx: Transaction, worker_id: str, target: str, kind: Work, keys: Collection[str]) -> bool:
+    mine = sa.select(pool.c.key).where(pool.c.target == target, pool.c.kind == kind, pool.c.worker_id == worker_id)
+    return set(tx.db.scalars(mine)).issuperset(keys)
 
 
 def release(tx: Transaction, worker_id: str) -> None:
@@ -158,6 +167,21 @@ def record_builds(tx: Transaction, target: str, kind: Work, keys: Iterable[str],
 def built(tx: Transaction, target: str, kind: Work) -> dict[str, Built]:
     query = sa.select(builds).where(builds.c.target == target, builds.c.kind == kind)
     return {row["key"]: Built(**row) for row in tx.db.execute(query).mappings()}
+
+
+def copy_days(tx: Transaction, source: str, target: str, days: Collection[str]) -> None:
+    """Give another target what is known of these days: how they were built, and what waits or is set aside."""
+    found = [item for item in items(tx, source) if item.key[: len("2000-01-01")] in days and item.is_waiting]
+    tx.upsert(pool, [{**asdict(item), "target": target, "worker_id": None} for item in found])
+    tx.upsert(
+        builds,
+        [{**asdict(build), "target": target} for day, build in built(tx, source, Work.DAY).items() if day in days],
+    )
+
+
+def forget_target(tx: Transaction, target: str) -> None:
+    for table in (pool, builds):
+        tx.db.execute(sa.delete(table).where(table.c.target == target))
 
 
 def _for_each(

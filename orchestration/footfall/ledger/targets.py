@@ -5,11 +5,17 @@ from footfall.ledger.database import Transaction
 
 PRIMARY = "primary"
 SECONDARY = "secondary"
+PREVIOUS = "previous"
+"""The primary before the last switch. Nothing is built for it, but its work is noted in case it is switched back."""
 REBUILD = "rebuild"
 
 
 def primary(tx: Transaction) -> str:
     return str(tx.get(PRIMARY, "a"))
+
+
+def other(tx: Transaction) -> str:
+    return "b" if primary(tx) == "a" else "a"
 
 
 def secondary(tx: Transaction) -> str | None:
@@ -18,8 +24,13 @@ def secondary(tx: Transaction) -> str | None:
 
 
 def attached(tx: Transaction) -> list[str]:
-    """The targets that new work is queued for, the primary first."""
+    """The targets that work is done for, the primary first."""
     return [target for target in (primary(tx), secondary(tx)) if target]
+
+
+def tracked(tx: Transaction) -> list[str]:
+    """The targets that work is queued for."""
+    return [*attached(tx), *filter(None, [tx.get(PREVIOUS)])]
 
 
 def rebuild_began_in(tx: Transaction, target: str) -> int:

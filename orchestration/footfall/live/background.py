@@ -2,12 +2,10 @@
 
 import multiprocessing
 import os
-import signal
 import threading
 import time
 from collections.abc import Callable
 from functools import partial
-from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Self
 
@@ -15,6 +13,7 @@ from footfall.dbt.graph import STAGES
 from footfall.live.troubles import Troubles, log_attempt, start_logging
 from footfall.plugins.delivery import deliver, plugins_with_calls
 from footfall.processing.drain import drain
+from footfall.processing.team import settle_in_as_child
 from footfall.storage.upkeep import tidy_up
 from footfall.storage.worker import reap
 from footfall.workspace import Workspace
@@ -49,7 +48,7 @@ class Background:
 
 
 def _work(root: Path) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    settle_in_as_child()
     os.nice(_NICENESS)
     start_logging()
     workspace = Workspace(root, door="live", needs_settings=False)
@@ -59,7 +58,7 @@ def _work(root: Path) -> None:
         workspace.reload_settings()
         started = time.monotonic()
         drain(workspace, STAGES[1:], is_patient=False, on_attempt=log_attempt)
-        # Resting as long again leaves the processors to the days when input never stops.
+        # Resting twice as long leaves the processors to the days when input never stops.
         time.sleep(min(2 * (time.monotonic() - started), _LONGEST_REST_SECONDS))
 
     def call_plugins() -> None:
@@ -69,10 +68,7 @@ def _work(root: Path) -> None:
 
     _repeat(build_whole_tables, _TICK_SECONDS)
     _repeat(call_plugins, _TICK_SECONDS)
-    _repeat(lambda: tidy_up(workspace), _UPKEEP_SECONDS)
-    if parent := multiprocessing.parent_process():
-        wait([parent.sentinel])
-    os._exit(0)
+    _repeat(lambda: tidy_up(workspace), _UPKEEP_SECONDS).join()
 
 
 def _repeat(chore: Callable[[], None], pause_seconds: float) -> threading.Thread:

@@ -4,6 +4,7 @@ import importlib
 import sys
 from functools import cache
 from importlib.metadata import entry_points
+from types import ModuleType
 
 import pluggy
 
@@ -21,14 +22,20 @@ def plugin_names(settings: Settings) -> list[str]:
 
 def load(workspace: Workspace, name: str) -> pluggy.PluginManager:
     """A manager for one plug-in alone, so that its failure repeats no call to another."""
-    if str(workspace.root) not in sys.path:
-        sys.path.append(str(workspace.root))
     manager = pluggy.PluginManager(hooks.PROJECT)
     manager.add_hookspecs(hooks)
     if not manager.load_setuptools_entrypoints(hooks.PROJECT, name):
-        manager.register(importlib.import_module(name))
+        manager.register(import_user_module(workspace, name))
     manager.check_pending()
     return manager
+
+
+def import_user_module(workspace: Workspace, name: str) -> ModuleType:
+    """An installed module, or one that lies in the workspace."""
+    if str(workspace.root) not in sys.path:
+        sys.path.append(str(workspace.root))
+    importlib.invalidate_caches()
+    return importlib.import_module(name)
 
 
 @cache

@@ -1,6 +1,6 @@
 """Builds leased days. A session that makes a model fail is set aside, and the rest of its day goes ahead."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -18,12 +18,12 @@ _SAMPLES, _SESSIONS_PER_SAMPLED = 4, 50
 
 
 class DayWork:
-    def __init__(self, builder: Builder, scope: Scope, only: Collection[str] | None = None) -> None:
+    def __init__(self, builder: Builder, scope: Scope) -> None:
         self._builder = builder
         self._workspace = builder.worker.workspace
         self._scope = scope
         self._target = scope.target.area
-        self._nodes = builder.nodes_of(Work.DAY, only)
+        self._nodes = builder.nodes_of(Work.DAY, scope.only)
         self._failed_days = 0
 
     def run(self) -> Iterator[Attempt]:

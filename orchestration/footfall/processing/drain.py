@@ -91,7 +91,8 @@ class Drain:
         while remaining and not self.should_stop():
             reap(self.workspace)
             with self.workspace.ledger.read() as tx:
-                items = [item for item in pool.items(tx, self.target, stage) if item.key in remaining]
+                items = pool.items(tx, self.target, stage) if self.target in targets.attached(tx) else []
+            items = [item for item in items if item.key in remaining]
             remaining = {
                 item.key for item in items if self._is_due(item, tx) and (self.is_patient or not item.worker_id)
             }
@@ -115,13 +116,19 @@ class Drain:
     def _lease(self, worker: Worker, stage: Work, wanted: set[str], cursor_rows: int | None) -> Scope:
         with worker.commit() as tx:
             scope = Scope.take(tx, self.workspace.store, self.target)
-            items = pool.items(tx, self.target, stage) if self.target in targets.attached(tx) else []
-            keys = [item.key for item in items if item.key in wanted and not item.worker_id and self._is_due(item, tx)]
-            if stage == Work.DAY and keys:
+            items = pool.items(tx, self.target, stage)
+            free = {
+                item.key: item for item in items if item.key in wanted and not item.worker_id and self._is_due(item, tx)
+            }
+            keys, only = list(free), None
+            if stage == Work.DAY and free:
+                # Days that need all their tables go before those that need only some.
+                keys = [key for key, item in free.items() if not item.details] or keys
+                only = (free[keys[0]].details or {}).get("only")
                 rows = cursors.rows_by_day(scope.collection, self.workspace.zone, keys)
                 keys = cursors.split(keys, rows, cursor_rows or self.workspace.settings.processing.cursor_rows)[0]
             pool.lease(tx, worker.id, self.target, stage, keys)
-        return replace(scope, leases={stage: keys})
+        return replace(scope, leases={stage: keys}, only=only)
 
     def _build(self, worker: Worker, scope: Scope, stage: Work) -> Iterator[Attempt]:
         # Importing dbt takes seconds, which a pass that finds nothing to do must not pay.

@@ -12,7 +12,7 @@ def due_work(workspace: Workspace) -> list[Item]:
     """What a run would take up now. A rebuild's days are its own to do."""
     with workspace.ledger.read() as tx:
         began_in = {target: targets.rebuild_began_in(tx, target) for target in targets.attached(tx)}
-        items = pool.items(tx)
+        items = [item for item in pool.current_items(tx) if item.kind != Work.TASK]
         rebuilding = {i.target for i in items if i.kind == Work.DAY and 0 < i.generation <= began_in.get(i.target, 0)}
         return [item for item in items if item.is_due(tx.now) and not item.worker_id and item.target not in rebuilding]
 
@@ -20,7 +20,7 @@ def due_work(workspace: Workspace) -> list[Item]:
 def revive_failed(workspace: Workspace, keys: Collection[str] = ()) -> list[Item]:
     """Make failed items due now with their attempts restored: all of them, or those with these keys."""
     with workspace.ledger.write() as tx:
-        failed = [item for item in pool.items(tx) if item.error and item.kind != Work.RATE]
+        failed = [item for item in pool.current_items(tx) if item.error and item.kind != Work.RATE]
         if unknown := set(keys) - {item.key for item in failed}:
             raise UsageError(f"No failed work has the key {min(unknown)}. See `footfall pool list`.")
         chosen = [item for item in failed if not keys or item.key in keys]

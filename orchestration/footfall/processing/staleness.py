@@ -1,9 +1,14 @@
-"""Queues the work that changed models, settings or dates call for."""
+"""Queues the work that changed models, settings or dates call for.
+
+Whole tables and path maps follow a change at once. Days built by older models wait for a rebuild, and while one is
+under way the primary follows no change at all: readers see it when they switch.
+"""
 
 from footfall import days
 from footfall.dbt.facts import money_of
 from footfall.dbt.graph import STAGES, Graph
 from footfall.dbt.notes import next_sale_key
+from footfall.dbt.scope import Scope
 from footfall.entities import EVENTS
 from footfall.ledger import pool, targets
 from footfall.ledger.database import Transaction
@@ -11,28 +16,53 @@ from footfall.ledger.pool import Work
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
 
+PATHS_MODEL = "paths_daily"
+_MONEY, _PATHS, _BOUNDARIES = "money", "paths", "boundaries"
 
-def queue_stale_work(workspace: Workspace, graph: Graph) -> None:
-    """Whole tables follow a change at once. Days built by older models wait for a rebuild, which readers do not see."""
-    with workspace.ledger.read() as tx:
-        collection = Snapshot.take(tx, workspace.store)
-        premises = {str(stage): graph.version(stage, workspace.settings) for stage in STAGES}
-        premises["money"] = repr(_event_money(workspace, collection))
-        if all(_is_current(tx, workspace, target, premises) for target in targets.attached(tx)):
-            return
-    with workspace.ledger.write() as tx:
-        for target in targets.attached(tx):
-            _catch_up(tx, workspace, target, premises, Snapshot.take(tx, workspace.store))
+Premises = dict[str, str]
+"""What a target's tables were last brought in line with."""
 
 
-def _premises_key(target: str) -> str:
+def premises_key(target: str) -> str:
     return f"premises:{target}"
 
 
-def _event_money(workspace: Workspace, collection: Snapshot) -> object:
-    """What decides how the events' amounts are converted, beside the rates."""
-    money = money_of(workspace.settings, collection, EVENTS.name)
-    return (money["report"], money["by_source"]) if money["carried"] else None
+def queue_stale_work(workspace: Workspace, graph: Graph) -> None:
+    with workspace.ledger.read() as tx:
+        premises = current_premises(workspace, graph, Snapshot.take(tx, workspace.store))
+        if all(
+            _wanted(tx, each, premises) == tx.get(premises_key(each)) and not _is_sale_due(tx, workspace, each)
+            for each in targets.attached(tx)
+        ):
+            return
+    with workspace.ledger.write() as tx:
+        for target in targets.attached(tx):
+            _catch_up(tx, workspace, target, _wanted(tx, target, premises))
+
+
+def current_premises(workspace: Workspace, graph: Graph, collection: Snapshot) -> Premises:
+    settings = workspace.settings
+    money = money_of(settings, collection, EVENTS.name)
+    return {
+        **{str(stage): graph.version(stage, settings) for stage in STAGES},
+        _MONEY: repr((money["report"], money["by_source"]) if money["carried"] else None),
+        _PATHS: settings.paths.model_dump_json(),
+        _BOUNDARIES: repr((settings.timezone, settings.traffic.session_timeout_minutes)),
+    }
+
+
+def has_other_boundaries(tx: Transaction, target: str, premises: Premises) -> bool:
+    """Days with different time zones or timeouts cannot stand side by side: sessions would be lost or counted twice."""
+    return bool(tx.get(premises_key(target), premises)[_BOUNDARIES] != premises[_BOUNDARIES])
+
+
+def _wanted(tx: Transaction, target: str, premises: Premises) -> Premises:
+    before = tx.get(premises_key(target), premises)
+    if target == targets.primary(tx) and targets.secondary(tx):
+        return {**before, _MONEY: premises[_MONEY]}
+    if has_other_boundaries(tx, target, premises) and not pool.items(tx, target, Work.DAY):
+        return {**premises, _BOUNDARIES: before[_BOUNDARIES]}
+    return premises
 
 
 def _is_sale_due(tx: Transaction, workspace: Workspace, target: str) -> bool:
@@ -40,34 +70,45 @@ def _is_sale_due(tx: Transaction, workspace: Workspace, target: str) -> bool:
     return bool(next_sale and next_sale <= str(workspace.today()))
 
 
-def _is_current(tx: Transaction, workspace: Workspace, target: str, premises: dict[str, str]) -> bool:
-    return tx.get(_premises_key(target)) == premises and not _is_sale_due(tx, workspace, target)
-
-
-def _catch_up(
-    tx: Transaction, workspace: Workspace, target: str, premises: dict[str, str], collection: Snapshot
-) -> None:
-    before = tx.get(_premises_key(target), {})
-    for stage in STAGES:
-        last_build = pool.built(tx, target, stage).get(pool.ALL)
-        if before.get(stage) == premises[stage]:
-            continue
-        if stage == Work.DAY:
-            # What failed under the old models deserves a fresh try under the new.
-            pool.revive(tx, [item for item in pool.items(tx, target) if item.kind in (Work.DAY, Work.SESSION)])
-        elif last_build is None or last_build.version != premises[stage] or pool.items(tx, target, stage):
-            pool.queue(tx, stage, target=target)
-    if before.get("money") != premises["money"]:
-        parts = {file.part for file in collection.files(EVENTS.name) if "monetary_value" in dict(file.layout)}
-        pool.queue(tx, Work.DAY, _built_among(tx, workspace, target, parts) if before else (), target)
+def _catch_up(tx: Transaction, workspace: Workspace, target: str, premises: Premises) -> None:
+    before = tx.get(premises_key(target), {})
+    changed = {name for name, value in premises.items() if before.get(name) != value}
+    for stage in changed.intersection(STAGES[1:]):
+        last_build = pool.built(tx, target, Work(stage)).get(pool.ALL)
+        if last_build is None or last_build.version != premises[stage] or pool.items(tx, target, Work(stage)):
+            pool.queue(tx, Work(stage), target=target)
+    if before:
+        _catch_up_days(tx, workspace, target, changed, premises[Work.DAY])
     if _is_sale_due(tx, workspace, target):
         pool.queue(tx, Work.INSIGHTS, target=target)
         tx.set(next_sale_key(target), None)
-    tx.set(_premises_key(target), premises)
+    tx.set(premises_key(target), premises)
 
 
-def _built_among(tx: Transaction, workspace: Workspace, target: str, parts: set[str]) -> set[str]:
-    covered = days.covered_by_all(parts, workspace.zone)
-    return {str(day - days.ONE_DAY * back) for day in covered for back in (0, 1)} & pool.built(
-        tx, target, Work.DAY
-    ).keys()
+def _catch_up_days(tx: Transaction, workspace: Workspace, target: str, changed: set[str], version: str) -> None:
+    scope, built = Scope.take(tx, workspace.store, target), pool.built(tx, target, Work.DAY)
+    if changed & {Work.DAY, _PATHS}:
+        # What failed under the old models deserves a fresh try under the new.
+        pool.revive(tx, [item for item in pool.items(tx, target) if item.kind in (Work.DAY, Work.SESSION)])
+    if _BOUNDARIES in changed:
+        pool.queue(
+            tx,
+            Work.DAY,
+            [day for day in scope.all_days(workspace) if day not in built or built[day].version != version],
+            target,
+        )
+    if _MONEY in changed:
+        parts = {file.part for file in scope.collection.files(EVENTS.name) if "monetary_value" in dict(file.layout)}
+        near = {str(day - days.ONE_DAY * back) for day in days.covered_by_all(parts, workspace.zone) for back in (0, 1)}
+        pool.queue(tx, Work.DAY, near & built.keys(), target)
+    if _PATHS in changed:
+        current = {day for day, build in built.items() if build.version == version}
+        waiting = {item.key for item in pool.items(tx, target, Work.DAY) if item.is_waiting and not item.details}
+        pool.queue(tx, Work.DAY, current - waiting, target, {"only": [PATHS_MODEL]})
+        # A day that is being built with the old maps has to be built again.
+        pool.queue(
+            tx,
+            Work.DAY,
+            [item.key for item in pool.items(tx, target, Work.DAY) if item.worker_id and item.key in waiting],
+            target,
+        )

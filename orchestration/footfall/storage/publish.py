@@ -31,13 +31,13 @@ def publish(workspace: Workspace) -> bool:
             signature = _signature(workspace, tx)
             if (current := current_publication(workspace)) and current.name.startswith(signature):
                 return False
-            snapshot = Snapshot.take(tx, workspace.store, targets.primary(tx))
+            snapshots = [Snapshot.take(tx, workspace.store, area) for area in (files.TASKS, targets.primary(tx))]
         path = workspace.publications / f"{signature}-{uuid.uuid4().hex[:8]}.duckdb"
         with ledger.write() as tx:
             tx.db.execute(
-                sa.insert(publications).values(path=path.name, revision=snapshot.revision, published_at=tx.now)
+                sa.insert(publications).values(path=path.name, revision=snapshots[0].revision, published_at=tx.now)
             )
-        _write_views(snapshot, path)
+        _write_views(snapshots, path)
         link = workspace.state / "next.duckdb"
         link.unlink(missing_ok=True)
         link.symlink_to(path.relative_to(workspace.root))
@@ -78,15 +78,16 @@ def source_name(table: str) -> str:
 
 def _signature(workspace: Workspace, tx: Transaction) -> str:
     """Differs whenever the views would: they hold absolute paths, so that they work from any folder."""
-    target = targets.primary(tx)
-    content = (str(workspace.store), target, sorted(files.model_revisions(tx, target).items()))
+    areas = (files.TASKS, targets.primary(tx))
+    content = (str(workspace.store), [(area, sorted(files.model_revisions(tx, area).items())) for area in areas])
     return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
 
 
-def _write_views(snapshot: Snapshot, path: Path) -> None:
+def _write_views(snapshots: list[Snapshot], path: Path) -> None:
     with duckdb.connect(config=engine.OFFLINE) as db:
         # The oldest storage format, so that the DuckDB inside a BI tool can open it too.
         db.execute(f"attach {sql.text(path)} as reporting (storage_version 'v1.0.0'); use reporting; begin")
-        create_views(db, snapshot)
+        for snapshot in snapshots:
+            create_views(db, snapshot)
         db.execute("commit")
     flush([path, path.parent])

@@ -13,13 +13,12 @@ from footfall.entities import ENTITIES, REJECTS
 from footfall.errors import FootfallError
 from footfall.ingest.landing import arrivals
 from footfall.ledger import deliveries, pool, targets
-from footfall.ledger.database import Transaction
+from footfall.ledger.database import LAST_EXPORT, Transaction
 from footfall.ledger.pool import Item, Work
 from footfall.ledger.schema import publications, workers
+from footfall.rebuild.progress import RebuildProgress, rebuild_progress
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
-
-LAST_EXPORT = "last_export"
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,9 @@ class Status:
     last_published_at: datetime | None
     newest_day: str | None
     outdated_days: int
-    """Days that older models or settings built. A rebuild is due while there are any."""
+    """Days that older models or settings built."""
+    rebuild_due: bool
+    rebuild: RebuildProgress | None
     running: list[str]
     last_export: dict[str, Any] | None
 
@@ -57,7 +58,8 @@ def read_status(workspace: Workspace) -> Status:
     with workspace.ledger.read() as tx:
         collection = Snapshot.take(tx, workspace.store)
         primary = Snapshot.take(tx, workspace.store, targets.primary(tx))
-        items = [item for item in pool.items(tx) if item.is_waiting]
+        outdated_days = _outdated_days(tx, workspace, graph, primary) if graph else 0
+        items = [item for item in pool.current_items(tx) if item.is_waiting]
         backlog = [
             item for item in items if not item.is_dead and (item.kind != Work.CUSTOM or _has_custom_models(graph))
         ]
@@ -79,7 +81,9 @@ def read_status(workspace: Workspace) -> Status:
             last_ingested_at=_instant(deliveries.last_ingested_at(tx)),
             last_published_at=_instant(tx.db.scalar(sa.select(sa.func.max(publications.c.published_at)))),
             newest_day=max(primary.parts("fct_sessions"), default=None),
-            outdated_days=_outdated_days(tx, workspace, graph, primary) if graph else 0,
+            outdated_days=outdated_days,
+            rebuild_due=outdated_days > 0,
+            rebuild=rebuild_progress(workspace),
             running=sorted(tx.db.scalars(sa.select(workers.c.job).where(workers.c.expires_at > tx.now))),
             last_export=tx.get(LAST_EXPORT),
         )
@@ -88,7 +92,7 @@ def read_status(workspace: Workspace) -> Status:
 def set_aside(workspace: Workspace) -> list[str]:
     """In plain words, everything that the reports are going without, apart from rejected rows."""
     with workspace.ledger.read() as tx:
-        items = pool.items(tx)
+        items = pool.current_items(tx)
     return [*broken_files(current_graph(workspace)), *problems_of(items)]
 
 

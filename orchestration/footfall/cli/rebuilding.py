@@ -1,0 +1,122 @@
+"""Commands that work over all history: rebuilds, switches and tasks."""
+
+from dataclasses import astuple, fields
+from datetime import date
+from typing import Annotated
+
+import typer
+
+from footfall.cli.arguments import parse_date, workspace_of
+from footfall.cli.exits import finish
+from footfall.cli.output import Format, count, progress, say, show_rows, warn
+from footfall.errors import FootfallError, UsageError
+
+app = typer.Typer()
+
+First = Annotated[date | None, typer.Option("--from", parser=parse_date, metavar="DATE", help="The first day.")]
+Last = Annotated[date | None, typer.Option("--to", parser=parse_date, metavar="DATE", help="The last day, included.")]
+
+
+@app.command()
+def rebuild(
+    context: typer.Context,
+    first: First = None,
+    last: Last = None,
+    workers: Annotated[int | None, typer.Option(min=1, max=64, help="Processes. Default: up to 2.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with an unfinished rebuild.")] = False,
+    cancel: Annotated[bool, typer.Option("--cancel", help="Detach the secondary and drop what it holds.")] = False,
+) -> None:
+    """Re-aggregate history into the secondary target. Readers see nothing until `switch`."""
+    from filelock import Timeout
+
+    from footfall.cli.status_view import describe_rebuild
+    from footfall.rebuild.attach import cancel_rebuild, resume_rebuild, start_rebuild
+    from footfall.rebuild.work import fill_secondary
+    from footfall.status import set_aside
+
+    if resume + cancel + bool(first or last) > 1:
+        raise UsageError("Give just one of --resume, --cancel and a range of days.")
+    workspace = workspace_of(context)
+    workspace.require_existing()
+    if cancel:
+        say("The secondary is detached." if cancel_rebuild(workspace) else "No secondary is attached.")
+        return
+    try:
+        with workspace.lock("rebuild").acquire(timeout=0), progress("Rebuilding", is_logged=True) as update:
+            resume_rebuild(workspace) if resume else start_rebuild(workspace, first, last)
+            result = fill_secondary(workspace, workers, lambda now: update(f"Rebuilding: {describe_rebuild(now)}"))
+    except Timeout:
+        raise FootfallError(
+            "Another rebuild is running. Wait for it, or stop it with `footfall rebuild --cancel`."
+        ) from None
+    if not result.is_complete:
+        finish(
+            [
+                f"{error} Go on with `footfall rebuild --resume`."
+                for error in result.errors or ["The secondary is incomplete."]
+            ]
+        )
+    say(f"Rebuilt {count(result.days, 'day')} into the secondary. See `footfall diff`, then `footfall switch`.")
+    finish(set_aside=set_aside(workspace))
+
+
+@app.command()
+def diff(context: typer.Context, format_: Annotated[Format, typer.Option("--format")] = Format.TABLE) -> None:
+    """Show what a switch would change, for each table and day."""
+    from footfall.rebuild.diff import Difference, differences
+    from footfall.rebuild.progress import rebuild_progress
+
+    workspace = workspace_of(context)
+    workspace.require_existing()
+    if (state := rebuild_progress(workspace)) and not state.is_complete:
+        warn("The secondary is incomplete, so what it lacks shows as removed.")
+    with progress("Comparing"):
+        rows = [astuple(difference) for difference in differences(workspace)]
+    if rows or format_ is not Format.TABLE:
+        show_rows([field.name for field in fields(Difference)], rows, format_)
+    else:
+        say("No differences: the two targets hold the same rows.")
+
+
+@app.command()
+def switch(
+    context: typer.Context,
+    back: Annotated[bool, typer.Option("--back", help="Restore the target before the last switch.")] = False,
+) -> None:
+    """Make the secondary the primary, or undo that."""
+    from footfall.rebuild import switch as job
+    from footfall.status import set_aside
+
+    workspace = workspace_of(context)
+    workspace.require_existing()
+    with progress("Switching"):
+        job.switch_back(workspace) if back else job.switch(workspace)
+    say("Switched. `footfall switch --back` undoes this, until the next rebuild.")
+    finish(set_aside=set_aside(workspace))
+
+
+@app.command()
+def task(
+    context: typer.Context,
+    name: str,
+    first: First = None,
+    last: Last = None,
+    workers: Annotated[int, typer.Option(min=1, max=64, help="Processes.")] = 1,
+) -> None:
+    """Run a registered processing task over cursors. Run again after a failure, it goes on where it stopped."""
+    from footfall.tasks.run import run_task
+
+    workspace = workspace_of(context)
+    workspace.require_existing()
+    with progress(f"Running {name}") as update:
+        report = run_task(
+            workspace,
+            name,
+            first,
+            last,
+            workers,
+            lambda done, total: update(f"Running {name}: {done} of {total} cursors"),
+        )
+    table = "" if report.rows is None else f" The table {name} has {count(report.rows, 'row')}."
+    say(f"{'Resumed' if report.was_resumed else 'Ran'} {count(report.cursors, 'cursor')}.{table}")
+    finish(set_aside=[f"{error} Run the task again to go on." for error in report.errors])

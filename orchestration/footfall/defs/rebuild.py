@@ -1,0 +1,114 @@
+"""Rebuilds from the UI: one job makes the cursors and starts their backfill, and another switches."""
+
+import time
+from datetime import date
+
+import dagster as dg
+
+# Dagster has no public way to start a backfill from inside a run.
+from dagster._core.execution.backfill import PartitionBackfill
+from dagster._core.utils import make_new_backfill_id
+
+from footfall import days
+from footfall.defs.resources import WorkspaceResource
+from footfall.processing.drain import drain
+from footfall.rebuild.attach import cancel_rebuild, start_rebuild
+from footfall.rebuild.progress import rebuild_progress
+from footfall.rebuild.switch import switch, switch_back
+from footfall.rebuild.work import build_cursor, plan_cursors
+
+_CURSORS = "rebuild_cursors"
+_NO_DAYS = "no days"
+
+
+class RebuildConfig(dg.Config):
+    first_day: str | None = None
+    last_day: str | None = None
+
+
+class SwitchConfig(dg.Config):
+    back: bool = False
+
+
+@dg.asset(partitions_def=dg.DynamicPartitionsDefinition(name=_CURSORS), deps=["int_sessions"], group_name="rebuild")
+def rebuild_cursor(context: dg.AssetExecutionContext, workspace: WorkspaceResource) -> dg.MaterializeResult[None]:
+    """A run of days in the secondary target. The `rebuild` job makes the partitions."""
+    first, _, last = context.partition_key.partition("..")
+    keys = [str(day) for day in days.between(date.fromisoformat(first), date.fromisoformat(last))] if last else []
+    with workspace.open() as opened:
+        report = build_cursor(opened, keys)
+    if errors := [attempt.error for attempt in report.attempts if attempt.error]:
+        raise dg.Failure(errors[0], allow_retries=False)
+    return dg.MaterializeResult(metadata={"days_built": len(report.days_built), **report.rows})
+
+
+@dg.asset(deps=[rebuild_cursor], group_name="rebuild")
+def secondary_target(workspace: WorkspaceResource) -> dg.MaterializeResult[None]:
+    """The secondary with its failed sessions retried and its whole tables built, ready for the `switch` job."""
+    with workspace.open() as opened:
+        if rebuild_progress(opened):
+            drain(opened)
+        progress = rebuild_progress(opened)
+    if progress and progress.errors:
+        raise dg.Failure(progress.errors[0], allow_retries=False)
+    return dg.MaterializeResult(
+        metadata={"is_attached": bool(progress), "is_complete": bool(progress and progress.is_complete)}
+    )
+
+
+@dg.op
+def start(context: dg.OpExecutionContext, config: RebuildConfig, workspace: WorkspaceResource) -> None:
+    with workspace.open() as opened:
+        start_rebuild(
+            opened, *(date.fromisoformat(day) if day else None for day in (config.first_day, config.last_day))
+        )
+        keys = [f"{cursor[-1]}..{cursor[0]}" for cursor, _ in plan_cursors(opened)] or [_NO_DAYS]
+    instance = context.instance
+    for old in set(instance.get_dynamic_partitions(_CURSORS)) - set(keys):
+        instance.delete_dynamic_partition(_CURSORS, old)
+    instance.add_dynamic_partitions(_CURSORS, keys)
+    backfill = PartitionBackfill.from_asset_partitions(
+        backfill_id=make_new_backfill_id(),
+        asset_graph=context.repository_def.asset_graph,
+        partition_names=keys,
+        asset_selection=[rebuild_cursor.key, secondary_target.key],
+        backfill_timestamp=time.time(),
+        tags={},
+        dynamic_partitions_store=instance,
+        all_partitions=False,
+        title="Rebuild",
+        description=None,
+        run_config=None,
+    )
+    instance.add_backfill(backfill)
+    context.log.info("Started backfill %s of %d cursors.", backfill.backfill_id, len(keys))
+
+
+@dg.op
+def switch_targets(config: SwitchConfig, workspace: WorkspaceResource) -> None:
+    with workspace.open() as opened:
+        switch_back(opened) if config.back else switch(opened)
+
+
+@dg.op
+def detach(workspace: WorkspaceResource) -> None:
+    with workspace.open() as opened:
+        cancel_rebuild(opened)
+
+
+@dg.job(name="rebuild")
+def rebuild_job() -> None:
+    """Empties the secondary target, and fills it by a backfill of cursors."""
+    start()
+
+
+@dg.job(name="switch")
+def switch_job() -> None:
+    """Makes the secondary target the primary, or with `back` undoes that."""
+    switch_targets()
+
+
+@dg.job(name="cancel_rebuild")
+def cancel_job() -> None:
+    """Detaches the secondary target."""
+    detach()

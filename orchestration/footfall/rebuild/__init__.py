@@ -1,0 +1,1 @@
+"""Rebuilding history into the secondary target, comparing the two, and switching between them."""

@@ -1,0 +1,83 @@
+"""What a switch would change, for each table and day."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from footfall.dbt.graph import BY_DAY
+from footfall.dbt.project import current_graph
+from footfall.ledger import targets
+from footfall.storage import engine, sql
+from footfall.storage.engine import Connection
+from footfall.storage.publish import create_views
+from footfall.storage.snapshot import Snapshot, select_files
+from footfall.storage.worker import Worker
+from footfall.workspace import Workspace
+
+_KINDS_OF_ROW = {"traffic_daily": "dimension", "paths_daily": "map"}
+
+
+@dataclass(frozen=True)
+class Difference:
+    table: str
+    day: date | None
+    """None for a table that is not built by day, or for a change to the table itself."""
+    rows_now: int | None
+    rows_after: int | None
+    rows_removed: int | None
+    rows_added: int | None
+    """A changed row counts as one removed and one added."""
+    note: str | None
+
+
+def differences(workspace: Workspace) -> Iterator[Difference]:
+    day_columns = {
+        node.name: node.day_column for node in current_graph(workspace).nodes.values() if node.kind == BY_DAY
+    }
+    with Worker(workspace, "diff") as worker, engine.connect(workspace.settings.processing, worker.scratch) as db:
+        with workspace.ledger.read() as tx:
+            other = tx.get(targets.PREVIOUS) or targets.in_role(tx, targets.SECONDARY)
+            now, after = (Snapshot.take(tx, workspace.store, target) for target in (targets.primary(tx), other))
+        for snapshot in (now, after):
+            db.execute(f"attach ':memory:' as {snapshot.area}; use {snapshot.area}")
+            create_views(db, snapshot)
+        db.execute("use memory")
+        for name in sorted(now.models.keys() | after.models.keys()):
+            if name not in now.models or name not in after.models:
+                note = "new table" if name in after.models else "the table goes"
+                yield Difference(name, None, now.rows(name), after.rows(name), now.rows(name), after.rows(name), note)
+            elif after.models[name].schema != "main_internal":
+                yield from _compare(db, name, now, after, day_columns.get(name))
+
+
+def _compare(db: Connection, name: str, now: Snapshot, after: Snapshot, day_column: str | None) -> Iterator[Difference]:
+    old, new = now.layout(name), after.layout(name)
+    if changes := [
+        f"{sign}{column}"
+        for sign, ours, theirs in (("+", new, old), ("-", old, new))
+        for column, type_ in ours
+        if (column, type_) not in theirs
+    ]:
+        yield Difference(name, None, None, None, None, None, f"columns: {', '.join(changes)}")
+    shared = [column for column, type_ in new if (column, type_) in old]
+    kind = _KINDS_OF_ROW.get(name)
+    query = sql.script(
+        __package__,
+        "diff.sql",
+        now=_rows(name, now, after),
+        after=_rows(name, after, now),
+        day=sql.name(day_column) if day_column in shared and day_column else "null::date",
+        kind=kind if kind in shared else "null::varchar",
+        columns=sql.names(shared) or "1",
+    )
+    for row in db.execute(query).fetchall():
+        yield Difference(name, *row)
+
+
+def _rows(name: str, ours: Snapshot, theirs: Snapshot) -> str:
+    """Leaves out carried days, which are the same files in both."""
+    model = ours.models[name]
+    if model.view_sql:
+        return f"from {ours.area}.{sql.name(model.schema)}.{sql.name(model.alias)}"
+    shared = {file.path for file in theirs.files(name)}
+    return select_files(ours.store, [file for file in ours.files(name) if file.path not in shared], model.layout)

@@ -1,0 +1,73 @@
+"""Fills the secondary target: its days in cursors, then the sessions that failed, then the whole tables."""
+
+import math
+import os
+from collections.abc import Callable, Collection
+from functools import partial
+
+from footfall.dbt.project import current_graph
+from footfall.errors import FootfallError
+from footfall.ledger import pool, targets
+from footfall.ledger.pool import Work
+from footfall.processing import cursors
+from footfall.processing.drain import Drain, drain
+from footfall.processing.report import WorkReport
+from footfall.processing.staleness import queue_stale_work
+from footfall.processing.team import work_together
+from footfall.rebuild.progress import RebuildProgress, rebuild_progress
+from footfall.storage.snapshot import Snapshot
+from footfall.workspace import Workspace
+
+_MOST_WORKERS_BY_DEFAULT = 2
+
+
+def plan_cursors(workspace: Workspace, workers: int = 1) -> list[tuple[list[str], int]]:
+    """The secondary's waiting days in cursors of even size, each with its rows. All workers get equally many."""
+    with workspace.ledger.read() as tx:
+        keys = [item.key for item in pool.items(tx, targets.in_role(tx, targets.SECONDARY), Work.DAY)]
+        rows = cursors.rows_by_day(Snapshot.take(tx, workspace.store), workspace.zone, keys)
+    planned = cursors.split(keys, rows, workspace.settings.processing.cursor_rows, workers)
+    return [(cursor, sum(rows[day] for day in cursor)) for cursor in planned]
+
+
+def fill_secondary(
+    workspace: Workspace, workers: int | None = None, on_progress: Callable[[RebuildProgress], None] = lambda _: None
+) -> RebuildProgress:
+    def tick(*_: object) -> None:
+        if progress := rebuild_progress(workspace):
+            on_progress(progress)
+
+    queue_stale_work(workspace, current_graph(workspace))
+    workers = workers or min(_MOST_WORKERS_BY_DEFAULT, os.cpu_count() or 1, len(plan_cursors(workspace)) or 1)
+    planned = plan_cursors(workspace, workers)
+    cursor_rows = math.ceil(1.02 * sum(rows for _, rows in planned) / max(len(planned), 1))
+    if workers == 1:
+        _fill(workspace, cursor_rows, tick)
+    else:
+        work_together(workspace, partial(_fill, cursor_rows=cursor_rows), workers, tick)
+    if (progress := rebuild_progress(workspace)) is None:
+        raise FootfallError("The rebuild was cancelled.")
+    return progress
+
+
+def build_cursor(
+    workspace: Workspace,
+    keys: Collection[str],
+    cursor_rows: int | None = None,
+    on_attempt: Callable[..., None] = lambda _: None,
+) -> WorkReport:
+    """Those of these days that the secondary still waits for. Nothing, if it has been detached."""
+    with workspace.ledger.read() as tx:
+        target = targets.secondary(tx)
+    if target is None or not keys:
+        return WorkReport()
+    filling = Drain(workspace, target, on_attempt=on_attempt)
+    filling.days(current_graph(workspace), keys, cursor_rows)
+    return filling.report
+
+
+def _fill(workspace: Workspace, cursor_rows: int, on_attempt: Callable[..., None] = lambda _: None) -> None:
+    with workspace.ledger.read() as tx:
+        keys = [item.key for item in pool.items(tx, targets.other(tx), Work.DAY)]
+    if not build_cursor(workspace, keys, cursor_rows, on_attempt).failures:
+        drain(workspace)
