@@ -7,6 +7,7 @@ import json
 import os
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
@@ -17,6 +18,7 @@ from unittest import mock
 import duckdb
 
 from footfall.cli.main import main
+from footfall.processing.backfill import backfill_days
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
 
@@ -107,6 +109,15 @@ class Shop(contextlib.ExitStack):
         workspace.close()
         return found
 
+    def ledger(self, statement):
+        with contextlib.closing(sqlite3.connect(self.root / "state/ledger.sqlite", timeout=60)) as db, db:
+            return db.execute(statement).fetchall()
+
+    @property
+    def project(self):
+        own = self.root / "dbt_project"
+        return own if own.exists() else ROOT / "dbt_project"
+
     def status(self):
         return json.loads(self("status", "--json").out)
 
@@ -120,14 +131,13 @@ class Shop(contextlib.ExitStack):
 
     def dbt(self, *arguments, code=0):
         """dbt in a terminal, in the workspace's own project if it has one."""
-        own = self.root / "dbt_project"
         scratch = {
             "DBT_TARGET_PATH": str(self.inputs.with_name("target")),
             "DBT_LOG_PATH": str(self.inputs.with_name("logs")),
         }
         done = subprocess.run(
             [BIN / "dbt", *arguments],
-            cwd=own if own.exists() else ROOT / "dbt_project",
+            cwd=self.project,
             env=self.env | scratch,
             capture_output=True,
             text=True,
@@ -166,6 +176,11 @@ def _end(process):
     process.wait()
 
 
+def build_partition(root, day):
+    """What one Dagster partition run does."""
+    assert backfill_days(Workspace(root), day, day).days_built == [str(day)]
+
+
 def as_bytes(content):
     if isinstance(content, list):
         text = io.StringIO()
@@ -184,7 +199,7 @@ def view(at, visitor="v", **more):
     return {"occurred_at": at, "visitor_id": visitor, "page": "/", **more}
 
 
-def eventually(condition, seconds=120, log=None):
+def eventually(condition, seconds=120, log=None, pause=0.05):
     """Waits for a condition. The limit only ends a test that has already failed."""
     deadline = time.monotonic() + seconds
     while True:
@@ -192,7 +207,7 @@ def eventually(condition, seconds=120, log=None):
             if found := condition():
                 return found
         assert time.monotonic() < deadline, log.read_text()[-4000:] if log else "it never happened"
-        time.sleep(0.05)
+        time.sleep(pause)
 
 
 def free_port():

@@ -1,7 +1,7 @@
 {{ config(meta={'dagster': {'ref': {'name': 'paths_daily'}}}) }}
 
 {%- set pages = path_maps().pages %}
-{%- set depth = pages.get('depth') or setting('paths.depth') %}
+{%- set depth = depth_of(pages) %}
 
 -- A session with page views enters the `pages` map once, and leaves it once unless it goes deeper than the map.
 with counts as (

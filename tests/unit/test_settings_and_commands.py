@@ -1,5 +1,4 @@
 import re
-import sqlite3
 import tomllib
 from collections import Counter
 from datetime import UTC, date, datetime, timedelta
@@ -55,8 +54,7 @@ def test_wrong_usage_exits_with_2_and_reading_creates_no_workspace(shop):
 
 def test_a_newer_workspace_is_refused(shop):
     shop.ingest("events", [view("2024-01-01")])
-    with sqlite3.connect(shop.root / "state/ledger.sqlite") as db:
-        db.execute("update alembic_version set version_num = '99'")
+    shop.ledger("update alembic_version set version_num = '99'")
     assert "Upgrade Footfall" in shop("status", code=1).err
 
 

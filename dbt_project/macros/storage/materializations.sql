@@ -7,7 +7,7 @@
         ) where {{ in_scope(day_column) }}
     {%- endset -%}
     {{ run_hooks(pre_hooks) }}
-    {% do create_in_memory('table', staged, query) %}
+    {% do create_in_memory('view' if config.meta_get('only_selects_columns') else 'table', staged, query) %}
     {% do ask_footfall('staged', node_id=model.unique_id) %}
     {{ run_hooks(post_hooks) }}
     {{ return({'relations': [this.incorporate(type='view')]}) }}

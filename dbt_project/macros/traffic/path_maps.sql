@@ -6,14 +6,28 @@
 {% endmacro %}
 
 
+{% macro depth_of(map) %}
+    {{ return(map.get('depth') or setting('paths.depth', 1)) }}
+{% endmacro %}
+
+
+{% macro deepest_map() %}
+    {%- set depths = [] -%}
+    {%- for map in path_maps().values() -%}
+        {%- do depths.append(depth_of(map)) -%}
+    {%- endfor -%}
+    {{ return(depths | max) }}
+{% endmacro %}
+
+
 {# One row for each session in a map, with its first steps and how many it has in all. #}
 {% macro routes(map) %}
-    {%- set depth = map.get('depth') or setting('paths.depth') -%}
+    {%- set depth = depth_of(map) -%}
     {%- set first = 'arg_max' if map.get('reversed') else 'arg_min' -%}
     select
         events.session_key,
         count(*) as step_count,
-        {{ first }}(coalesce(events.page, '(none)'), events.position, {{ depth }}) as pages,
+        {{ first }}(coalesce(events.subject, '(none)'), events.position, {{ depth }}) as pages,
         {{ first }}(
             coalesce(
                 (events.duration_seconds * 1000)::bigint,
@@ -28,7 +42,7 @@
     inner join (
         select session_key, min(position) as position
         from {{ ref('int_session_events') }}
-        where type = 'goal' and name = {{ text(map.goal) }}
+        where type = 'goal' and subject = {{ text(map.goal) }}
         group by session_key
     ) as goals on events.session_key = goals.session_key and events.position < goals.position
     {%- endif %}

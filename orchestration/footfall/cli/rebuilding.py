@@ -15,6 +15,7 @@ app = typer.Typer()
 
 First = Annotated[date | None, typer.Option("--from", parser=parse_date, metavar="DATE", help="The first day.")]
 Last = Annotated[date | None, typer.Option("--to", parser=parse_date, metavar="DATE", help="The last day, included.")]
+Workers = Annotated[int, typer.Option(min=1, max=64, help="Processes, which share the machine's cores.")]
 
 
 @app.command()
@@ -22,7 +23,7 @@ def rebuild(
     context: typer.Context,
     first: First = None,
     last: Last = None,
-    workers: Annotated[int | None, typer.Option(min=1, max=64, help="Processes. Default: up to 2.")] = None,
+    workers: Workers = 1,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with an unfinished rebuild.")] = False,
     cancel: Annotated[bool, typer.Option("--cancel", help="Detach the secondary and drop what it holds.")] = False,
 ) -> None:
@@ -101,7 +102,7 @@ def task(
     name: str,
     first: First = None,
     last: Last = None,
-    workers: Annotated[int, typer.Option(min=1, max=64, help="Processes.")] = 1,
+    workers: Workers = 1,
 ) -> None:
     """Run a registered processing task over cursors. Run again after a failure, it goes on where it stopped."""
     from footfall.tasks.run import run_task

@@ -18,7 +18,6 @@ from footfall.rebuild.progress import RebuildProgress, rebuild_progress
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
 
-_MOST_WORKERS_BY_DEFAULT = 2
 
 
 def plan_cursors(workspace: Workspace, workers: int = 1) -> list[tuple[list[str], int]]:
@@ -31,14 +30,13 @@ def plan_cursors(workspace: Workspace, workers: int = 1) -> list[tuple[list[str]
 
 
 def fill_secondary(
-    workspace: Workspace, workers: int | None = None, on_progress: Callable[[RebuildProgress], None] = lambda _: None
+    workspace: Workspace, workers: int = 1, on_progress: Callable[[RebuildProgress], None] = lambda _: None
 ) -> RebuildProgress:
     def tick(*_: object) -> None:
         if progress := rebuild_progress(workspace):
             on_progress(progress)
 
     queue_stale_work(workspace, current_graph(workspace))
-    workers = workers or min(_MOST_WORKERS_BY_DEFAULT, os.cpu_count() or 1, len(plan_cursors(workspace)) or 1)
     planned = plan_cursors(workspace, workers)
     cursor_rows = math.ceil(1.02 * sum(rows for _, rows in planned) / max(len(planned), 1))
     if workers == 1:

@@ -1,6 +1,8 @@
 models:
   - name: int_ordered_events
-    description: One row for each event, numbered within its visitor's stream.
+    description: >
+      One row for each event, numbered within its visitor's stream. Its `subject` is a view's page, or any other
+      event's name.
 
 unit_tests:
   - name: events_are_ordered_by_time_then_sequence_then_id

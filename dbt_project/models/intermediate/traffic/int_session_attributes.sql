@@ -1,14 +1,30 @@
 {{ config(materialized='working_view') }}
 
 -- An event that repeats the attributes of the one before it cannot be the first to have one.
-with telling_events as (
+with telling as (
     select
-        ordered.session_key,
-        ordered.position,
-        events.* exclude (event_key)
+        session_key as event_key,
+        session_key,
+        min(start_position) as position
+    from {{ ref('int_session_spans') }}
+    where {{ in_scope('session_date') }}
+    group by session_key
+    union all
+    select
+        event_key,
+        session_key,
+        position
+    from {{ ref('int_session_events') }}
+    where has_new_attributes and position > 1 and event_key <> session_key
+),
+
+telling_events as (
+    select
+        telling.session_key,
+        telling.position,
+        events.*
     from {{ ref('stg_events') }} as events
-    inner join {{ ref('int_session_events') }} as ordered on events.event_key = ordered.event_key
-    where ordered.has_new_attributes or ordered.event_key = ordered.session_key
+    inner join telling on events.event_key = telling.event_key
 ),
 
 referrals as (
@@ -51,18 +67,23 @@ referring_sites as (
     group by referrals.session_key
 ),
 
-firsts as (
+-- Most sessions have nothing to add to their first event, and are spared the costly search.
+later as (
     select
         session_key,
-        any_value(visitor_id) as visitor_id,
-        any_value(source_session_id) as source_session_id,
         {{ each_column(first_sent_attributes(), 'arg_min($, position)') }}
     from telling_events
+    where event_key <> session_key
     group by session_key
 )
 
 select
-    firsts.*,
+    opening.session_key,
+    opening.visitor_id,
+    opening.source_session_id,
+    {{ each_column(first_sent_attributes(), 'coalesce(opening.$, later.$)') }},
     referring_sites.referring_site
-from firsts
-left join referring_sites on firsts.session_key = referring_sites.session_key
+from telling_events as opening
+left join later on opening.session_key = later.session_key
+left join referring_sites on opening.session_key = referring_sites.session_key
+where opening.event_key = opening.session_key

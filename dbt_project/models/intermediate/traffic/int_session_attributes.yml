@@ -20,6 +20,11 @@ unit_tests:
           1,1,1,false
           2,1,2,true
           3,1,3,true
+      - input: ref('int_session_spans')
+        format: csv
+        rows: |
+          session_key,start_position
+          1,1
     expect:
       format: csv
       rows: |
@@ -48,6 +53,12 @@ unit_tests:
           2,1,2,true
           3,1,3,true
           4,4,1,true
+      - input: ref('int_session_spans')
+        format: csv
+        rows: |
+          session_key,start_position
+          1,1
+          4,1
     expect:
       format: csv
       rows: |

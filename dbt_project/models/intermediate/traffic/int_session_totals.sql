@@ -27,7 +27,7 @@ select
             - greatest(max(open_until_us) - epoch_us(max(occurred_at)), 0)
         ) / 1e6
     )::bigint as time_on_site_seconds,
-    arg_min(page, if(is_page_view, position, null)) as entry_page,
-    arg_max(page, if(is_page_view, position, null)) as exit_page
+    arg_min(subject, if(is_page_view, position, null)) as entry_page,
+    arg_max(subject, if(is_page_view, position, null)) as exit_page
 from events
 group by session_key

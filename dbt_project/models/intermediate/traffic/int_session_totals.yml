@@ -10,7 +10,7 @@ unit_tests:
       - input: ref('int_session_events')
         format: csv
         rows: |
-          session_key,position,type,is_page_view,page,engagement_value,occurred_at,next_view_at,duration_seconds
+          session_key,position,type,is_page_view,subject,engagement_value,occurred_at,next_view_at,duration_seconds
           1,1,page_view,true,/a,0,2024-01-01 10:00:00,2024-01-01 10:01:00,5
           1,2,page_view,true,/b,0,2024-01-01 10:01:00,2024-01-01 10:02:00,
           1,3,page_view,true,/c,0,2024-01-01 10:02:00,2024-01-01 15:00:00,

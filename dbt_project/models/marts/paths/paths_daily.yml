@@ -51,12 +51,12 @@ unit_tests:
       - input: ref('int_session_events')
         format: csv
         rows: |
-          session_key,position,type,is_page_view,page,name,duration_seconds
-          1,1,page_view,true,/a,,10
-          1,2,page_view,true,/b,,20
-          1,3,goal,false,/b,Signup,
-          1,4,page_view,true,/c,,30
-          2,1,page_view,true,/a,,1
+          session_key,position,type,is_page_view,subject,duration_seconds
+          1,1,page_view,true,/a,10
+          1,2,page_view,true,/b,20
+          1,3,goal,false,Signup,
+          1,4,page_view,true,/c,30
+          2,1,page_view,true,/a,1
     expect:
       format: csv
       rows: |
@@ -80,12 +80,12 @@ unit_tests:
       - input: ref('int_session_events')
         format: csv
         rows: |
-          session_key,position,type,is_page_view,page,name,duration_seconds
-          1,1,page_view,true,/a,,10
-          1,2,page_view,true,/b,,20
-          1,3,goal,false,/b,Signup,
-          1,4,page_view,true,/c,,30
-          2,1,page_view,true,/a,,1
+          session_key,position,type,is_page_view,subject,duration_seconds
+          1,1,page_view,true,/a,10
+          1,2,page_view,true,/b,20
+          1,3,goal,false,Signup,
+          1,4,page_view,true,/c,30
+          2,1,page_view,true,/a,1
     expect:
       format: csv
       rows: |

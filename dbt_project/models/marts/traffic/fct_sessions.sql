@@ -1,4 +1,4 @@
-{{ config(materialized='by_day', meta={'keeps_sent_columns': true}) }}
+{{ config(materialized='by_day', meta={'keeps_sent_columns': true, 'only_selects_columns': true}) }}
 
 select
     session_id,

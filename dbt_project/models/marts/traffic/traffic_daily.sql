@@ -12,7 +12,7 @@ event_keys as (
     select
         session_key,
         if(is_page_view, 'page', type) as dimension,
-        {{ dimension_key('if(is_page_view, page, name)') }} as dimension_key,
+        {{ dimension_key('subject') }} as dimension_key,
         count(*) as occurrences
     from {{ ref('int_session_events') }}
     where is_page_view or type in ('goal', 'outcome', 'download', 'search')

@@ -57,13 +57,13 @@ unit_tests:
       - input: ref('int_session_events')
         format: csv
         rows: |
-          session_key,type,is_page_view,page,name
-          1,page_view,true,/a,
-          1,page_view,true,/b,
-          1,page_view,true,/a,
-          1,goal,false,/a,Signup
-          2,page_view,true,/a,
-          3,page_view,true,/a,
+          session_key,type,is_page_view,subject
+          1,page_view,true,/a
+          1,page_view,true,/b
+          1,page_view,true,/a
+          1,goal,false,Signup
+          2,page_view,true,/a
+          3,page_view,true,/a
       - {input: "ref('stg_events')", rows: []}
     expect:
       format: csv

@@ -1,0 +1,95 @@
+"""Dagster's assets, checks, sensors and schedules, run for real in this process."""
+
+from datetime import UTC, datetime
+
+import dagster as dg
+import pytest
+
+from footfall.defs.assemble import build_definitions
+from footfall.workspace import Workspace
+from helpers import view
+
+RANGE = {"dagster/asset_partition_range_start": "2026-03-02", "dagster/asset_partition_range_end": "2026-03-03"}
+
+
+@pytest.fixture
+def instance(tmp_path):
+    with dg.instance_for_test(temp_dir=str(tmp_path)) as made:
+        yield made
+
+
+def tick(defs, instance, sensor, cursor=None):
+    context = dg.build_sensor_context(instance, cursor=cursor, definitions=defs, resources=defs.resources)
+    return defs.resolve_sensor_def(sensor).evaluate_tick(context)
+
+
+def materialize(defs, instance, selection, **options):
+    return dg.materialize(defs.assets, selection=selection, resources=defs.resources, instance=instance, **options)
+
+
+def test_the_graph_is_connected_and_everything_is_on_by_default(shop):
+    defs = build_definitions(shop.root)
+    dg.Definitions.validate_loadable(defs)
+    graph = defs.resolve_asset_graph()
+    assert dg.AssetKey("landing_files") in graph.get_ancestor_asset_keys(dg.AssetKey("lake_export"))
+    assert [key for key in graph.get_all_asset_keys() if not graph.get(key).parent_keys] == [
+        dg.AssetKey("landing_files")
+    ]
+    assert {each.default_status.value for each in (*defs.sensors, *defs.schedules)} == {"RUNNING"}
+    midnight = dg.build_schedule_context(
+        scheduled_execution_time=datetime.now(UTC), repository_def=defs.get_repository_def()
+    )
+    (request,) = defs.resolve_schedule_def("daily_export").evaluate_tick(midnight).run_requests
+    assert request.partition_key == str(Workspace(shop.root).today())
+
+
+def test_a_range_builds_its_days_alone_and_a_failure_reports_no_model(shop, instance):
+    shop.ingest("events", [view(f"2026-03-0{day} 10:00") for day in (2, 3, 5)])
+    defs = build_definitions(shop.root)
+    result = materialize(defs, instance, "group:traffic", tags=RANGE)
+    assert shop.value("select count(*) from fct_sessions") == 2
+    assert result.asset_materializations_for_node("traffic_models")
+    assert (
+        instance.get_latest_materialization_event(dg.AssetKey("fct_sessions"))
+        .asset_materialization.metadata["dagster/row_count"]
+        .value
+        == 2
+    )
+    assert {check.check_name for check in result.get_asset_check_evaluations() if check.passed} >= {
+        "traffic_adds_up_to_sessions",
+        "sessions_hold_every_event",
+    }
+
+    shop.configure('[traffic.dimensions.x]\nkey = "no_such_column"')
+    failed = materialize(defs, instance, "group:traffic", tags=RANGE, raise_on_error=False)
+    assert (failed.success, failed.get_asset_materialization_events()) == (False, [])
+
+
+def test_sensors_run_what_lands_retry_what_failed_and_show_outside_work(shop, instance):
+    casting = '[processing]\nretry_seconds = 0\n[traffic.dimensions.age]\nkey = "age::integer"'
+    shop.configure(casting)
+    shop.ingest("events", [view("2026-03-02 10:00", "a", age=1)])
+    shop("run")
+    defs = build_definitions(shop.root)
+    outside = tick(defs, instance, "outside_work")
+    assert ("traffic_daily", "2026-03-02") in {
+        (event.asset_key.to_user_string(), event.partition) for event in outside.asset_events
+    }
+    assert not tick(defs, instance, "outside_work", outside.cursor).asset_events
+    assert not tick(defs, instance, "landing").run_requests
+
+    shop.land("events", [view("2026-03-03 10:00", "b", age=2), view("2026-03-03 10:00", "bad", age="x"), view("never")])
+    assert tick(defs, instance, "landing").run_requests
+    result = defs.resolve_job_def("run").execute_in_process(instance=instance)
+    checks = {check.check_name: check.passed for check in result.get_asset_check_evaluations()}
+    assert checks.items() >= {"backlog": True, "rejects": False, "dead_letters": False, "freshness": True}.items()
+    assert instance.get_materialized_partitions(dg.AssetKey("fct_sessions")) >= {"2026-03-03"}
+    assert not tick(defs, instance, "landing").run_requests
+
+    shop.configure(casting.replace("age::integer", "age"))
+    (request,) = tick(defs, instance, "retry").run_requests
+    defs.resolve_job_def("retry").execute_in_process(request.run_config, instance=instance)
+    assert shop.value("select count(*) from fct_sessions") == 3
+    assert not tick(defs, instance, "retry").run_requests
+    defs.resolve_job_def("task_search_terms").execute_in_process(instance=instance)
+    assert instance.get_latest_materialization_event(dg.AssetKey(["tasks", "search_terms"]))
