@@ -152,7 +152,6 @@ class Insights(Section):
 class Export(Section):
     destination: str = "exports"
     client_key: str = "footfall"
-    first_date: date | None = None
 
 
 class Processing(Section):
@@ -166,7 +165,9 @@ class Processing(Section):
     settle_seconds: float = Field(2, ge=0)
 
 
-class Checks(Section):
+class Dagster(Section):
+    first_day: date | None = None
+    first_export_day: date | None = None
     max_backlog_minutes: float = Field(15, ge=0)
     max_silence_hours: float = Field(26, ge=0)
 
@@ -202,7 +203,7 @@ class Settings(Section):
     export: Export = Field(default_factory=Export)
     processing: Processing = Field(default_factory=Processing)
     tasks: Tasks = Field(default_factory=Tasks)
-    checks: Checks = Field(default_factory=Checks)
+    dagster: Dagster = Field(default_factory=Dagster)
     live: Live = Field(default_factory=Live)
     plugins: Plugins = Field(default_factory=Plugins)
 

@@ -36,7 +36,8 @@ def page():
 
 def test_a_dropped_file_materialize_all_a_rebuild_and_the_switch(shop, page):
     today = datetime.now(UTC).date()
-    shop.configure(f"[export]\nfirst_date = {today}")
+    settings = f"[dagster]\nfirst_day = {today - timedelta(days=2)}\nfirst_export_day = {today}\n"
+    shop.configure(settings)
     url = f"http://127.0.0.1:{free_port()}"
     dev = shop.start("dagster", "dev", "-w", "workspace.yaml", "--port", url.rpartition(":")[2], cwd=ROOT)
 
@@ -67,18 +68,13 @@ def test_a_dropped_file_materialize_all_a_rebuild_and_the_switch(shop, page):
 
     page.goto(f"{url}/asset-groups/")
     page.get_by_role("button", name="Materialize all").click()
-    dialog = page.get_by_role("dialog")
-    page.wait_for_timeout(4000); page.screenshot(path="/tmp/x/dialog.png"); page.set_default_timeout(15000)
-    dialog.get_by_placeholder("Select a partition").fill(f"[{today - timedelta(days=2)}...{today}]")
-    page.keyboard.press("Enter")
-    dialog.get_by_role("button", name=re.compile("Launch")).click()
+    page.get_by_role("dialog").get_by_role("button", name="Launch backfill").click()
     eventually(lambda: results(BACKFILLS), log=dev.log)
     page.goto("about:blank")
     wait_for_backfills(1)
     assert (shop.root / f"exports/{today}/_SUCCESS").exists()
 
-    shop.configure(
-        f'[export]\nfirst_date = {today}\n[processing]\ncursor_rows = 1\n[traffic.dimensions.plan]\nkey = "plan"'
+    shop.configure(settings + '[processing]\ncursor_rows = 1\n[traffic.dimensions.plan]\nkey = "plan"'
     )
     launch("rebuild")
     wait_for_backfills(2)

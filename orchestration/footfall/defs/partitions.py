@@ -24,12 +24,12 @@ def traffic_days(workspace: Workspace) -> dg.DailyPartitionsDefinition:
         starts += [
             day - timedelta(days=1) for part in parts if (day := date.fromisoformat(part)) > created - _LONGEST_HISTORY
         ]
-    return _daily(workspace, min(starts))
+    return _daily(workspace, workspace.settings.dagster.first_day or min(starts))
 
 
 def export_days(workspace: Workspace) -> dg.DailyPartitionsDefinition:
     """Each is a whole copy of the data, so "all partitions" does not reach far back unless the settings say so."""
-    return _daily(workspace, workspace.settings.export.first_date or _created_on(workspace) - _EXPORTS_BEFORE_CREATION)
+    return _daily(workspace, workspace.settings.dagster.first_export_day or _created_on(workspace) - _EXPORTS_BEFORE_CREATION)
 
 
 def _created_on(workspace: Workspace) -> date:

@@ -89,7 +89,7 @@ def health_checks(
     context: dg.AssetCheckExecutionContext, workspace: WorkspaceResource
 ) -> Iterator[dg.AssetCheckResult]:
     with workspace.open() as opened:
-        status, limits = read_status(opened), opened.settings.checks
+        status, limits = read_status(opened), opened.settings.dagster
     oldest = float(status.oldest_waiting_seconds or 0)
     silence = (datetime.now(UTC) - status.last_ingested_at).total_seconds() / 3600 if status.last_ingested_at else None
     findings: dict[str, tuple[bool, dict[str, int | float | str | None]]] = {
