@@ -74,8 +74,7 @@ def test_a_dropped_file_materialize_all_a_rebuild_and_the_switch(shop, page):
     wait_for_backfills(1)
     assert (shop.root / f"exports/{today}/_SUCCESS").exists()
 
-    shop.configure(settings + '[processing]\ncursor_rows = 1\n[traffic.dimensions.plan]\nkey = "plan"'
-    )
+    shop.configure(settings + '[processing]\ncursor_rows = 1\n[traffic.dimensions.plan]\nkey = "plan"')
     launch("rebuild")
     wait_for_backfills(2)
     launch("switch")

@@ -29,7 +29,9 @@ def traffic_days(workspace: Workspace) -> dg.DailyPartitionsDefinition:
 
 def export_days(workspace: Workspace) -> dg.DailyPartitionsDefinition:
     """Each is a whole copy of the data, so "all partitions" does not reach far back unless the settings say so."""
-    return _daily(workspace, workspace.settings.dagster.first_export_day or _created_on(workspace) - _EXPORTS_BEFORE_CREATION)
+    return _daily(
+        workspace, workspace.settings.dagster.first_export_day or _created_on(workspace) - _EXPORTS_BEFORE_CREATION
+    )
 
 
 def _created_on(workspace: Workspace) -> date:

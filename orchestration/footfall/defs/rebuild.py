@@ -30,7 +30,11 @@ class SwitchConfig(dg.Config):
     back: bool = False
 
 
-@dg.asset(partitions_def=dg.DynamicPartitionsDefinition(name=_CURSORS), deps=[dg.AssetDep("int_sessions", partition_mapping=dg.AllPartitionMapping())], group_name="rebuild")
+@dg.asset(
+    partitions_def=dg.DynamicPartitionsDefinition(name=_CURSORS),
+    deps=[dg.AssetDep("int_sessions", partition_mapping=dg.AllPartitionMapping())],
+    group_name="rebuild",
+)
 def rebuild_cursor(context: dg.AssetExecutionContext, workspace: WorkspaceResource) -> dg.MaterializeResult[None]:
     """A run of days in the secondary target. The `rebuild` job makes the partitions."""
     first, _, last = context.partition_key.partition("..")

@@ -19,7 +19,6 @@ from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
 
 
-
 def plan_cursors(workspace: Workspace, workers: int = 1) -> list[tuple[list[str], int]]:
     """The secondary's waiting days in cursors of even size, each with its rows. All workers get equally many."""
     with workspace.ledger.read() as tx:
