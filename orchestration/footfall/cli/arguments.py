@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def workspace_of(context: typer.Context, door: str = "command") -> "Workspace":
-    from footfall.settings import workspace_root
+    from footfall.settings.environment import workspace_root
     from footfall.workspace import Workspace
 
     return Workspace(workspace_root(context.obj), door)

@@ -59,7 +59,7 @@ def init(
     if settings_file.exists():
         say(f"Kept {settings_file}.")
     else:
-        settings_file.write_bytes(files("footfall").joinpath("settings_template.toml").read_bytes())
+        settings_file.write_bytes(files("footfall.settings").joinpath("template.toml").read_bytes())
         say(f"Wrote {settings_file}. Drop files into {workspace.landing}/<source>/ and run `footfall run`.")
     if dbt and workspace.own_dbt_project.exists():
         say(f"Kept {workspace.own_dbt_project}.")
@@ -72,7 +72,7 @@ def init(
 @app.command()
 def ui(context: typer.Context, port: Annotated[int, typer.Option(min=1, max=65535)] = 3000) -> None:
     """Serve the Dagster UI on loopback, with its sensors and schedules running."""
-    from footfall.settings import child_environment
+    from footfall.settings.environment import child_environment
 
     workspace = workspace_of(context)
     workspace.create()

@@ -31,9 +31,8 @@ def show_status(status: Status) -> None:
     ]:
         say(f"! {problem}")
     if status.outdated_days:
-        say(
-            f"! A rebuild is due: {count(status.outdated_days, 'day')} came from older models or settings. Run `footfall rebuild`."
-        )
+        days = count(status.outdated_days, "day")
+        say(f"! A rebuild is due: {days} came from older models or settings. Run `footfall rebuild`.")
 
 
 def describe_rebuild(progress: RebuildProgress) -> str:

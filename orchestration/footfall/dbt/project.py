@@ -10,7 +10,8 @@ import platformdirs
 
 import footfall
 from footfall.dbt.graph import Graph, Node
-from footfall.settings import SETTINGS_FILE, workspace_root
+from footfall.settings import SETTINGS_FILE
+from footfall.settings.environment import workspace_root
 from footfall.workspace import STATE_FOLDER, Workspace
 
 _PACKAGE = Path(footfall.__file__).parent

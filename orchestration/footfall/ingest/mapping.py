@@ -9,7 +9,7 @@ from footfall.entities import ENTITIES, Entity, Kind, column_name, heading_key
 from footfall.errors import did_you_mean, summary_of
 from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.reading.raw import RawTable
-from footfall.settings import Source, SqlExpression
+from footfall.settings.sources import Source, SqlExpression
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
 

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from footfall.ledger import targets
 from footfall.ledger.database import Transaction
 from footfall.ledger.schema import builds, pool
-from footfall.settings import Processing
+from footfall.settings.jobs import Processing
 
 ALL = "all"  # the key of work that is not split
 _NOT_WAITING = 0

@@ -25,7 +25,7 @@ from footfall.ingest.reading.content import GZIP_MAGIC, is_binary
 from footfall.ingest.rejects import list_rejects
 from footfall.live.intake import Intake
 from footfall.live.troubles import log
-from footfall.settings import TOKEN_VARIABLE, secret
+from footfall.settings.environment import TOKEN_VARIABLE, secret
 from footfall.storage.faults import explain
 from footfall.workspace import Workspace
 

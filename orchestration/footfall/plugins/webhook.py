@@ -10,7 +10,8 @@ import requests
 
 from footfall.errors import FootfallError
 from footfall.plugins import hookimpl
-from footfall.settings import WEBHOOK_SECRET_VARIABLE, Settings, secret
+from footfall.settings import Settings
+from footfall.settings.environment import WEBHOOK_SECRET_VARIABLE, secret
 
 
 @hookimpl

@@ -1,7 +1,6 @@
 """Fills the secondary target: its days in cursors, then the sessions that failed, then the whole tables."""
 
 import math
-import os
 from collections.abc import Callable, Collection
 from functools import partial
 

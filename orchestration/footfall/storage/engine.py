@@ -6,7 +6,7 @@ from typing import Any
 import duckdb
 
 from footfall.ledger.files import Layout
-from footfall.settings import Processing
+from footfall.settings.jobs import Processing
 from footfall.storage import sql
 
 Connection = duckdb.DuckDBPyConnection

@@ -12,7 +12,7 @@ from footfall.ingest.reading.delimited import find_dialect, read_delimited
 from footfall.ingest.reading.raw import DELIVERY, RawTable, TextTable, distinct_headings, row_id, slices_of
 from footfall.ingest.reading.workbook import read_sheet
 from footfall.ledger.files import Layout
-from footfall.settings import Source
+from footfall.settings.sources import Source
 from footfall.storage.engine import Connection
 
 

@@ -9,7 +9,7 @@ from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.limits import END_YEAR, FIRST_YEAR
 from footfall.ingest.mapping import Cell
 from footfall.ingest.reading.raw import DELIVERY, RawTable
-from footfall.settings import Source
+from footfall.settings.sources import Source
 from footfall.storage import sql
 from footfall.storage.engine import Connection
 

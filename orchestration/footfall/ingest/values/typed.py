@@ -10,7 +10,7 @@ from footfall.ingest.mapping import Cell
 from footfall.ingest.reading.raw import DELIVERY, FAULT, FAULTY_LINE, KEYS, RawTable
 from footfall.ingest.values.forms import Forms
 from footfall.ledger.files import Layout
-from footfall.settings import Source
+from footfall.settings.sources import Source
 from footfall.storage import sql
 
 PROBLEM = "_problem"

@@ -1,0 +1,1 @@
+"""The layout of a lake export, and the folders and buckets that hold one."""

@@ -1,0 +1,24 @@
+"""Reads the environment."""
+
+import os
+import sys
+from pathlib import Path
+
+WORKSPACE_VARIABLE = "FOOTFALL_WORKSPACE"
+TOKEN_VARIABLE = "FOOTFALL_TOKEN"
+WEBHOOK_SECRET_VARIABLE = "FOOTFALL_WEBHOOK_SECRET"
+
+
+def workspace_root(given: Path | None = None, default: Path = Path("data")) -> Path:
+    return (given or Path(os.environ.get(WORKSPACE_VARIABLE) or default)).expanduser().resolve()
+
+
+def secret(variable: str) -> str | None:
+    """Secrets come from the environment alone, so that they are never in a file that gets shared."""
+    return os.environ.get(variable, "").strip() or None
+
+
+def child_environment(workspace: Path, **more: str) -> dict[str, str]:
+    """The environment for a program that Footfall starts on this workspace."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
+    return {**os.environ, "PATH": path, WORKSPACE_VARIABLE: str(workspace), **more}

@@ -1,0 +1,70 @@
+"""Reads `footfall.toml`."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError, model_validator
+
+from footfall.entities import ENTITIES, Entity
+from footfall.errors import FootfallError, UsageError, did_you_mean
+from footfall.settings.jobs import Dagster, Export, Insights, Live, Paths, Plugins, Processing, Tasks, Traffic
+from footfall.settings.section import Currency, Name, Section, Zone
+from footfall.settings.sources import Source
+
+SETTINGS_FILE = "footfall.toml"
+
+
+class Settings(Section):
+    timezone: Zone = "UTC"
+    currency: Currency | None = None
+    own_hosts: list[str] = []
+    sources: dict[Name, Source] = {}
+    traffic: Traffic = Field(default_factory=Traffic)
+    paths: Paths = Field(default_factory=Paths)
+    insights: Insights = Field(default_factory=Insights)
+    export: Export = Field(default_factory=Export)
+    processing: Processing = Field(default_factory=Processing)
+    tasks: Tasks = Field(default_factory=Tasks)
+    dagster: Dagster = Field(default_factory=Dagster)
+    live: Live = Field(default_factory=Live)
+    plugins: Plugins = Field(default_factory=Plugins)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _let_ready_sources_omit_their_entity(cls, values: Any) -> Any:
+        sources = values.get("sources") if isinstance(values, dict) else None
+        for name, source in sources.items() if isinstance(sources, dict) else ():
+            if name in ENTITIES and isinstance(source, dict):
+                source.setdefault("entity", name)
+        return values
+
+    def source(self, name: str) -> Source:
+        if name in self.sources:
+            return self.sources[name]
+        if name in ENTITIES:
+            return Source(entity=name)
+        nearest = did_you_mean(name, [*self.sources, *ENTITIES])
+        raise UsageError(f'There is no source "{name}". {nearest} Add your own as [sources.{name}] in {SETTINGS_FILE}.')
+
+    def entity_of(self, source: str) -> Entity:
+        return ENTITIES[self.source(source).entity]
+
+
+def read_settings(workspace: Path) -> Settings:
+    path = workspace / SETTINGS_FILE
+    if not path.exists():
+        return Settings()
+    try:
+        return Settings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except UnicodeDecodeError:
+        raise FootfallError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise FootfallError(f"{path} is not valid TOML: {error}.") from None
+    except ValidationError as error:
+        # Of the ways in which a value fails a union, ours say most.
+        problem = min(error.errors(), key=lambda found: found["type"] != "value_error")
+        place = ".".join(str(part) for part in problem["loc"] if re.fullmatch(r"[\w .-]+", str(part)))
+        reason = problem["msg"].removeprefix("Value error, ")
+        raise FootfallError(f"{path}: {place + ': ' if place else ''}{reason}") from None

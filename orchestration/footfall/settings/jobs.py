@@ -1,0 +1,98 @@
+"""The sections of the settings that shape the reports and the jobs."""
+
+from datetime import date
+from typing import Literal, Self, get_args
+
+from pydantic import Field, model_validator
+
+from footfall.settings.section import EntityName, Name, Section, Share
+
+
+class Dimension(Section):
+    key: str
+    where: str | None = None
+    level: Literal["session", "event"] = "session"
+
+
+class Traffic(Section):
+    session_timeout_minutes: int = Field(30, ge=1, le=12 * 60)
+    tracking_parameters: list[str] = []
+    dimensions: dict[Name, Dimension] = {}
+
+
+class PathMap(Section):
+    goal: str | None = None
+    reversed: bool = False
+    filter: dict[str, str | list[str]] = {}
+    depth: int | None = Field(None, ge=1, le=20)
+
+
+class Paths(Section):
+    depth: int = Field(5, ge=1, le=20)
+    maps: dict[Name, PathMap] = {}
+
+
+class Insights(Section):
+    batch_by: str = "customer_group"
+    batch_rows: int = Field(2_000_000, ge=1)
+    segment: str = "customer_group"
+    exclude: list[str] | dict[str, list[str]] = []
+    trend_thresholds: tuple[float, float, float] = (0.05, 0.15, 0.25)
+    revenue_weight: Share = 0.5
+    health_thresholds: tuple[float, float, float] = (25, 50, 75)
+    min_active_months: int = Field(3, ge=0, le=12)
+    revenue_class_shares: tuple[Share, Share, Share] = (0.2, 0.5, 0.95)
+    volume_class_shares: tuple[Share, Share, Share] = (0.1, 0.2, 0.75)
+    specialty_margin: float = 0.3
+    cross_sell_share: Share = 0.2
+
+    @model_validator(mode="after")
+    def _check_steps_rise(self) -> Self:
+        for name, field in type(self).model_fields.items():
+            steps = getattr(self, name)
+            if len(get_args(field.annotation)) == 3 and list(steps) != sorted(steps):
+                raise ValueError(f"{name} must rise from left to right.")
+        return self
+
+
+class Export(Section):
+    destination: str = "exports"
+    client_key: str = "footfall"
+
+
+class Processing(Section):
+    memory_limit: str = Field("2GB", pattern=r"(?i)^\d+(\.\d+)? ?[MGT]i?B$")
+    threads: int | None = Field(None, ge=1)
+    cursor_rows: int = Field(2_000_000, ge=1)
+    lease_seconds: float = Field(120, gt=0)
+    max_attempts: int = Field(5, ge=1)
+    retry_seconds: float = Field(30, ge=0)
+    grace_seconds: float = Field(60, ge=0)
+    settle_seconds: float = Field(2, ge=0)
+
+
+class Dagster(Section):
+    first_day: date | None = None
+    first_export_day: date | None = None
+    max_backlog_minutes: float = Field(15, ge=0)
+    max_silence_hours: float = Field(26, ge=0)
+
+
+class Live(Section):
+    max_body_mb: float = Field(16, gt=0, le=1024)
+
+
+class Webhook(Section):
+    url: str = Field(pattern=r"^https?://", repr=False)
+    entities: list[EntityName] | None = None
+    timeout_seconds: float = Field(10, gt=0)
+
+
+class Plugins(Section):
+    modules: list[Name] = []
+    webhook: Webhook | None = None
+
+
+class Tasks(Section):
+    modules: list[Name] = []
+    schedules: dict[Name, str] = {}
