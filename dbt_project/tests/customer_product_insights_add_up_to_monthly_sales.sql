@@ -1,4 +1,4 @@
-{{ config(meta={'dagster': {'ref': {'name': 'customer_product_insights'}}}) }}
+{{ config(tags=['footfall_on_demand'], meta={'dagster': {'ref': {'name': 'customer_product_insights'}}}) }}
 
 with monthly as (
     select * from {{ ref('customer_product_monthly') }}

@@ -1,14 +1,9 @@
 {{ config(meta={'dagster': {'ref': {'name': 'customer_product_monthly'}}}) }}
 
 with lines as (
-    select
-        revenue,
-        margin,
-        quantity,
-        1 as line_count
-    from {{ ref('fct_order_items') }}
+    select * from {{ ref('int_sales_days') }}
     where
-        is_counted
+        left_out_reason is null
         and order_date >= (select start_date from {{ ref('insights_window') }})
         and order_date < (select end_date from {{ ref('insights_window') }})
 )

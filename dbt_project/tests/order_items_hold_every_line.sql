@@ -1,4 +1,4 @@
-{{ config(meta={'dagster': {'ref': {'name': 'fct_order_items'}}}) }}
+{{ config(meta={'dagster': {'ref': {'name': 'int_sales_days'}}}) }}
 
 with collected as (
     select count(*) as line_count from {{ source('collection', 'order_items') }}
@@ -7,7 +7,7 @@ with collected as (
 ),
 
 reported as (
-    select count(*) as line_count from {{ ref('fct_order_items') }}
+    select coalesce(sum(line_count), 0) as line_count from {{ ref('int_sales_days') }}
 )
 
-{{ differing_totals(ref('fct_order_items'), 'reported', 'collected', ['line_count']) }}
+{{ differing_totals(ref('int_sales_days'), 'reported', 'collected', ['line_count']) }}

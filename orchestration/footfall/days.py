@@ -45,5 +45,13 @@ def covered_by(part: str, zone: ZoneInfo) -> set[date]:
     return {moment.astimezone(zone).date() for moment in (start, start + ONE_DAY - timedelta.resolution)}
 
 
+def month_of(day: date) -> str:
+    return f"{day:%Y-%m}"
+
+
+def first_day_of(month: str) -> date:
+    return date.fromisoformat(f"{month}-01")
+
+
 def covered_by_all(parts: Iterable[str], zone: ZoneInfo) -> set[date]:
     return {day for part in parts for day in covered_by(part, zone)}

@@ -1,28 +1,32 @@
-{# Sums over a group of monthly rows from which its totals and trends follow. They are exact, so groups can be added up
-   in any order. The rows need `month_number`: 0 for the window's first whole month, and -1 for the part before it. #}
-{% macro monthly_sums() -%}
-    bit_or(1 << (month_number + 1)) as months_with_sales,
-    sum(revenue_with_margin) as revenue_with_margin
-    {%- for measure in ['revenue', 'margin', 'quantity'] %},
-    sum({{ measure }}) as {{ measure }}
-    {%- for period in ['l12m', 'ytd'] %},
-    sum({{ measure }} * is_in_{{ period }}) as {{ measure }}_{{ period }}_sum,
-    sum({{ measure }} * {{ period }}_offset) as {{ measure }}_{{ period }}_moment
-    {%- endfor %}
-    {%- endfor %}
+{# Monthly rows summed up by some columns, with the exact sums from which trends follow. An unfinished month would
+   make every customer look as if they were shrinking, so only whole ones enter those. #}
+{% macro yearly_sums(rows, keys) -%}
+    select
+        {{ keys }},
+        bit_or(1 << (month_number + 1)) as months_with_sales,
+        sum(revenue_with_margin) as revenue_with_margin
+        {%- for measure in ['revenue', 'margin', 'quantity'] %},
+        sum({{ measure }}) as {{ measure }}
+        {%- for period in ['l12m', 'ytd'] %},
+        sum({{ measure }} * is_in_{{ period }}) as {{ measure }}_{{ period }}_sum,
+        sum({{ measure }} * {{ period }}_offset) as {{ measure }}_{{ period }}_moment
+        {%- endfor %}
+        {%- endfor %}
+    from {{ rows }}
+    inner join (
+        select
+            (first_whole_month + to_months(month_number))::date as pricing_month,
+            month_number,
+            month_number - (l12m_months - ytd_months) as ytd_month_number,
+            (month_number >= 0 and month_number < l12m_months)::tinyint as is_in_l12m,
+            (ytd_month_number >= 0 and ytd_month_number < ytd_months)::tinyint as is_in_ytd,
+            (is_in_l12m * (2 * month_number - l12m_months + 1))::tinyint as l12m_offset,
+            (is_in_ytd * (2 * ytd_month_number - ytd_months + 1))::tinyint as ytd_offset
+        from {{ ref('insights_window') }}
+        cross join unnest(range(-1, 13)::integer[]) as numbers (month_number)
+    ) as months using (pricing_month)
+    group by {{ keys }}
 {%- endmacro %}
-
-
-{% macro added_sums() -%}
-    bit_or(months_with_sales) as months_with_sales,
-    sum(revenue_with_margin) as revenue_with_margin
-    {%- for measure in ['revenue', 'margin', 'quantity'] %}
-    {%- for suffix in ['', '_l12m_sum', '_l12m_moment', '_ytd_sum', '_ytd_moment'] %},
-    sum({{ measure }}{{ suffix }}) as {{ measure }}{{ suffix }}
-    {%- endfor %}
-    {%- endfor %}
-{%- endmacro %}
-
 
 {# Least-squares slope / abs(mean) over n months, empty ones included. With each month's offset from the middle
    counted in half months, that is 6 * sum(offset * y) / ((n^2 - 1) * abs(sum(y))). #}

@@ -14,6 +14,16 @@
 {% endmaterialization %}
 
 
+{# Replaces the months whose lines have changed. The model keeps to them with `in_due_months`. #}
+{% materialization by_month, adapter='duckdb' %}
+    {{ return(build_months()) }}
+{% endmaterialization %}
+
+{# The same, for some batches of customers at a time. The model keeps to them with `join_batches`. #}
+{% materialization by_batch, adapter='duckdb' %}
+    {{ return(build_months()) }}
+{% endmaterialization %}
+
 {# Published as a view over the collection's files as they were at this build, so 41 million lines are not copied. #}
 {% materialization pinned_view, adapter='duckdb' %}
     {% do ask_footfall('view', node_id=model.unique_id, query=sql) %}
@@ -56,6 +66,14 @@
     ) %}
 {% endmaterialization %}
 
+
+{% macro build_months() %}
+    {% do run_hooks(pre_hooks) %}
+    {% do create_in_memory('table', ask_footfall('make_room', node_id=model.unique_id), model.compiled_code) %}
+    {% do ask_footfall('staged', node_id=model.unique_id) %}
+    {% do run_hooks(post_hooks) %}
+    {{ return({'relations': [this.incorporate(type='view')]}) }}
+{% endmacro %}
 
 {% macro build_whole(kind) %}
     {% do ask_footfall('make_room', node_id=model.unique_id) %}

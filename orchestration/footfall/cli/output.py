@@ -49,7 +49,9 @@ def duration(seconds: float) -> str:
     return f"{seconds:.0f} s"
 
 
-def show_rows(columns: Sequence[str], rows: Iterable[Row], format_: Format = Format.TABLE) -> None:
+def show_rows(
+    columns: Sequence[str], rows: Iterable[Row], format_: Format = Format.TABLE, most_rows: int = _MOST_TABLE_ROWS
+) -> None:
     if format_ is Format.CSV:
         writer = csv.writer(sys.stdout, lineterminator="\n")
         writer.writerow(columns)
@@ -60,7 +62,7 @@ def show_rows(columns: Sequence[str], rows: Iterable[Row], format_: Format = For
             print("," if position else "", to_json(dict(zip(columns, row, strict=True))), sep="\n", end="")
         print("\n]")
     else:
-        _show_table(columns, iter(rows))
+        _show_table(columns, iter(rows), most_rows)
 
 
 def to_json(value: object) -> str:
@@ -89,8 +91,8 @@ def progress(doing: str, is_logged: bool = False) -> Iterator[Callable[[str], No
         yield lambda text: status.update(Text(text))
 
 
-def _show_table(columns: Sequence[str], rows: Iterator[Row]) -> None:
-    shown = list(islice(rows, _MOST_TABLE_ROWS))
+def _show_table(columns: Sequence[str], rows: Iterator[Row], most_rows: int) -> None:
+    shown = list(islice(rows, most_rows))
     is_number = [any(type(row[n]) in (int, float, Decimal) for row in shown) for n in range(len(columns))]
     lines = [[_harmless(_plain(cell)) for cell in row] for row in (columns, *shown)]
     widths = [max(len(line[n]) for line in lines) for n in range(len(columns))]
@@ -99,7 +101,7 @@ def _show_table(columns: Sequence[str], rows: Iterator[Row]) -> None:
         cells = zip(line, widths, is_number, strict=True)
         print("  ".join(cell.rjust(width) if right else cell.ljust(width) for cell, width, right in cells).rstrip())
     if next(rows, None) is not None:
-        warn(f"Only the first {_MOST_TABLE_ROWS:,} rows are shown. Use --format csv or json for all.")
+        warn(f"Only the first {most_rows:,} rows are shown. Use --format csv or json for all.")
 
 
 def _plain(cell: object) -> str:

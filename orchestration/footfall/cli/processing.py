@@ -34,17 +34,25 @@ def insights(
         str | None,
         typer.Option(metavar="DATE", help='Pin the last day of the window; "latest" follows the newest sale again.'),
     ] = None,
-    full: Annotated[bool, typer.Option("--full", help="Redo everything, changed or not.")] = False,
+    full: Annotated[bool, typer.Option("--full", help="Redo every batch and month, changed or not.")] = False,
+    plan: Annotated[bool, typer.Option("--plan", help="Show the batches, and change nothing.")] = False,
 ) -> None:
     """Bring the customer insights up to date and publish them."""
-    from footfall.insights.refresh import AsOf, refresh_insights, summarize
+    from footfall.insights.refresh import AsOf, preview_batches, refresh_insights, summarize
     from footfall.status import set_aside
 
     pinned: AsOf = "latest" if as_of == "latest" else parse_date(as_of) if as_of else None
     workspace = workspace_of(context)
+    if plan:
+        workspace.require_existing()
+        with progress("Planning"):
+            batches = preview_batches(workspace, pinned)
+        summaries.show_batches(batches, workspace.settings.insights.batch_by)
+        return
     with progress("Working") as update:
         report = refresh_insights(workspace, pinned, full, summaries.narrate(update))
     if not report.failures:
+        summaries.show_batch_work(report)
         summaries.show_insights(summarize(workspace))
     finish(report.failures, set_aside(workspace))
 

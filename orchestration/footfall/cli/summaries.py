@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from footfall.cli.output import count, money, say
+from footfall.cli.output import count, money, say, show_rows
 
 if TYPE_CHECKING:
     from footfall.export.lake import Export
     from footfall.ingest.report import IngestReport
     from footfall.insights.refresh import Summary
+    from footfall.processing.batch_plan import Batch
     from footfall.processing.report import Attempt, WorkReport
     from footfall.workspace import Workspace
 
@@ -66,6 +67,26 @@ def narrate(update: Callable[[str], None]) -> Callable[["Attempt"], None]:
         )
 
     return on_attempt
+
+
+def show_batches(batches: list["Batch"], attribute: str) -> None:
+    mean = sum(batch.lines for batch in batches) / len(batches)
+    skews = [round(batch.lines / mean, 2) if mean else 1.0 for batch in batches]
+    rows = [
+        (batch.key, sum(each.id is not None for each in batch.customers), batch.lines, skew, batch.filter(attribute))
+        for batch, skew in zip(batches, skews, strict=True)
+    ]
+    show_rows(["batch", "customers", "lines", "skew", "filter"], rows, most_rows=len(rows))
+    say(f"{_batches(len(batches))} by {attribute}. Skew: the largest has {max(skews):.2f} times the mean of lines.")
+
+
+def show_batch_work(report: "WorkReport") -> None:
+    if built := sum(len(each.keys) for each in report.attempts if each.stage == "batch" and not each.error):
+        say(f"Built {_batches(built)}.")
+
+
+def _batches(number: int) -> str:
+    return f"{number:,} {'batch' if number == 1 else 'batches'}"
 
 
 def show_insights(summary: "Summary") -> None:

@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from footfall import days
+from footfall.dbt import months
 from footfall.dbt.facts import facts_for
-from footfall.dbt.graph import Graph, Node
-from footfall.dbt.scope import Scope
+from footfall.dbt.graph import BY_DAY, BY_MONTH, Graph, Node
+from footfall.dbt.scope import Refresh, Scope
 from footfall.entities import ENTITIES, EVENTS, FIRST_EVENTS, ROW_ID
+from footfall.ledger.files import DataFile
+from footfall.ledger.rounds import Signatures
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
 from footfall.storage.publish import SOURCE_SCHEMA, source_name
@@ -21,6 +24,8 @@ if TYPE_CHECKING:
     import pyarrow
 
 STAGED_SCHEMA = "staged"
+BATCH_MEMBERS = "_batch_members"
+"""In a draft, the table of the batch that each customer is in."""
 SOURCES = (*ENTITIES, FIRST_EVENTS)
 
 
@@ -42,6 +47,7 @@ class Build:
     is_lazy: bool = False
     """Show the working tables that are not selected as views, and keep the sessions in the margins."""
     view_queries: dict[str, str] = field(default_factory=dict)
+    staged: set[str] = field(default_factory=set)
     db: Connection = field(init=False)
 
     @cached_property
@@ -49,10 +55,38 @@ class Build:
         facts = facts_for(self.workspace.settings, self.scope, self.workspace.today())
         return {**facts, "day_ranges": None} if self.is_lazy else facts
 
+    @cached_property
+    def month_signatures(self) -> Signatures:
+        """Known only once the tables that lines are joined to have been built."""
+        return months.signatures_by_month(self)
+
+    @property
+    def due_months(self) -> Collection[str] | None:
+        """None for all."""
+        refresh = self.scope.refresh or Refresh()
+        if refresh.due_months is None and refresh.stored_months:
+            return months.changed(self.month_signatures, refresh.stored_months)
+        return refresh.due_months
+
+    def kept_files(self, node: Node) -> list[DataFile]:
+        """The stored parts of a model that this build leaves as they are."""
+        stored = self.scope.target.files(node.name)
+        if node.kind == BY_DAY and self.scope.days is not None:
+            replaced = set(map(str, self.scope.days))
+            return [file for file in stored if file.part not in replaced]
+        if node.kind == BY_MONTH and (due := self.due_months) is not None:
+            return [file for file in stored if file.part in self.month_signatures and file.part not in due]
+        return []
+
     def open(self, db: Connection) -> None:
         self.db = db
         engine.prepare(db)
         db.execute(f"create schema {STAGED_SCHEMA}")
+        if self.scope.refresh and (batches := self.scope.refresh.batches) is not None:
+            members = f"({self.scope.target.select(BATCH_MEMBERS)}) semi join (select unnest(?::varchar[]) as batch)"
+            db.execute(
+                f"create table batch_customers as select member_id from {members} using (batch)", [list(batches)]
+            )
 
     def show_sources(self, names: Collection[str]) -> None:
         for name in set(names) & set(SOURCES) - {EVENTS.name}:
@@ -92,21 +126,16 @@ class Build:
         with self.db.cursor() as db:
             query = "select table_type from information_schema.tables where table_schema = ? and table_name = ?"
             for (kind,) in db.execute(query, [node.schema, node.alias]).fetchall():
-                db.execute(f"drop {'view' if kind == 'VIEW' else 'table'} {relation_of(node)}")
+                db.execute(f"drop {'view' if kind == 'VIEW' else 'table'} {node.relation}")
 
     def show_staged(self, node: Node) -> None:
-        """Show a model that is built by day as its staged days beside its other stored ones."""
+        """Show a model that is built in parts as its staged parts beside its other stored ones."""
         with self.db.cursor() as db:
             query = f"from {staged_relation_of(node)}"
-            if self.scope.days is not None:
-                replaced = set(map(str, self.scope.days))
-                others = [file for file in self.scope.target.files(node.name) if file.part not in replaced]
+            if others := self.kept_files(node):
                 query += f" union all {select_files(self.workspace.store, others, engine.layout_of(db, query))}"
             engine.create_view(db, node.schema, node.alias, query)
-
-
-def relation_of(node: Node) -> str:
-    return f"{sql.name(node.schema)}.{sql.name(node.alias)}"
+        self.staged.add(node.id)
 
 
 def staged_relation_of(node: Node) -> str:

@@ -1,20 +1,17 @@
 """Stores what a build has made and settles its work, in one transaction."""
 
-from collections.abc import Collection
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
-from footfall.dbt.build import Build, relation_of, staged_relation_of
-from footfall.dbt.graph import BY_DAY, PINNED_VIEW, READ_BY, STAGES, Node
+from footfall.dbt.build import Build
+from footfall.dbt.graph import PINNED_VIEW, READ_BY, STAGES, Node
 from footfall.dbt.notes import Notes
 from footfall.dbt.outcome import Outcome
+from footfall.dbt.written import Written
 from footfall.errors import LeaseLostError
-from footfall.ledger import files, pool
+from footfall.ledger import pool, rounds
 from footfall.ledger.database import Transaction
-from footfall.ledger.files import DataFile, StoredModel
 from footfall.ledger.pool import Work
-from footfall.storage import engine, sql, writer
-from footfall.storage.snapshot import PINNED
 from footfall.storage.worker import Worker
 
 
@@ -22,54 +19,33 @@ def commit(build: Build, worker: Worker, outcome: Outcome, stages: Collection[Wo
     """Store those models of the leased stages that passed their audit. Returns the rows written for each."""
     graph, area = build.graph, build.scope.target.area
     fit = outcome.fit_to_commit(graph)
-    nodes = [node for stage in stages for node in graph.stored_by(stage) if node.id in fit]
+    nodes = _with_what_views_need(build, [n for stage in stages for n in graph.stored_by(stage) if n.id in fit])
     due = [node for stage in stages for node in graph.stored_by(stage) if build.scope.is_due(node.name)]
     finished = [stage for stage in stages if all(node.id in fit for node in due if node.stage == stage)]
-    # Writing one table by day does not keep the processors busy.
-    with ThreadPoolExecutor(2) as threads:
-        written = dict(
-            zip((node.name for node in nodes), threads.map(partial(_write, build, worker), nodes), strict=True)
-        )
-    models = {node.name: _describe(build, node) for node in nodes}
-    notes = Notes.read(build, nodes)
-    with worker.commit() as tx:
-        if not all(pool.holds(tx, worker.id, area, stage, build.scope.leases[stage]) for stage in stages):
-            raise LeaseLostError("The target that this was built for has been emptied meanwhile.")
-        for node in nodes:
-            files.remove_parts(tx, area, node.name, build.scope.leases[Work.DAY] if node.kind == BY_DAY else None)
-            files.add(tx, area, written[node.name])
-            files.store_model(tx, area, models[node.name])
-        for table in {table for node in nodes if node.kind == PINNED_VIEW for table in node.sources}:
-            files.remove_parts(tx, area, PINNED + table)
-            files.add(tx, area, [file._replace(table=PINNED + table) for file in build.scope.collection.files(table)])
+    written, notes = Written.of(build, worker, nodes), Notes.read(build, nodes)
+    with under_lease(build, worker) as tx:
+        written.list_in(tx, area)
+        if any(node.stage == Work.INSIGHTS for node in nodes):
+            rounds.start_afresh(tx, area)
         for stage in sorted(stages, key=STAGES.index):
             _settle(tx, build, stage, [node for node in nodes if node.stage == stage], finished)
         notes.record(tx)
-    return {name: sum(file.rows for file in found) for name, found in written.items()}
+    return written.rows
 
 
-def _write(build: Build, worker: Worker, node: Node) -> list[DataFile]:
-    if node.kind == PINNED_VIEW:
-        return []
-    query = f"from {relation_of(node)}"
-    if node.kind == BY_DAY:
-        query = f"select *, {sql.name(node.day_column)} as {writer.PART} from {staged_relation_of(node)}"
-    with build.db.cursor() as db:
-        written = writer.write_scratch(db, worker, node.name, query)
-    if node.kind == BY_DAY:
-        # Only a lease gives the right to replace a day.
-        leased = set(build.scope.leases[Work.DAY])
-        written = [file for file in written if file.part in leased]
-    return writer.keep(worker, build.scope.target.area, written)
+@contextmanager
+def under_lease(build: Build, worker: Worker) -> Iterator[Transaction]:
+    scope = build.scope
+    with worker.commit() as tx:
+        if not all(pool.holds(tx, worker.id, scope.target.area, kind, keys) for kind, keys in scope.leases.items()):
+            raise LeaseLostError("The work that this was built for has been called off meanwhile.")
+        yield tx
 
 
-def _describe(build: Build, node: Node) -> StoredModel:
-    layout = engine.layout_of(
-        build.db, f"from {staged_relation_of(node) if node.kind == BY_DAY else relation_of(node)}"
-    )
-    layout = tuple((name, "VARCHAR" if type_ == '"NULL"' else type_) for name, type_ in layout)
-    view_sql = build.view_queries[node.id] if node.kind == PINNED_VIEW else None
-    return StoredModel(node.name, node.schema, node.alias, layout, view_sql, build.graph.depths[node.id])
+def _with_what_views_need(build: Build, nodes: list[Node]) -> list[Node]:
+    """A view cannot be published without its parents, so those that were never stored are stored with it."""
+    ancestors = build.graph.ancestors(node for node in nodes if node.kind == PINNED_VIEW)
+    return nodes + [node for node in ancestors if node.is_stored and node not in nodes and not build.is_stored(node)]
 
 
 def _settle(tx: Transaction, build: Build, stage: Work, stored: list[Node], finished: list[Work]) -> None:

@@ -11,6 +11,8 @@ from footfall.ledger.pool import Work
 from footfall.settings import SETTINGS_FILE, Settings
 from footfall.storage.snapshot import Snapshot
 
+_NO_AMOUNT = {"pct", "percent", "percentage", "rate", "code", "id", "type", "has", "is"}
+
 
 def facts_for(settings: Settings, scope: Scope, today: date) -> dict[str, Any]:
     collection = scope.collection
@@ -21,9 +23,10 @@ def facts_for(settings: Settings, scope: Scope, today: date) -> dict[str, Any]:
         "day_ranges": None if scope.days is None else _ranges(sorted(scope.days)),
         "waiting_days": sorted({key[:10] for kind in (Work.DAY, Work.SESSION) for key in scope.waiting.get(kind, ())}),
         "waiting_stages": [str(kind) for kind in scope.waiting],
+        "is_some_batches": bool(scope.refresh and scope.refresh.batches is not None),
         "sent_columns": sent,
         "customer_attributes": customer_attributes(collection),
-        "discount_columns": [column for column in sent[ORDER_ITEMS.name] if DISCOUNT.fullmatch(column)],
+        "discount_columns": list(filter(_is_discount_amount, sent[ORDER_ITEMS.name])),
         "event_money": money_of(settings, collection, EVENTS.name),
         "sales_money": money_of(settings, collection, ORDER_ITEMS.name, ORDERS.name),
         "pinned_as_of": scope.pinned_as_of and str(scope.pinned_as_of),
@@ -45,11 +48,19 @@ def obstacle_to_insights(settings: Settings, collection: Snapshot) -> str | None
     money = money_of(settings, collection, ORDER_ITEMS.name, ORDERS.name)
     if money["carried"] and not money["report"]:
         return f"Sales are in {', '.join(money['carried'])}. Set the reports' `currency` in {SETTINGS_FILE}."
+    return misnamed_attribute(settings, collection)
+
+
+def misnamed_attribute(settings: Settings, collection: Snapshot) -> str | None:
     choices = ["customer_id", *customer_attributes(collection)]
     for key in ("batch_by", "segment"):
         if (chosen := getattr(settings.insights, key)) not in choices:
             return f'insights.{key}: "{chosen}" is not an attribute of customers. Choose from: {", ".join(choices)}.'
     return None
+
+
+def _is_discount_amount(column: str) -> bool:
+    return bool(DISCOUNT.fullmatch(column)) and _NO_AMOUNT.isdisjoint(column.split("_"))
 
 
 def _ranges(ordered_days: list[date]) -> list[tuple[str, str]]:

@@ -11,6 +11,7 @@ from footfall.ledger import files
 from footfall.ledger.database import Transaction
 from footfall.ledger.pool import Work
 from footfall.settings import Settings
+from footfall.storage import sql
 
 if TYPE_CHECKING:
     from dbt.contracts.graph.manifest import Manifest
@@ -25,6 +26,9 @@ READ_BY = {
 }
 
 BY_DAY, PINNED_VIEW, WORKING_TABLE, SEED, TEST = "by_day", "pinned_view", "working_table", "seed", "test"
+BY_MONTH, BY_BATCH = "by_month", "by_batch"
+ON_DEMAND = "footfall_on_demand"
+"""The tag of a test that would take longer than the build, and so runs only under dbt in a terminal."""
 _NOT_STORED = (WORKING_TABLE, "working_view", "ephemeral", TEST)
 _STAGE_TAGS = {"footfall_insights": Work.INSIGHTS, "footfall_profiles": Work.PROFILES}
 _SETTINGS_THAT_SHAPE: dict[Work, Any] = {
@@ -52,6 +56,10 @@ class Node:
     digest: str
 
     @property
+    def relation(self) -> str:
+        return f"{sql.name(self.schema)}.{sql.name(self.alias)}"
+
+    @property
     def is_stored(self) -> bool:
         return self.kind not in _NOT_STORED
 
@@ -69,6 +77,17 @@ class Graph:
 
     def named(self, name: str) -> Node:
         return next(node for node in self.nodes.values() if node.name == name and node.kind != TEST)
+
+    def of_kind(self, kind: str) -> list[Node]:
+        return [node for node in self.nodes.values() if node.kind == kind]
+
+    def ancestors(self, models: Iterable[Node]) -> list[Node]:
+        """The models, and all that they read."""
+        wanted = {node.id for node in models}
+        for node in reversed(self.nodes.values()):
+            if node.id in wanted:
+                wanted.update(node.parents)
+        return [node for node in self.nodes.values() if node.id in wanted]
 
     def stored_by(self, stage: Work) -> list[Node]:
         return [node for node in self.nodes.values() if node.stage == stage and node.is_stored]
@@ -114,14 +133,14 @@ class Graph:
         currencies = sorted(
             (name, s.currency) for name, s in settings.sources.items() if s.currency and stage != Work.DAY
         )
-        return _digest(digests, shaping, currencies, self.broken_files if stage == Work.CUSTOM else "")
+        return digest(digests, shaping, currencies, self.broken_files if stage == Work.CUSTOM else "")
 
 
 def outline(manifest: "Manifest", project_vars: object = None) -> Graph:
     found = {
         node_id: node
         for node_id, node in manifest.nodes.items()
-        if node.resource_type in ("model", "snapshot", SEED, TEST)
+        if node.resource_type in ("model", "snapshot", SEED, TEST) and ON_DEMAND not in node.tags
     }
     parents = {node_id: sorted(set(node.depends_on_nodes) & found.keys()) for node_id, node in sorted(found.items())}
     nodes: dict[str, Node] = {}
@@ -142,7 +161,7 @@ def outline(manifest: "Manifest", project_vars: object = None) -> Graph:
             day_column=node.config.meta.get("day_column", "session_date"),
             parents=parents[node_id],
             sources=sorted(source.name for source in sources),
-            digest=_digest(node.relation_name, kind, node.checksum.checksum, macros, uses_vars and project_vars),
+            digest=digest(node.relation_name, kind, node.checksum.checksum, macros, uses_vars and project_vars),
         )
     return Graph(nodes)
 
@@ -170,5 +189,5 @@ def _macros_of(manifest: "Manifest", used: Iterable[str]) -> list[str]:
     return [code for _, code in sorted(reached.items())]
 
 
-def _digest(*parts: object) -> str:
+def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from footfall.dbt.build import Build, relation_of, staged_relation_of
+from footfall.dbt.build import Build, staged_relation_of
 from footfall.dbt.graph import Node
 from footfall.ledger import pool
 from footfall.ledger.database import Transaction
@@ -31,10 +31,10 @@ class Notes:
         notes = cls(build.scope.target.area)
         by_name = {node.name: node for node in nodes}
         if window := by_name.get("insights_window"):
-            next_sale = engine.value_of(build.db, f"select next_sale_date from {relation_of(window)}")
+            next_sale = engine.value_of(build.db, f"select next_sale_date from {window.relation}")
             notes.state[next_sale_key(notes.target)] = next_sale and str(next_sale)
         if left_out := by_name.get("sales_left_out"):
-            rows = f"select '{_SALES}', reason, currency, source, sum(line_count) from {relation_of(left_out)}"
+            rows = f"select '{_SALES}', reason, currency, source, sum(line_count) from {left_out.relation}"
             notes._add([_SALES], "lines", build, f"{rows} where reason in ('no_rate', 'no_currency') group by all")
         if sessions := by_name.get("fct_sessions"):
             rows = "select session_date::varchar, 'no_rate', null, null, sum(amounts_without_rate)"

@@ -9,7 +9,7 @@ import duckdb
 from dbt.compilation import Compiler
 from dbt_common.exceptions import DbtBaseException
 
-from footfall.dbt.build import Build, relation_of
+from footfall.dbt.build import Build
 from footfall.dbt.graph import SEED, TEST, WORKING_TABLE, Node
 from footfall.storage import engine, sql
 
@@ -47,10 +47,10 @@ def _provide_one(build: Build, adapter: Any, node: Node, is_repeatable: bool) ->
         query = f"from read_csv({sql.path(f'{definition.root_path}/{definition.original_file_path}')})"
     else:
         compiled = Compiler(adapter.config).compile_node(copy.deepcopy(definition), manifest, {}, write=False)
-        query = str(compiled.compiled_code)
+        query = build.view_queries[node.id] = str(compiled.compiled_code)
     if is_repeatable and node.kind == WORKING_TABLE:
         build.db.execute(
-            f"create schema if not exists {sql.name(node.schema)}; create table {relation_of(node)} as {query}"
+            f"create schema if not exists {sql.name(node.schema)}; create table {node.relation} as {query}"
         )
     else:
         engine.create_view(build.db, node.schema, node.alias, query)

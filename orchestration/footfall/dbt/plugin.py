@@ -14,6 +14,7 @@ from dbt.contracts.graph.manifest import Manifest
 from dbt.flags import get_flags
 from dbt_common.exceptions import DbtRuntimeError
 
+from footfall.days import first_day_of
 from footfall.dbt.build import SOURCES, Build, staged_relation_of
 from footfall.dbt.contract import check_contract
 from footfall.dbt.facts import facts_for
@@ -48,7 +49,6 @@ class Plugin(BasePlugin):
         self._role = plugin_config["role"]
         self._terminal: TerminalRun | None = None
         self._has_parents = False
-        self._staged: set[str] = set()
         self._adapter: Any = get_adapter_by_type("duckdb")
         flags = get_flags()
         self._selected = set(selected_resources.SELECTED_RESOURCES)
@@ -107,13 +107,15 @@ class Plugin(BasePlugin):
         self._build.make_room(node)
         return staged_relation_of(node)
 
+    def _on_due_months(self) -> list[date] | None:
+        due = self._build.due_months
+        return None if due is None else [first_day_of(month) for month in due]
+
     def _on_staged(self, node_id: str) -> None:
         self._build.show_staged(self._build.graph.nodes[node_id])
-        self._staged.add(node_id)
 
     def _on_view(self, node_id: str, query: str) -> None:
-        # The published file has another name than this database.
-        self._build.view_queries[node_id] = query.replace('"memory".', "")
+        self._build.view_queries[node_id] = query
 
     def _on_contract(self, relation: str, columns: list[dict[str, Any]], is_open: bool) -> None:
         with self._build.db.cursor() as db:
@@ -126,8 +128,8 @@ class Plugin(BasePlugin):
         if node is None:
             return {"staged": None, "is_rebuilt": False}
         stage = graph.stored_by(Work(node.stage)) if node.stage else []
-        is_rebuilt = self._builds and all(each.id in self._selected for each in stage)
-        return {"staged": staged_relation_of(node) if node.id in self._staged else None, "is_rebuilt": is_rebuilt}
+        is_rebuilt = self._builds and (bool(self._build.scope.refresh) or {each.id for each in stage} <= self._selected)
+        return {"staged": staged_relation_of(node) if node.id in self._build.staged else None, "is_rebuilt": is_rebuilt}
 
     def _on_finish(self, results: list[Any]) -> str:
         if self._terminal is None or not self._stores:

@@ -11,10 +11,22 @@ from footfall.ledger import pool
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import COLLECTION
 from footfall.ledger.pool import Work
+from footfall.ledger.rounds import Signatures
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
 
 PINNED_AS_OF = "insights_as_of"
+
+
+@dataclass(frozen=True)
+class Refresh:
+    """What a step of a round of the insights builds. Outside a round, dbt builds all months for all customers."""
+
+    stored_months: Signatures = field(default_factory=dict)
+    due_months: Collection[str] | None = None
+    """None while the plan has yet to find them."""
+    batches: Collection[str] | None = None
+    """None for all customers."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +40,7 @@ class Scope:
     """What the pool held for this target, before any lease."""
     only: Collection[str] | None = None
     """The models that the leased work is for, if not all of their stage."""
+    refresh: Refresh | None = None
     pinned_as_of: date | None = None
     cutoff: datetime | None = None
     """For an export: the instant from which nothing is to be seen."""

@@ -6,6 +6,7 @@ import dagster as dg
 
 from footfall.defs import automation, collection, export, outside_work, rebuild, reports
 from footfall.defs.dbt_models import DbtModels
+from footfall.defs.insights import insights_definitions
 from footfall.defs.partitions import export_days, traffic_days
 from footfall.defs.resources import WorkspaceResource
 from footfall.defs.tasks import task_definitions
@@ -45,4 +46,4 @@ def build_definitions(root: Path) -> dg.Definitions:
         # One process keeps dbt warm from step to step, and DuckDB uses every core by itself.
         executor=dg.in_process_executor,
     )
-    return dg.Definitions.merge(core, task_definitions(workspace))
+    return dg.Definitions.merge(core, insights_definitions(models, zone), task_definitions(workspace))

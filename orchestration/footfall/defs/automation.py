@@ -49,7 +49,7 @@ def daily_run(job: Any, zone: str) -> dg.ScheduleDefinition:
         cron_schedule="10 0 * * *",
         execution_timezone=zone,
         default_status=dg.DefaultScheduleStatus.RUNNING,
-        description="Refreshes the insights and does the upkeep, even on a day when nothing lands.",
+        description="Does waiting work and the upkeep, even on a day when nothing lands.",
     )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, dbt_assets
 
-from footfall.dbt.graph import BY_DAY, STAGES, TEST, Node
+from footfall.dbt.graph import BY_DAY, ON_DEMAND, STAGES, TEST, Node
 from footfall.dbt.parsing import parse
 from footfall.dbt.project import Project
 from footfall.defs.resources import WorkspaceResource
@@ -101,6 +101,7 @@ class DbtModels:
         @dbt_assets(
             manifest=self._manifest,
             select=" ".join(f"fqn:{node.selector}" for node in nodes),
+            exclude=f"tag:{ON_DEMAND}",
             name=f"{group}_models",
             dagster_dbt_translator=_Translator(group),
             partitions_def=partitions,

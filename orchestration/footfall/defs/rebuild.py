@@ -1,15 +1,11 @@
 """Rebuilds from the UI: one job makes the cursors and starts their backfill, and another switches."""
 
-import time
 from datetime import date
 
 import dagster as dg
 
-# Dagster has no public way to start a backfill from inside a run.
-from dagster._core.execution.backfill import PartitionBackfill
-from dagster._core.utils import make_new_backfill_id
-
 from footfall import days
+from footfall.defs.backfills import start_backfill
 from footfall.defs.resources import WorkspaceResource
 from footfall.processing.drain import drain
 from footfall.rebuild.attach import cancel_rebuild, start_rebuild
@@ -67,25 +63,7 @@ def start(context: dg.OpExecutionContext, config: RebuildConfig, workspace: Work
             opened, *(date.fromisoformat(day) if day else None for day in (config.first_day, config.last_day))
         )
         keys = [f"{cursor[-1]}..{cursor[0]}" for cursor, _ in plan_cursors(opened)] or [_NO_DAYS]
-    instance = context.instance
-    for old in set(instance.get_dynamic_partitions(_CURSORS)) - set(keys):
-        instance.delete_dynamic_partition(_CURSORS, old)
-    instance.add_dynamic_partitions(_CURSORS, keys)
-    backfill = PartitionBackfill.from_asset_partitions(
-        backfill_id=make_new_backfill_id(),
-        asset_graph=context.repository_def.asset_graph,
-        partition_names=keys,
-        asset_selection=[rebuild_cursor.key, secondary_target.key],
-        backfill_timestamp=time.time(),
-        tags={},
-        dynamic_partitions_store=instance,
-        all_partitions=False,
-        title="Rebuild",
-        description=None,
-        run_config=None,
-    )
-    instance.add_backfill(backfill)
-    context.log.info("Started backfill %s of %d cursors.", backfill.backfill_id, len(keys))
+    start_backfill(context, "Rebuild", _CURSORS, keys, [rebuild_cursor.key, secondary_target.key])
 
 
 @dg.op

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from pathlib import Path
 
 from footfall import days
-from footfall.dbt.build import Build, relation_of, staged_relation_of
+from footfall.dbt.build import Build, staged_relation_of
 from footfall.dbt.graph import Node
 from footfall.dbt.scope import Scope
 from footfall.errors import FootfallError
@@ -97,7 +97,7 @@ def _describe(path: Path, entity: str, day: date | None, rows: int, number: int)
 
 
 def _relation(build: Build, entity: str) -> str:
-    return relation_of(build.graph.named(f"export_{entity}"))
+    return build.graph.named(f"export_{entity}").relation
 
 
 def _require(error: str) -> None:

@@ -1,18 +1,23 @@
 """Brings the customer insights up to date."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from typing import Literal
 
+from footfall.dbt.facts import misnamed_attribute
 from footfall.dbt.graph import STAGES
-from footfall.dbt.scope import PINNED_AS_OF
-from footfall.ledger import pool
+from footfall.dbt.scope import PINNED_AS_OF, Scope
+from footfall.errors import FootfallError
+from footfall.ledger import pool, rounds, targets
 from footfall.ledger.pool import Work
-from footfall.processing.drain import Progress, drain
+from footfall.processing.batch_plan import Batch
+from footfall.processing.drain import Progress, builder_for, drain
 from footfall.processing.report import WorkReport
 from footfall.storage import sql
 from footfall.storage.publish import open_reports
+from footfall.storage.snapshot import Snapshot
+from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 
 AsOf = date | Literal["latest"] | None
@@ -36,13 +41,33 @@ def refresh_insights(
     workspace: Workspace, as_of: AsOf = None, full: bool = False, on_attempt: Progress = lambda _attempt: None
 ) -> WorkReport:
     """A date pins the window until "latest" lets it follow the newest sale again."""
+    request_refresh(workspace, as_of, full)
+    return drain(workspace, STAGES[STAGES.index(Work.INSIGHTS) :], on_attempt=on_attempt)
+
+
+def request_refresh(workspace: Workspace, as_of: AsOf = None, full: bool = False) -> None:
     with workspace.ledger.write() as tx:
+        if error := misnamed_attribute(workspace.settings, Snapshot.take(tx, workspace.store)):
+            raise FootfallError(error)
         before = tx.get(PINNED_AS_OF)
         pinned = before if as_of is None else None if as_of == "latest" else str(as_of)
         tx.set(PINNED_AS_OF, pinned)
         if full or pinned != before:
             pool.queue(tx, Work.INSIGHTS)
-    return drain(workspace, STAGES[STAGES.index(Work.INSIGHTS) :], on_attempt=on_attempt)
+        for target in targets.attached(tx) if full else ():
+            rounds.start_afresh(tx, target)
+
+
+def preview_batches(workspace: Workspace, as_of: AsOf = None) -> list[Batch]:
+    """The batches of a full refresh. Nothing is changed."""
+    from footfall.processing.round_work import RoundWork
+
+    with Worker(workspace, "plan") as worker:
+        with workspace.ledger.read() as tx:
+            scope = Scope.take(tx, workspace.store, targets.primary(tx))
+        if as_of:
+            scope = replace(scope, pinned_as_of=as_of if isinstance(as_of, date) else None)
+        return RoundWork(builder_for(worker), scope).preview()
 
 
 def summarize(workspace: Workspace) -> Summary:

@@ -20,6 +20,8 @@ _STILL_WAITING = sa.case((pool.c.generation == _NOT_WAITING, 1), else_=pool.c.ge
 class Work(StrEnum):
     DAY = "day"
     INSIGHTS = "insights"
+    BATCH = "batch"
+    """Some customers' share of a refresh of the insights."""
     PROFILES = "profiles"
     CUSTOM = "custom"
     """The user's own whole-table models and seeds."""
@@ -93,10 +95,16 @@ def queue(
     tx: Transaction, kind: Work, keys: Iterable[str] = (ALL,), target: str | None = None, details: Any = None
 ) -> None:
     """Queue work for one target, or for all. New input earns failed work a fresh start."""
-    fresh = {"generation": tx.revision, "attempts": 0, "retry_at": tx.now, "details": details}
-    chosen = [target] if target else targets.tracked(tx)
-    rows = [{"target": each, "kind": kind, "key": key, "queued_at": tx.now, **fresh} for key in keys for each in chosen]
-    tx.upsert(pool, rows, update=list(fresh))
+    by_key = dict.fromkeys(keys, details)
+    for each in [target] if target else targets.tracked(tx):
+        queue_each(tx, kind, each, by_key)
+
+
+def queue_each(tx: Transaction, kind: Work, target: str, details_by_key: Mapping[str, Any]) -> None:
+    fresh = {"generation": tx.revision, "attempts": 0, "retry_at": tx.now}
+    fixed = {"target": target, "kind": kind, "queued_at": tx.now, **fresh}
+    rows = [{**fixed, "key": key, "details": details} for key, details in details_by_key.items()]
+    tx.upsert(pool, rows, update=[*fresh, "details"])
 
 
 def set_aside(tx: Transaction, target: str, kind: Work, reasons: Mapping[str, str], details: Any = None) -> None:
@@ -131,6 +139,11 @@ def remove(tx: Transaction, target: str, kind: Work, keys: Collection[str]) -> N
 def check_in(tx: Transaction, target: str, kind: Work, keys: Collection[str], seen_revision: int) -> None:
     """Settle leased work. What was queued again after the worker took its snapshot stays."""
     _for_each(tx, sa.delete(pool).where(pool.c.generation <= seen_revision), target, kind, keys)
+    mark_as_sound(tx, target, kind, keys)
+
+
+def mark_as_sound(tx: Transaction, target: str, kind: Work, keys: Collection[str]) -> None:
+    """End the lease on work that has more to come, and forget its last failure."""
     _for_each(tx, sa.update(pool).values(worker_id=None, error=None), target, kind, keys)
 
 
@@ -146,6 +159,11 @@ def postpone(tx: Transaction, target: str, kind: Work, keys: Collection[str], er
     """For work that is not to blame for its failure, and so never becomes a dead letter."""
     waiting = {"generation": _STILL_WAITING, "retry_at": tx.now + policy.retry_seconds}
     _for_each(tx, sa.update(pool).values(worker_id=None, error=error, **waiting), target, kind, keys)
+
+
+def hold(tx: Transaction, target: str, kind: Work, keys: Collection[str], seconds: float) -> None:
+    """Keep sensors and `live` off work that has been handed to someone. A command still takes it."""
+    _for_each(tx, sa.update(pool).values(retry_at=tx.now + seconds), target, kind, keys)
 
 
 def note(tx: Transaction, item: Item, details: Any) -> None:

@@ -1,6 +1,6 @@
 """Runs dbt on scopes that one worker holds, and records in the pool how it went."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -42,14 +42,22 @@ class Builder:
         with dbt_build(self.parsed, build, nodes) as outcome:
             yield build, outcome
 
-    def attempt(self, scope: Scope, stage: Work, nodes: Sequence[Node], withheld: Withheld | None = None) -> Attempt:
+    def attempt(
+        self,
+        scope: Scope,
+        stage: Work,
+        nodes: Sequence[Node],
+        withheld: Withheld | None = None,
+        store: Callable[[Build], dict[str, int]] | None = None,
+    ) -> Attempt:
         """Build, audit and commit. A failure leaves the work leased, for the caller to look into."""
         target, keys = scope.target.area, scope.leases[stage]
         outcome = Outcome()
         try:
             with self.run(scope, nodes, withheld) as (build, outcome):
-                is_worth_storing = stage == Work.CUSTOM or not outcome.failures
-                rows = commit(build, self.worker, outcome, [stage]) if is_worth_storing else {}
+                rows = {}
+                if stage == Work.CUSTOM or not outcome.failures:
+                    rows = store(build) if store else commit(build, self.worker, outcome, [stage])
         except (OSError, duckdb.Error) as error:
             message = explain(error) or f"The result could not be stored. {summary_of(error)}"
             return Attempt(target, stage, keys, outcome, error=message, is_blocking=True)

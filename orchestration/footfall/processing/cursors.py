@@ -23,19 +23,21 @@ def rows_by_day(collection: Snapshot, zone: ZoneInfo, day_keys: Collection[str])
     return rows
 
 
-def split(day_keys: Collection[str], rows: Counter[str], cursor_rows: int, multiple_of: int = 1) -> list[list[str]]:
+def split(
+    day_keys: Collection[str], rows: Counter[str], cursor_rows: int, multiple_of: int = 1, most_keys: int = _MOST_DAYS
+) -> list[list[str]]:
     """Cursors of even size by row count, the newest first."""
     total = sum(rows[day] for day in day_keys)
     count = math.ceil(max(1, total / cursor_rows) / multiple_of) * multiple_of
-    return list(_cut(sorted(day_keys, reverse=True), rows, total / count))
+    return list(_cut(sorted(day_keys, reverse=True), rows, total / count, most_keys))
 
 
-def _cut(newest_first: list[str], rows: Counter[str], share: float) -> Iterable[list[str]]:
+def _cut(newest_first: list[str], rows: Counter[str], share: float, most_keys: int) -> Iterable[list[str]]:
     cursor: list[str] = []
     passed, boundary = 0, share
     for day in newest_first:
         is_full = rows[day] and passed + rows[day] / 2 > boundary
-        if cursor and (is_full or len(cursor) == _MOST_DAYS):
+        if cursor and (is_full or len(cursor) == most_keys):
             yield cursor
             cursor = []
         while is_full and passed + rows[day] / 2 > boundary:

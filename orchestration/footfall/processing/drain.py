@@ -1,7 +1,7 @@
 """Works through the pool: leases a scope, builds it, publishes, and takes the next."""
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -11,9 +11,10 @@ from footfall.dbt.graph import STAGES, Graph
 from footfall.dbt.project import Project, current_graph
 from footfall.dbt.scope import Scope
 from footfall.errors import LeaseLostError
-from footfall.ledger import files, pool, targets
+from footfall.ledger import files, pool, rounds, targets
 from footfall.ledger.database import Transaction
 from footfall.ledger.pool import Item, Work
+from footfall.ledger.rounds import Step
 from footfall.processing import cursors
 from footfall.processing.report import Attempt, WorkReport
 from footfall.processing.staleness import queue_stale_work
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 Progress = Callable[[Attempt], None]
 _POLL_SECONDS = 0.1
+_LINES_AS_HEAVY_AS_AN_EVENT = 4
 
 
 @dataclass
@@ -59,6 +61,20 @@ class Drain:
         if not keys and self.is_patient:
             self._create_day_tables(graph)
 
+    def plan_insights(self) -> None:
+        """Begin a round, unless one is under way that has all the sales."""
+        self._work(Work.INSIGHTS, [pool.ALL], step=Step.PLAN)
+
+    def batches(self, keys: Collection[str] | None = None, cursor_rows: int | None = None) -> None:
+        """Build the round's waiting batches: these, or all."""
+        with self.workspace.ledger.read() as tx:
+            waiting = [item.key for item in pool.items(tx, self.target, Work.BATCH)]
+        self._work(Work.BATCH, waiting if keys is None else keys, cursor_rows)
+
+    def finish_insights(self) -> None:
+        """End the round, if all its batches are in."""
+        self._work(Work.INSIGHTS, [pool.ALL], step=Step.FINISH)
+
     def _create_day_tables(self, graph: Graph) -> None:
         """Before any day is built, the tables are built for none, so that they exist and are empty."""
         with self.workspace.ledger.read() as tx:
@@ -72,9 +88,12 @@ class Drain:
     def _whole(self, graph: Graph, stage: Work) -> None:
         with self.workspace.ledger.read() as tx:
             is_waiting = any(item.worker_id or self._is_due(item, tx) for item in pool.items(tx, self.target, stage))
-        if is_waiting and graph.stored_by(stage):
-            if stage != Work.INSIGHTS:
-                self._create_day_tables(graph)
+        if is_waiting and stage == Work.INSIGHTS:
+            self.plan_insights()
+            self.batches()
+            self.finish_insights()
+        elif is_waiting and graph.stored_by(stage):
+            self._create_day_tables(graph)
             self._work(stage, [pool.ALL])
         elif is_waiting:
             with self.workspace.ledger.write() as tx:
@@ -86,12 +105,14 @@ class Drain:
             began_in = targets.rebuild_began_in(tx, self.target)
             return any(item.generation <= began_in for item in pool.items(tx, self.target, Work.DAY) if began_in)
 
-    def _work(self, stage: Work, keys: Collection[str], cursor_rows: int | None = None) -> None:
+    def _work(
+        self, stage: Work, keys: Collection[str], cursor_rows: int | None = None, step: Step | None = None
+    ) -> None:
         remaining = set(keys)
         while remaining and not self.should_stop():
             reap(self.workspace)
             with self.workspace.ledger.read() as tx:
-                items = pool.items(tx, self.target, stage) if self.target in targets.attached(tx) else []
+                items = self._items(tx, stage, step)
             items = [item for item in items if item.key in remaining]
             remaining = {
                 item.key for item in items if self._is_due(item, tx) and (self.is_patient or not item.worker_id)
@@ -101,8 +122,8 @@ class Drain:
                 continue
             try:
                 with Worker(self.workspace, "run") as worker:
-                    scope = self._lease(worker, stage, remaining, cursor_rows)
-                    attempts = self._record(self._build(worker, scope, stage)) if scope.leases[stage] else []
+                    scope = self._lease(worker, stage, remaining, cursor_rows, step)
+                    attempts = self._record(self._build(worker, scope, stage, step)) if scope.leases[stage] else []
             except LeaseLostError:
                 continue
             remaining -= set(scope.leases[stage])
@@ -110,38 +131,58 @@ class Drain:
                 self._postpone(stage, remaining, attempts[-1])
                 return
 
+    def _items(self, tx: Transaction, stage: Work, step: Step | None) -> list[Item]:
+        if self.target not in targets.attached(tx):
+            return []
+        is_in_turn = step is None or step == rounds.next_step(tx, self.target, may_start_over=step == Step.PLAN)
+        return pool.items(tx, self.target, stage) if is_in_turn else []
+
     def _is_due(self, item: Item, tx: Transaction) -> bool:
         return item.is_due(tx.now, skips_back_off=self.is_patient)
 
-    def _lease(self, worker: Worker, stage: Work, wanted: set[str], cursor_rows: int | None) -> Scope:
+    def _lease(
+        self, worker: Worker, stage: Work, wanted: set[str], cursor_rows: int | None, step: Step | None
+    ) -> Scope:
         with worker.commit() as tx:
             scope = Scope.take(tx, self.workspace.store, self.target)
-            items = pool.items(tx, self.target, stage)
+            items = self._items(tx, stage, step)
             free = {
                 item.key: item for item in items if item.key in wanted and not item.worker_id and self._is_due(item, tx)
             }
             keys, only = list(free), None
+            cursor_rows = cursor_rows or self.workspace.settings.processing.cursor_rows
             if stage == Work.DAY and free:
                 # Days that need all their tables go before those that need only some.
                 keys = [key for key, item in free.items() if not item.details] or keys
                 only = (free[keys[0]].details or {}).get("only")
                 rows = cursors.rows_by_day(scope.collection, self.workspace.zone, keys)
-                keys = cursors.split(keys, rows, cursor_rows or self.workspace.settings.processing.cursor_rows)[0]
+                keys = cursors.split(keys, rows, cursor_rows)[0]
+            elif stage == Work.BATCH and free:
+                lines = Counter({key: item.details["lines"] for key, item in free.items()})
+                keys = cursors.split(keys, lines, _LINES_AS_HEAVY_AS_AN_EVENT * cursor_rows, most_keys=len(keys))[0]
             pool.lease(tx, worker.id, self.target, stage, keys)
         return replace(scope, leases={stage: keys}, only=only)
 
-    def _build(self, worker: Worker, scope: Scope, stage: Work) -> Iterator[Attempt]:
+    def _build(self, worker: Worker, scope: Scope, stage: Work, step: Step | None = None) -> Iterator[Attempt]:
         # Importing dbt takes seconds, which a pass that finds nothing to do must not pay.
         from footfall.processing.day_work import DayWork
+        from footfall.processing.round_work import RoundWork
         from footfall.processing.whole_work import build_whole
 
         builder = builder_for(worker)
-        return DayWork(builder, scope).run() if stage == Work.DAY else iter([build_whole(builder, scope, stage)])
+        if stage == Work.DAY:
+            yield from DayWork(builder, scope).run()
+        elif stage == Work.BATCH:
+            yield from RoundWork(builder, scope).batches()
+        elif stage == Work.INSIGHTS:
+            yield RoundWork(builder, scope).plan() if step == Step.PLAN else RoundWork(builder, scope).finish()
+        else:
+            yield build_whole(builder, scope, stage)
 
     def _record(self, attempts: Iterable[Attempt]) -> list[Attempt]:
         recorded = []
         for attempt in attempts:
-            if attempt.rows:
+            if attempt.rows and not attempt.is_draft:
                 publish(self.workspace)
             recorded.append(attempt)
             self.report.attempts.append(attempt)

@@ -21,6 +21,8 @@ class Attempt:
     error: str | None = None
     is_blocking: bool = False
     """The models or the machine are at fault, not the data, so other scopes would fail too."""
+    is_draft: bool = False
+    """What it built is not yet for readers."""
 
 
 @dataclass
@@ -41,8 +43,8 @@ class WorkReport:
     @property
     def failures(self) -> list[str]:
         """Why core reports could not be brought up to date. Work that was merely set aside does not count."""
-        errors = (each.error or "" for each in self.attempts if each.is_blocking and each.stage != Work.CUSTOM)
-        return list(dict.fromkeys(errors))
+        failed = (a for a in self.attempts if a.stage == Work.BATCH or (a.is_blocking and a.stage != Work.CUSTOM))
+        return list(dict.fromkeys(attempt.error for attempt in failed if attempt.error))
 
     def has_refreshed(self, stage: Work) -> bool:
-        return any(each.stage == stage and each.rows for each in self.attempts)
+        return any(each.stage == stage and each.rows and not each.is_draft for each in self.attempts)

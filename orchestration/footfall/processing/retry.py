@@ -3,8 +3,9 @@
 from collections.abc import Collection
 
 from footfall.errors import UsageError
-from footfall.ledger import pool, targets
+from footfall.ledger import pool, rounds, targets
 from footfall.ledger.pool import Item, Work
+from footfall.ledger.rounds import Step
 from footfall.workspace import Workspace
 
 
@@ -14,7 +15,9 @@ def due_work(workspace: Workspace) -> list[Item]:
         began_in = {target: targets.rebuild_began_in(tx, target) for target in targets.attached(tx)}
         items = [item for item in pool.current_items(tx) if item.kind != Work.TASK]
         rebuilding = {i.target for i in items if i.kind == Work.DAY and 0 < i.generation <= began_in.get(i.target, 0)}
-        return [item for item in items if item.is_due(tx.now) and not item.worker_id and item.target not in rebuilding]
+        batching = {target for target in began_in if rounds.next_step(tx, target) == Step.BATCHES}
+    items = [item for item in items if item.kind != Work.INSIGHTS or item.target not in batching]
+    return [item for item in items if item.is_due(tx.now) and not item.worker_id and item.target not in rebuilding]
 
 
 def revive_failed(workspace: Workspace, keys: Collection[str] = ()) -> list[Item]:

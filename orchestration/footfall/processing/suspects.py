@@ -9,7 +9,7 @@ import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from footfall.dbt.build import Withheld, relation_of
+from footfall.dbt.build import Withheld
 from footfall.dbt.graph import Node
 from footfall.dbt.outcome import Outcome
 from footfall.dbt.scope import Scope
@@ -32,7 +32,7 @@ class Sessions:
         model = builder.parsed.graph.named(_MEMBERSHIP_MODEL)
         # Its parents are then mere views, so no column is computed but those that tell sessions apart.
         with builder.run(scope, [model], is_lazy=True) as (build, _), suppress(duckdb.Error):
-            query = f"select event_key, session_key, session_date from {relation_of(model)}"
+            query = f"select event_key, session_key, session_date from {model.relation}"
             return cls(builder, scope, build.db.sql(query).to_arrow_table())
         return None
 

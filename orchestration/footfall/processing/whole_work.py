@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from footfall.dbt.facts import obstacle_to_insights
-from footfall.dbt.outcome import Outcome
 from footfall.dbt.scope import Scope
 from footfall.ledger.pool import Work
 from footfall.processing.builder import Builder
@@ -11,8 +9,6 @@ from footfall.processing.report import Attempt
 
 
 def build_whole(builder: Builder, scope: Scope, stage: Work) -> Attempt:
-    if stage == Work.INSIGHTS and (error := obstacle_to_insights(builder.worker.workspace.settings, scope.collection)):
-        return builder.give_back(Attempt(scope.target.area, stage, scope.leases[stage], Outcome(), {}, error, True))
     attempt = builder.attempt(scope, stage, builder.nodes_of(stage))
     if attempt.error and not attempt.is_blocking and stage != Work.CUSTOM:
         attempt = replace(

@@ -7,7 +7,7 @@ from footfall.dbt.notes import next_sale_key
 from footfall.dbt.project import current_graph
 from footfall.dbt.scope import Scope
 from footfall.errors import FootfallError, UsageError
-from footfall.ledger import files, pool, targets
+from footfall.ledger import files, pool, rounds, targets
 from footfall.ledger.database import Transaction
 from footfall.ledger.pool import Work
 from footfall.processing import cursors
@@ -77,6 +77,7 @@ def cancel_rebuild(workspace: Workspace) -> bool:
 
 def _empty(tx: Transaction, target: str) -> None:
     files.drop_area(tx, target)
+    rounds.start_afresh(tx, target)
     pool.forget_target(tx, target)
     for key in (targets.SECONDARY, targets.PREVIOUS, targets.REBUILD, premises_key(target), next_sale_key(target)):
         tx.set(key, None)

@@ -50,7 +50,7 @@ def _catch_up(workspace: Workspace, target: str) -> None:
     queue_stale_work(workspace, graph)
     Drain(workspace, target).stages(graph)
     with workspace.ledger.read() as tx:
-        errors = [item.error for item in pool.items(tx, target) if item.error and item.kind in STAGES]
+        errors = [item.error for item in pool.items(tx, target) if item.error and item.kind in (*STAGES, Work.BATCH)]
         lacking = {node.name for stage in STAGES for node in graph.stored_by(stage)} - files.stored_models(
             tx, target
         ).keys()

@@ -1,8 +1,13 @@
-{{ config(materialized='working_view') }}
+{{ config(materialized='working_table') }}
 
-select
-    pairs.*,
-    customers.{{ quoted(setting('insights.segment', '')) }} as segment,
-    pairs.product_id is not null and pairs.quantity > 0 and pairs.revenue > 0 as is_bought
-from {{ ref('int_customer_products') }} as pairs
-inner join {{ ref('dim_customers') }} as customers on pairs.customer_id = customers.customer_id
+with totals as (
+    select
+        customer_id,
+        product_id,
+        sum(revenue)::decimal(18, 4) as revenue,
+        sum(quantity)::decimal(18, 4) as quantity
+    from {{ ref('customer_product_monthly') }}
+    group by customer_id, product_id
+)
+
+{{ with_segment('totals') }}

@@ -1,3 +1,3 @@
 models:
   - name: int_purchases
-    description: The rows of int_customer_products that have a customer, with their segment.
+    description: One row for each customer and product in the window, with the customer's segment.

@@ -73,7 +73,7 @@ unit_tests:
   - name: revenue_classes_follow_the_running_share
     model: customer_insights
     given:
-      - input: ref('int_purchases')
+      - input: ref('int_customer_sums')
         format: csv
         rows: |
           customer_id,revenue
@@ -89,7 +89,7 @@ unit_tests:
         rows: |
           l12m_months
           12
-      - input: ref('customer_product_insights')
+      - input: ref('int_purchases')
         format: csv
         rows: |
           customer_id
@@ -127,23 +127,23 @@ unit_tests:
   - name: the_largest_is_class_a_and_cross_sell_is_the_popular_products_not_bought
     model: customer_insights
     given:
-      - input: ref('int_purchases')
+      - input: ref('int_customer_sums')
         format: csv
         rows: |
-          customer_id,segment,product_id,revenue,is_bought
-          a,g,p,90,true
-          b,g,rare,10,true
+          customer_id,revenue
+          a,90
+          b,10
       - input: ref('insights_window')
         format: csv
         rows: |
           l12m_months
           12
-      - input: ref('customer_product_insights')
+      - input: ref('int_purchases')
         format: csv
         rows: |
-          customer_id
-          a
-          b
+          customer_id,segment,product_id,revenue,quantity,is_bought
+          a,g,p,90,1,true
+          b,g,rare,10,1,true
       - input: ref('segment_products')
         format: csv
         rows: |
@@ -164,3 +164,66 @@ unit_tests:
         customer_id,revenue_class,cross_sell_opportunity
         a,A,3
         b,D,13
+
+  - name: trends_give_scores_and_scores_give_the_health_class
+    description: With twelve months, the trend is 6 x moment / (143 x sum).
+    model: customer_insights
+    given:
+      - input: ref('int_customer_sums')
+        format: csv
+        rows: |
+          customer_id,months_with_sales,revenue_l12m_sum,revenue_l12m_moment,margin,margin_l12m_sum,margin_l12m_moment
+          all in month 12,1,100,1100,,,
+          100 rising to 200,4095,1800,2600,,,
+          steady,7,600,0,,,
+          exactly 5 percent,7,600,715,,,
+          growing on a falling margin,7,600,4290,1,600,-2860
+          growing,7,600,4290,1,600,2860
+          slipping,7,600,-1430,,,
+          falling,7,600,-2860,,,
+          zero mean,7,0,100,,,
+      - input: ref('insights_window')
+        format: csv
+        rows: |
+          l12m_months
+          12
+      - input: ref('int_purchases')
+        format: csv
+        rows: |
+          customer_id
+          all in month 12
+          100 rising to 200
+          steady
+          exactly 5 percent
+          growing on a falling margin
+          growing
+          slipping
+          falling
+          zero mean
+      - {input: "ref('segment_products')", rows: []}
+      - input: ref('dim_customers')
+        format: csv
+        rows: |
+          customer_id
+          all in month 12
+          100 rising to 200
+          steady
+          exactly 5 percent
+          growing on a falling margin
+          growing
+          slipping
+          falling
+          zero mean
+    expect:
+      format: csv
+      rows: |
+        customer_id,revenue_trend,health_score,health_class
+        all in month 12,0.461538461538,100,Too little history
+        100 rising to 200,0.060606060606,60,Normal
+        steady,0,50,Normal
+        exactly 5 percent,0.05,50,Normal
+        growing on a falling margin,0.3,62.5,Normal
+        growing,0.3,87.5,Excellent
+        slipping,-0.1,40,Low
+        falling,-0.2,25,Problematic
+        zero mean,,50,Normal

@@ -1,6 +1,6 @@
 models:
   - name: customer_product_insights
-    description: One row for each customer and product in the window.
+    description: One row for each customer and product in the window. A view, quickest for one customer.
     config:
       contract: {enforced: true}
     columns:
@@ -69,19 +69,28 @@ unit_tests:
   - name: opportunities_compare_price_and_quantity_with_the_segment
     model: customer_product_insights
     given:
-      - input: ref('int_purchases')
+      - input: ref('customer_product_monthly')
         format: csv
         rows: |
-          customer_id,product_id,revenue,quantity,is_bought
-          cheap,p,8,2,true
-          dear,p,40,4,true
-          large,p,100,20,true
-          returned,p,0,0,false
+          customer_id,product_id,pricing_month,revenue,quantity
+          cheap,p,2024-01-01,8,2
+          dear,p,2024-01-01,40,4
+          large,p,2024-01-01,100,20
+          returned,p,2024-01-01,5,1
+          returned,p,2024-02-01,-5,-1
       - input: ref('insights_window')
         format: csv
         rows: |
-          l12m_months
-          12
+          first_whole_month,l12m_months,ytd_months,start_date,end_date
+          2024-01-01,12,12,2024-01-01,2025-01-01
+      - input: ref('dim_customers')
+        format: csv
+        rows: |
+          customer_id
+          cheap
+          dear
+          large
+          returned
       - input: ref('segment_products')
         format: csv
         rows: |
@@ -95,40 +104,3 @@ unit_tests:
         dear,0,20,0
         large,0,0,0
         returned,0,0,6
-
-  - name: trends_give_scores_and_scores_give_the_health_class
-    description: With twelve months, the trend is 6 x moment / (143 x sum).
-    model: customer_product_insights
-    given:
-      - input: ref('int_purchases')
-        format: csv
-        rows: |
-          customer_id,months_with_sales,revenue_l12m_sum,revenue_l12m_moment,margin,margin_l12m_sum,margin_l12m_moment
-          all in month 12,1,100,1100,,,
-          100 rising to 200,4095,1800,2600,,,
-          steady,7,600,0,,,
-          exactly 5 percent,7,600,715,,,
-          growing on a falling margin,7,600,4290,1,600,-2860
-          growing,7,600,4290,1,600,2860
-          slipping,7,600,-1430,,,
-          falling,7,600,-2860,,,
-          zero mean,7,0,100,,,
-      - input: ref('insights_window')
-        format: csv
-        rows: |
-          l12m_months
-          12
-      - {input: "ref('segment_products')", rows: []}
-    expect:
-      format: csv
-      rows: |
-        customer_id,revenue_trend,health_score,health_class
-        all in month 12,0.461538461538,100,Too little history
-        100 rising to 200,0.060606060606,60,Normal
-        steady,0,50,Normal
-        exactly 5 percent,0.05,50,Normal
-        growing on a falling margin,0.3,62.5,Normal
-        growing,0.3,87.5,Excellent
-        slipping,-0.1,40,Low
-        falling,-0.2,25,Problematic
-        zero mean,,50,Normal

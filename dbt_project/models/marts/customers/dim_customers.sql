@@ -2,23 +2,7 @@
 
 {%- set attributes = customer_attributes() %}
 
--- Grouping by the values first leaves only a few rows for each customer to choose among.
-with spells as (
-    select
-        customer_id,
-        {%- for name, _, on_lines in attributes if on_lines %}
-            {{ on_lines }} as {{ name }},
-        {%- endfor %}
-        max(ordered_at) as _latest_at,
-        min(if(is_counted, ordered_at, null)) as _first_order_at,
-        max(if(is_counted, ordered_at, null)) as _last_order_at,
-        sum(if(is_counted, revenue, 0)) as _revenue
-    from {{ ref('fct_order_items') }}
-    where customer_id is not null
-    group by all
-),
-
-from_lines as (
+with from_lines as (
     select
         customer_id,
         {%- for name, _, on_lines in attributes if on_lines %}
@@ -26,8 +10,9 @@ from_lines as (
         {%- endfor %}
         min(_first_order_at) as _first_order_at,
         max(_last_order_at) as _last_order_at,
-        sum(_revenue) as _revenue
-    from spells
+        coalesce(sum(revenue), 0) as _revenue
+    from {{ ref('int_customer_months') }}
+    where customer_id is not null
     group by customer_id
 )
 

@@ -28,10 +28,10 @@ unit_tests:
   - name: an_attribute_is_the_contacts_else_that_of_the_latest_line_that_has_one
     model: dim_customers
     given:
-      - input: ref('fct_order_items')
+      - input: ref('int_customer_months')
         format: csv
         rows: |
-          customer_id,customer_group,ordered_at
+          customer_id,customer_group,_latest_at
           a,line,2024-01-01
           b,older,2024-01-01
           b,newer,2024-01-02

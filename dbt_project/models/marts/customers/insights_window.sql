@@ -5,8 +5,8 @@ with sales as (
         -- A line that is dated years ahead must not carry the window away from the real sales.
         max(order_date) filter (order_date <= date '{{ fact("today") }}') as newest_sale_date,
         min(order_date) filter (order_date > date '{{ fact("today") }}') as next_sale_date
-    from {{ ref('fct_order_items') }}
-    where is_counted
+    from {{ ref('int_sales_days') }}
+    where left_out_reason is null
 ),
 
 bounds as (

@@ -39,13 +39,13 @@ unit_tests:
       vars:
         today: "2024-06-01"
     given:
-      - input: ref('fct_order_items')
+      - input: ref('int_sales_days')
         format: csv
         rows: |
-          order_date,is_counted
-          2024-03-09,true
-          2024-04-01,false
-          2099-01-01,true
+          order_date,left_out_reason
+          2024-03-09,
+          2024-04-01,cancelled
+          2099-01-01,
     expect:
       format: csv
       rows: |
@@ -58,11 +58,11 @@ unit_tests:
       vars:
         pinned_as_of: "2024-02-29"
     given:
-      - input: ref('fct_order_items')
+      - input: ref('int_sales_days')
         format: csv
         rows: |
-          order_date,is_counted
-          2024-03-09,true
+          order_date,left_out_reason
+          2024-03-09,
     expect:
       format: csv
       rows: |

@@ -2,12 +2,12 @@
 
 select
     left_out_reason as reason,
-    date_trunc('month', order_date)::date as pricing_month,
+    pricing_month,
     source,
     source_currency as currency,
-    count(*) as line_count,
+    sum(line_count)::bigint as line_count,
     sum(source_revenue) as source_revenue,
     sum(revenue) as revenue
-from {{ ref('fct_order_items') }}
-where not is_counted
+from {{ ref('int_sales_days') }}
+where left_out_reason is not null
 group by all

@@ -1,13 +1,13 @@
 models:
-  - name: int_customer_products
-    description: One row for each customer and product in the window, with the exact sums from which trends follow.
+  - name: int_customer_sums
+    description: One row for each customer in the window, with the exact sums from which trends follow.
 
 unit_tests:
   - name: only_whole_months_enter_a_trend
     description: Of eleven whole months, the first is 10 half months before the middle and the last 10 after it.
-    model: int_customer_products
+    model: int_customer_sums
     given:
-      - input: ref('customer_product_monthly')
+      - input: ref('customer_monthly')
         format: csv
         rows: |
           pricing_month,revenue
@@ -18,8 +18,8 @@ unit_tests:
       - input: ref('insights_window')
         format: csv
         rows: |
-          first_whole_month,l12m_months,ytd_months
-          2023-04-01,11,2
+          first_whole_month,l12m_months,ytd_months,start_date,end_date,as_of_date
+          2023-04-01,11,2,2023-03-10,2024-03-10,2024-03-09
     expect:
       format: csv
       rows: |

@@ -1,0 +1,33 @@
+models:
+  - name: int_customer_slices
+    description: Customers' sums over runs of days that no month's or period's end cuts through.
+
+unit_tests:
+  - name: a_month_in_which_a_period_ends_is_cut_on_that_day
+    model: int_customer_slices
+    given:
+      - input: ref('int_periods')
+        format: csv
+        rows: |
+          period,start_date,end_date,start_year_before,end_year_before
+          MTD,2024-05-01,2024-05-10,2023-05-01,2023-05-10
+      - input: ref('fct_order_items')
+        format: csv
+        rows: |
+          customer_id,order_date,revenue,is_counted
+          a,2024-04-30,1,true
+          a,2024-05-09,10,true
+          a,2024-05-10,100,true
+      - input: ref('int_customer_months')
+        format: csv
+        rows: |
+          customer_id,pricing_month,line_count,revenue
+          a,2024-04-01,1,1
+          a,2024-05-01,2,110
+    expect:
+      format: csv
+      rows: |
+        slice_date,revenue
+        2024-04-01,1
+        2024-05-01,10
+        2024-05-10,100

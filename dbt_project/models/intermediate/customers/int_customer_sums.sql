@@ -1,0 +1,3 @@
+{{ config(materialized='working_table') }}
+
+{{ yearly_sums(ref('customer_monthly'), 'customer_id') }}

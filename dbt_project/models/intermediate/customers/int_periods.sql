@@ -1,0 +1,19 @@
+{{ config(materialized='working_table') }}
+
+with periods as (
+    select
+        unnest(['MTD', 'QTD', 'YTD', 'L3M', 'L6M', 'L12M']) as period,
+        unnest([
+            date_trunc('month', as_of_date), date_trunc('quarter', as_of_date), date_trunc('year', as_of_date),
+            end_date - interval 3 month, end_date - interval 6 month, start_date
+        ])::date as start_date,
+        end_date
+    from {{ ref('insights_window') }}
+    where as_of_date is not null
+)
+
+select
+    *,
+    (start_date - interval 12 month)::date as start_year_before,
+    (end_date - interval 12 month)::date as end_year_before
+from periods

@@ -1,0 +1,23 @@
+models:
+  - name: int_periods
+    description: One row for each period that ends with the as-of date. Each `end_` is the day after.
+
+unit_tests:
+  - name: periods_end_with_the_as_of_date_now_and_a_year_before
+    model: int_periods
+    given:
+      - input: ref('insights_window')
+        format: csv
+        rows: |
+          as_of_date,start_date,end_date
+          2024-05-09,2023-05-10,2024-05-10
+    expect:
+      format: csv
+      rows: |
+        period,start_date,start_year_before,end_year_before
+        MTD,2024-05-01,2023-05-01,2023-05-10
+        QTD,2024-04-01,2023-04-01,2023-05-10
+        YTD,2024-01-01,2023-01-01,2023-05-10
+        L3M,2024-02-10,2023-02-10,2023-05-10
+        L6M,2023-11-10,2022-11-10,2023-05-10
+        L12M,2023-05-10,2022-05-10,2023-05-10

@@ -1,0 +1,56 @@
+models:
+  - name: customer_cross_sell
+    description: >
+      One row for each customer and popular product of their segment that they lack. A view, quickest for one
+      customer.
+    config:
+      contract: {enforced: true}
+    columns:
+      - name: customer_id
+        data_type: varchar
+        description: The customer's contact id, after merges.
+      - name: product_id
+        data_type: varchar
+        description: The product.
+      - name: buyer_share
+        data_type: double
+        description: The fraction of the segment that buys it.
+      - name: cross_sell_opportunity
+        data_type: decimal(18, 4)
+        description: "{{ doc('cross_sell_opportunity') }}"
+
+unit_tests:
+  - name: a_customer_is_offered_the_popular_products_that_they_lack_or_sent_back
+    model: customer_cross_sell
+    given:
+      - input: ref('customer_product_monthly')
+        format: csv
+        rows: |
+          customer_id,product_id,revenue,quantity
+          a,has,5,1
+          a,returned,0,0
+      - input: ref('dim_customers')
+        format: csv
+        rows: |
+          customer_id
+          a
+      - input: ref('customer_insights')
+        format: csv
+        rows: |
+          customer_id,segment
+          a,g
+      - input: ref('segment_products')
+        format: csv
+        rows: |
+          segment,product_id,cross_sell_value
+          g,has,1
+          g,returned,2
+          g,lacks,3
+          g,rare,0
+          other,lacks,9
+    expect:
+      format: csv
+      rows: |
+        product_id,cross_sell_opportunity
+        returned,2
+        lacks,3

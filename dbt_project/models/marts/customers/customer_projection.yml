@@ -1,0 +1,53 @@
+models:
+  - name: customer_projection
+    description: >
+      Three rows for each customer in the window: the months after its last whole one. They continue the least-squares
+      line through the whole months, or their mean where there is too little history. Seasons are not modelled.
+    config:
+      contract: {enforced: true}
+    columns:
+      - name: customer_id
+        data_type: varchar
+        description: The customer's contact id, after merges.
+      - name: pricing_month
+        data_type: date
+        description: "{{ doc('pricing_month') }}"
+      - name: revenue
+        data_type: decimal(18, 4)
+        description: Projected revenue, never below zero.
+      - name: margin
+        data_type: decimal(18, 4)
+        description: Projected margin; zero where no revenue is projected, and null where none is known.
+      - name: quantity
+        data_type: decimal(18, 4)
+        description: Projected units, never below zero.
+
+unit_tests:
+  - name: the_line_through_the_months_goes_on_but_not_below_zero
+    model: customer_projection
+    given:
+      - input: ref('int_customer_sums')
+        format: csv
+        rows: |
+          customer_id,months_with_sales,revenue_l12m_sum,revenue_l12m_moment
+          10 20 up to 120,4095,780,2860
+          125 115 down to 15,4095,840,-2860
+          120 once,1,120,1320
+      - input: ref('insights_window')
+        format: csv
+        rows: |
+          first_whole_month,l12m_months,ytd_months,start_date,end_date
+          2024-01-01,12,12,2024-01-01,2025-01-01
+    expect:
+      format: csv
+      rows: |
+        customer_id,pricing_month,revenue
+        10 20 up to 120,2025-01-01,130
+        10 20 up to 120,2025-02-01,140
+        10 20 up to 120,2025-03-01,150
+        125 115 down to 15,2025-01-01,5
+        125 115 down to 15,2025-02-01,0
+        125 115 down to 15,2025-03-01,0
+        120 once,2025-01-01,10
+        120 once,2025-02-01,10
+        120 once,2025-03-01,10

@@ -1,0 +1,55 @@
+models:
+  - name: customer_waterfall
+    description: >
+      One row for each customer in the window and step from list price to margin, summed from the lines. Steps of zero
+      are left out.
+    config:
+      contract: {enforced: true}
+    columns:
+      - name: customer_id
+        data_type: varchar
+        description: The customer's contact id, after merges.
+      - name: position
+        data_type: integer
+        description: The order of the steps, the same for all customers.
+      - name: step
+        data_type: varchar
+        description: "`List price`, each named discount, `Other discounts`, `Invoice price`, `Revenue with unknown cost`, `Cost` or `Margin`."
+      - name: is_total
+        data_type: boolean
+        description: The amount is a level. The others are the changes from one level to the next.
+      - name: amount
+        data_type: decimal(18, 4)
+        description: In the currency of the reports. A deduction is negative.
+
+unit_tests:
+  - name: the_waterfall_steps_from_list_price_to_margin_and_stops_where_no_cost_is_known
+    model: customer_waterfall
+    overrides:
+      vars:
+        discount_columns: [volume_discount]
+    given:
+      - input: ref('int_customer_slices')
+        format: sql
+        rows: |
+          select 'a' as customer_id, date '2024-01-01' as slice_date, 100 as list_revenue, 15 as volume_discount,
+          80 as revenue, 70 as revenue_with_margin, 30 as margin, 1 as quantity
+          union all select 'b', date '2024-01-01', 5, null, 5, null, null, 1
+      - input: ref('insights_window')
+        format: csv
+        rows: |
+          first_whole_month,l12m_months,ytd_months,start_date,end_date
+          2024-01-01,12,12,2024-01-01,2025-01-01
+    expect:
+      format: csv
+      rows: |
+        customer_id,step,amount
+        a,List price,100
+        a,Volume discount,-15
+        a,Other discounts,-5
+        a,Invoice price,80
+        a,Revenue with unknown cost,-10
+        a,Cost,-40
+        a,Margin,30
+        b,List price,5
+        b,Invoice price,5

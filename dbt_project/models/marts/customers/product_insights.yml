@@ -1,0 +1,105 @@
+models:
+  - name: product_insights
+    description: One row for each product with sales in the window, with or without a customer.
+    config:
+      contract: {enforced: true}
+    columns:
+      - name: product_id
+        data_type: varchar
+        description: The product.
+        data_tests: [unique]
+      - name: product_name
+        data_type: varchar
+        description: That of its record, else of its latest line.
+      - name: category
+        data_type: varchar
+        description: From its record.
+      - name: revenue
+        data_type: decimal(38, 4)
+        description: "{{ doc('revenue') }}"
+      - name: margin
+        data_type: decimal(38, 4)
+        description: "{{ doc('margin') }}"
+      - name: quantity
+        data_type: decimal(38, 4)
+        description: Units, after returns.
+      - name: margin_share
+        data_type: double
+        description: "{{ doc('margin_share') }}"
+      - name: active_months
+        data_type: integer
+        description: "{{ doc('active_months') }}"
+      - name: revenue_trend
+        data_type: double
+        description: "{{ doc('revenue_trend') }}"
+      - name: margin_trend
+        data_type: double
+        description: The trend of margin.
+      - name: volume_trend
+        data_type: double
+        description: The trend of quantity.
+      - name: revenue_trend_ytd
+        data_type: double
+        description: "{{ doc('revenue_trend_ytd') }}"
+      - name: margin_trend_ytd
+        data_type: double
+        description: "{{ doc('margin_trend_ytd') }}"
+      - name: volume_trend_ytd
+        data_type: double
+        description: "{{ doc('volume_trend_ytd') }}"
+      - name: health_score
+        data_type: double
+        description: "{{ doc('health_score') }}"
+      - name: health_class
+        data_type: varchar
+        description: "{{ doc('health_class') }}"
+      - name: revenue_class
+        data_type: varchar
+        description: "`A` to `D`, by running share of positive revenue."
+      - name: volume_class
+        data_type: varchar
+        description: "`Very High`, `High`, `Normal` or `Low`, by running share of positive quantity."
+      - name: product_type
+        data_type: varchar
+        description: "`Specialty` when its margin share over all customers exceeds `specialty_margin`, else `Commodity`."
+
+unit_tests:
+  - name: volume_classes_follow_the_running_share_and_a_specialty_earns_over_30_percent
+    model: product_insights
+    given:
+      - input: ref('customer_product_monthly')
+        format: csv
+        rows: |
+          product_id,pricing_month,quantity,revenue,margin,revenue_with_margin
+          p0,2024-01-01,10,100,31,100
+          p1,2024-01-01,10,100,30,100
+          p2,2024-01-01,10,100,,
+          p3,2024-01-01,10,100,4,10
+          p4,2024-01-01,10,100,,
+          p5,2024-01-01,10,100,,
+          p6,2024-01-01,10,100,,
+          p7,2024-01-01,10,100,,
+          p8,2024-01-01,10,100,,
+          p9,2024-01-01,10,100,,
+          ,2024-01-01,999,999,,
+      - input: ref('insights_window')
+        format: csv
+        rows: |
+          first_whole_month,l12m_months,ytd_months,start_date,end_date
+          2024-01-01,12,12,2024-01-01,2025-01-01
+      - {input: "ref('int_product_names')", rows: []}
+      - {input: "source('collection', 'products')", rows: []}
+    expect:
+      format: csv
+      rows: |
+        product_id,volume_class,product_type
+        p0,Very High,Specialty
+        p1,High,Commodity
+        p2,Normal,Commodity
+        p3,Normal,Specialty
+        p4,Normal,Commodity
+        p5,Normal,Commodity
+        p6,Normal,Commodity
+        p7,Low,Commodity
+        p8,Low,Commodity
+        p9,Low,Commodity

@@ -1,0 +1,82 @@
+"""The files that a build has written, ready to be listed in the ledger."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+
+from footfall.dbt.build import Build, staged_relation_of
+from footfall.dbt.graph import BY_BATCH, BY_DAY, BY_MONTH, PINNED_VIEW, Node
+from footfall.ledger import files
+from footfall.ledger.database import Transaction
+from footfall.ledger.files import DataFile, StoredModel
+from footfall.ledger.pool import Work
+from footfall.storage import engine, sql, writer
+from footfall.storage.snapshot import PINNED
+from footfall.storage.worker import Worker
+
+
+@dataclass(frozen=True)
+class Written:
+    build: Build
+    nodes: Sequence[Node]
+    files: dict[str, list[DataFile]]
+    models: dict[str, StoredModel]
+
+    @classmethod
+    def of(cls, build: Build, worker: Worker, nodes: Sequence[Node]) -> "Written":
+        # Writing one table by day does not keep the processors busy.
+        with ThreadPoolExecutor(2) as threads:
+            written = threads.map(partial(_write, build, worker), nodes)
+            by_name = {node.name: found for node, found in zip(nodes, written, strict=True)}
+        return cls(build, nodes, by_name, {node.name: _describe(build, node) for node in nodes})
+
+    @property
+    def rows(self) -> dict[str, int]:
+        return {name: sum(file.rows for file in found) for name, found in self.files.items()}
+
+    def list_in(self, tx: Transaction, area: str) -> None:
+        """Put the files in the place of those that they replace. A batch only adds to what its round has."""
+        scope = self.build.scope
+        for node in self.nodes:
+            if node.kind == BY_DAY:
+                files.remove_parts(tx, area, node.name, scope.leases[Work.DAY])
+            elif node.kind != BY_BATCH or scope.refresh is None:
+                files.remove_parts(tx, area, node.name)
+                files.add(tx, area, self.build.kept_files(node))
+            files.add(tx, area, self.files[node.name])
+            files.store_model(tx, area, self.models[node.name])
+        for table in {table for node in self.nodes if node.kind == PINNED_VIEW for table in node.sources}:
+            files.remove_parts(tx, area, PINNED + table)
+            files.add(tx, area, [file._replace(table=PINNED + table) for file in scope.collection.files(table)])
+
+
+def _rows_of(build: Build, node: Node) -> str:
+    return f"from {staged_relation_of(node) if node.id in build.staged else node.relation}"
+
+
+def _write(build: Build, worker: Worker, node: Node) -> list[DataFile]:
+    if node.kind == PINNED_VIEW:
+        return []
+    query = _rows_of(build, node)
+    if node.kind == BY_DAY:
+        query = f"select *, {sql.name(node.day_column)} as {writer.PART} {query}"
+    elif node.kind in (BY_MONTH, BY_BATCH):
+        query = f"select *, pricing_month as {writer.PART} {query}"
+    with build.db.cursor() as db:
+        written = writer.write_scratch(db, worker, node.name, query)
+    if node.kind == BY_DAY:
+        # Only a lease gives the right to replace a day.
+        leased = set(build.scope.leases[Work.DAY])
+        written = [file for file in written if file.part in leased]
+    elif node.kind in (BY_MONTH, BY_BATCH):
+        written = [file._replace(part=file.part[:7]) for file in written]
+    return writer.keep(worker, build.scope.target.area, written)
+
+
+def _describe(build: Build, node: Node) -> StoredModel:
+    found = engine.layout_of(build.db, _rows_of(build, node))
+    layout = tuple((name, "VARCHAR" if type_ == '"NULL"' else type_) for name, type_ in found)
+    # The published file has another name than this database.
+    view_sql = build.view_queries[node.id].replace('"memory".', "") if node.kind == PINNED_VIEW else None
+    return StoredModel(node.name, node.schema, node.alias, layout, view_sql, build.graph.depths[node.id])

@@ -1,0 +1,62 @@
+"""A refresh of the primary's insights one step at a time, for a scheduler that hands the batches out."""
+
+import math
+
+from footfall.dbt.graph import STAGES
+from footfall.dbt.project import current_graph
+from footfall.entities import ORDER_ITEMS
+from footfall.errors import FootfallError
+from footfall.insights.refresh import request_refresh
+from footfall.ledger import pool, rounds, targets
+from footfall.ledger.pool import Work
+from footfall.processing.drain import Drain, drain
+from footfall.processing.report import WorkReport
+from footfall.processing.staleness import queue_stale_work
+from footfall.storage.snapshot import Snapshot
+from footfall.workspace import Workspace
+
+_HELD_SECONDS = 1800
+"""If the scheduler has not done a batch by then, whoever comes along does."""
+
+
+def hand_out_batches(workspace: Workspace, most: int, batch_by: str | None, full: bool) -> list[str]:
+    """Plan a round of about `most` batches at most, and return the keys of those that have work to do."""
+    queue_stale_work(workspace, current_graph(workspace))
+    with workspace.ledger.read() as tx:
+        lines = Snapshot.take(tx, workspace.store).rows(ORDER_ITEMS.name)
+    chosen = workspace.settings.insights
+    batching = {"batch_by": batch_by or chosen.batch_by, "batch_rows": max(chosen.batch_rows, math.ceil(lines / most))}
+    workspace.settings = workspace.settings.model_copy(update={"insights": chosen.model_copy(update=batching)})
+    request_refresh(workspace, full=full)
+    planning = _primary(workspace)
+    planning.plan_insights()
+    if planning.report.failures:
+        raise FootfallError(planning.report.failures[0])
+    with workspace.ledger.write() as tx:
+        waiting = pool.items(tx, planning.target, Work.BATCH)
+        pool.revive(tx, waiting)
+        keys = [item.key for item in waiting]
+        pool.hold(tx, planning.target, Work.BATCH, keys, _HELD_SECONDS)
+    return keys
+
+
+def build_batch(workspace: Workspace, key: str) -> WorkReport:
+    """Nothing is done for a batch that is already in."""
+    batching = _primary(workspace)
+    with workspace.ledger.write() as tx:
+        is_planned = rounds.current(tx, batching.target) is not None
+        pool.revive(tx, [item for item in pool.items(tx, batching.target, Work.BATCH) if item.key == key])
+    if not is_planned:
+        batching.plan_insights()
+    batching.batches([key])
+    return batching.report
+
+
+def publish_batches(workspace: Workspace) -> WorkReport:
+    """Build any batch that is still out, then the figures that need all customers, and what reads them."""
+    return drain(workspace, STAGES[STAGES.index(Work.INSIGHTS) :])
+
+
+def _primary(workspace: Workspace) -> Drain:
+    with workspace.ledger.read() as tx:
+        return Drain(workspace, targets.primary(tx))
