@@ -22,6 +22,15 @@ def shop(tmp_path):
 
 
 @pytest.fixture
+def bucket(monkeypatch):
+    from s3 import S3Bucket
+
+    made = S3Bucket(monkeypatch)
+    yield made
+    made.close()
+
+
+@pytest.fixture
 def shared() -> Path:
     if not SHARED.is_dir():
         pytest.skip(f"{SHARED} holds the real data and the yardstick, and is not here")

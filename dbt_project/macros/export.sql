@@ -4,6 +4,16 @@
 {%- endmacro %}
 
 
+{# A value that describes a person, as `[export] personal_fields` wants it. #}
+{% macro personal(name, value) -%}
+    {%- set handling = 'keep' if name in setting('export.plain_columns', []) else setting('export.personal_fields') -%}
+    {%- if handling == 'hash' -%}
+        sha256({{ text(fact('salt')) }} || lower(({{ value }})::varchar))
+    {%- else -%}
+        {{ 'null::varchar' if handling == 'omit' else value }}
+    {%- endif -%}
+{%- endmacro %}
+
 {# A map of those (key, expression) pairs that have a value. #}
 {% macro text_map(pairs) -%}
     {%- if pairs -%}
@@ -18,11 +28,13 @@
 {%- endmacro %}
 
 
-{# The columns that were sent beside the native ones, as a map. `side` is `first` for a source's rows. #}
+{# The columns that were sent beside the native ones, as a map. Any of them may be personal.
+   `side` is `first` for a source's rows. #}
 {% macro sent_map(entity, rows=none, side='last') -%}
     {%- set pairs = [] -%}
     {%- for name in fact('sent_columns.' ~ entity, []) -%}
-        {%- do pairs.append((name, (rows ~ '.' if rows else '') ~ sent_columns(entity)[loop.index0][0 if side == 'first' else 1])) -%}
+        {%- set column = sent_columns(entity)[loop.index0][0 if side == 'first' else 1] -%}
+        {%- do pairs.append((name, personal(name, (rows ~ '.' if rows else '') ~ column))) -%}
     {%- endfor -%}
     {{ text_map(pairs) }}
 {%- endmacro %}

@@ -3,6 +3,7 @@ import json
 from datetime import date
 
 import duckdb
+import polars
 import pyarrow.dataset
 
 from helpers import view
@@ -24,6 +25,9 @@ def exported(shop, day, to):
     for entity in ENTITIES:
         db.register(entity, pyarrow.dataset.dataset(folder / entity, partitioning="hive").to_table())
         assert db.table(entity).shape[0] == manifest["rows"][entity]
+        assert (
+            polars.read_parquet(folder / entity, hive_partitioning=True, glob=False).height == manifest["rows"][entity]
+        )
     return manifest, lambda query: db.execute(query).fetchall()
 
 
@@ -73,7 +77,11 @@ def test_recent_and_changed_days_are_rebuilt_and_the_others_carried_over(shop, t
     assert query("select count(*) from events") == [(7,)]
     (carried,) = (tmp_path / "lake/2024-01-21/events/meta_created_at_date=2024-01-01").iterdir()
     assert carried.stat().st_nlink == 2
+
+    shop.configure("[export]\nkeep_days = 1")
+    (tmp_path / "lake/2020-01-01").mkdir()
     assert exported(shop, "2024-01-21", tmp_path / "lake")[0]["rows"] == manifest["rows"]
+    assert sorted(path.name for path in (tmp_path / "lake").glob("2*")) == ["2020-01-01", "2024-01-21"]
 
 
 def test_entities_without_rows_are_readable_and_a_future_date_is_refused(shop, tmp_path):
@@ -82,3 +90,54 @@ def test_entities_without_rows_are_readable_and_a_future_date_is_refused(shop, t
     assert set(manifest["rows"].values()) == {0}
     assert query("select meta_ref, core_page from events") == []
     assert "has not come yet" in shop("export", "--date", date(2199, 1, 1), code=2).err
+
+
+def test_types_are_exact_and_personal_fields_can_be_hashed_or_left_out(shop, tmp_path):
+    shop.ingest(
+        "events",
+        [view("2024-01-08T10:00:00.123456789+02:00", engagement_value=9007199254740993, monetary_value="0.10")],
+    )
+    shop.ingest("contacts", "contact_id,name,email,phone,tier\na,Ann,ann@example.com,555,gold\nb,,ANN@example.com,,\n")
+    shop.configure('[export]\npersonal_fields = "hash"\nplain_columns = ["tier"]')
+    _, query = exported(shop, "2024-01-10", tmp_path / "lake")
+    assert query("select engagement_value, monetary_value::varchar, epoch_us(meta_created_at) from events") == [
+        (9007199254740993, "0.1000", 1704700800123456)
+    ]
+    (bxt, ext), (other, _) = query("select bxt, ext from guests where type = 'CUSTOMER' order by meta_ref")
+    assert bxt["email"] == other["email"] != hashlib.sha256(b"ann@example.com").hexdigest()
+    assert ([len(value) for value in (*bxt.values(), ext["phone"])], ext["tier"]) == ([64, 64, 64], "gold")
+
+    shop.configure('[export]\npersonal_fields = "omit"')
+    _, query = exported(shop, "2024-01-10", tmp_path / "lake")
+    assert query("select distinct bxt, ext from guests") == [({}, {})]
+
+
+def test_s3_carries_days_by_copy_and_shows_no_marker_over_a_partial_folder(shop, bucket, tmp_path):
+    def fail_from_the_third_file(status, times):
+        uploads = iter([None, None, *[status] * times])
+        bucket.interfere = lambda method, path: next(uploads, None) if method == "PUT" and ".parquet" in path else None
+
+    shop.ingest("events", [view(f"2024-01-{day:02} 10:00") for day in (1, 5, 19)])
+    export = ["export", "--date", "2024-01-20", "--to", bucket.url]
+    fail_from_the_third_file("403 Forbidden", 99)
+    assert bucket.url in shop(*export, code=1).err
+    assert len(bucket.names()) == 2
+    fail_from_the_third_file("503 Slow Down", 1)
+    shop(*export)
+    shop("export", "verify", bucket.url)
+
+    shop.ingest("events", [view("2024-01-05 11:00", "late")])
+    bucket.requests.clear()
+    assert "2 days rebuilt, 1 carried" in shop("export", "--date", "2024-01-21", "--to", bucket.url).out
+    copied = {path.split("=")[1][:10] for method, path in bucket.requests if method == "COPY"}
+    assert copied == {"2024-01-01"}
+
+    fail_from_the_third_file("403 Forbidden", 99)
+    shop(*export, code=1)
+    assert "2024-01-20/_SUCCESS" not in bucket.names()
+    assert "no _SUCCESS" in shop("export", "verify", f"{bucket.url}/2024-01-20", code=1).err
+    bucket.interfere = lambda *_: None
+    shop(*export)
+    shop("export", "copy", f"{bucket.url}/2024-01-20", tmp_path / "copy")
+    shop("export", "verify", tmp_path / "copy")
+    assert polars.read_parquet(tmp_path / "copy/2024-01-20/events").height == 4

@@ -133,7 +133,7 @@ def test_dagster_builds_the_batches_one_by_one_by_the_attribute_from_its_launchp
             return dg.materialize(defs.assets, selection=asset, resources=defs.resources, instance=instance, **options)
 
         config = {"ops": {"plan_batches": {"config": {"batch_by": "region"}}}}
-        launch = ["job", "execute", "-m", "footfall.definitions", "-j", "insights", "--config-json", json.dumps(config)]
+        launch = ["job", "execute", "-m", "footfall.definitions", "-j", "insights", "-c", shop.file(json.dumps(config))]
         job = shop.start("dagster", *launch, DAGSTER_HOME=str(tmp_path))
         assert job.wait() == 0, job.log.read_text()
         assert instance.get_dynamic_partitions("insight_batches") == ["batch-0001", "batch-0002"]

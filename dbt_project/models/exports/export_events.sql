@@ -38,10 +38,11 @@ select
     {%- for column in [
         'event_id', 'visitor_id', 'contact_id', 'source_session_id', 'sequence', 'name', 'engagement_value',
         'monetary_value', 'duration_seconds', 'referring_site', 'channel', 'campaign', 'country', 'region', 'city',
-        'device', 'browser', 'os', 'user_agent'
+        'device', 'browser', 'os'
     ] %}
         events.{{ column }},
     {%- endfor %}
+    {{ personal('user_agent', 'events.user_agent') }} as user_agent,
     {{ clean_url('events.referrer') }} as referrer
 from events
 inner join sessions

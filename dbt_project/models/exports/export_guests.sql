@@ -44,9 +44,9 @@ select
     guests.guest_ref as meta_ref,
     if(guests.visitor_id is null, 'CUSTOMER', 'VISITOR') as type,
     {{ text_map([
-        ('name', 'coalesce(contacts.name, customers.customer_name)'),
-        ('email', 'contacts.email'),
-        ('identifiers', 'contacts.identifiers')
+        ('name', personal('name', 'coalesce(contacts.name, customers.customer_name)')),
+        ('email', personal('email', 'contacts.email')),
+        ('identifiers', personal('identifiers', 'contacts.identifiers'))
     ]) }} as bxt,
     {{ sent_map('contacts', 'contacts', 'first') }} as ext,
     guests.first_at as core_first_seen_at,

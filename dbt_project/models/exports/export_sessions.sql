@@ -49,7 +49,7 @@ select
         'visitor_id', 'contact_id', 'events', 'page_views', 'is_bounce', 'conversions', 'engagement_value',
         'time_on_site_seconds', 'entry_page', 'exit_page', 'visitor_type', 'channel', 'campaign', 'campaign_group',
         'referring_site', 'traffic_source', 'traffic_medium', 'country', 'region', 'city', 'device', 'browser', 'os',
-        'language', 'user_agent', 'source_session_id', 'session_number'
+        'language', personal('user_agent', 'user_agent') ~ ' as user_agent', 'source_session_id', 'session_number'
     ] | join(', ') }}
 from sessions
 left join activity on sessions.session_id = activity.session_id

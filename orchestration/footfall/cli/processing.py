@@ -1,6 +1,5 @@
-"""Commands that turn the collection into reports and exports."""
+"""Commands that turn the collection into reports."""
 
-from datetime import date
 from typing import Annotated
 
 import typer
@@ -55,24 +54,3 @@ def insights(
         summaries.show_batch_work(report)
         summaries.show_insights(summarize(workspace))
     finish(report.failures, set_aside(workspace))
-
-
-@app.command()
-def export(
-    context: typer.Context,
-    export_date: Annotated[
-        date | None,
-        typer.Option(
-            "--date", parser=parse_date, metavar="DATE", help="Export all before this day began. Default: today."
-        ),
-    ] = None,
-    to: Annotated[str | None, typer.Option(metavar="DIR", help="Default: exports/ in the workspace.")] = None,
-) -> None:
-    """Write a day's lake export."""
-    from footfall.export.lake import export_day
-
-    workspace = workspace_of(context)
-    workspace.require_existing()
-    with progress("Exporting"):
-        result = export_day(workspace, export_date, to)
-    finish(set_aside=summaries.show_export(result))

@@ -31,6 +31,7 @@ def facts_for(settings: Settings, scope: Scope, today: date) -> dict[str, Any]:
         "sales_money": money_of(settings, collection, ORDER_ITEMS.name, ORDERS.name),
         "pinned_as_of": scope.pinned_as_of and str(scope.pinned_as_of),
         "today": str(today),
+        "salt": scope.salt,
         "cutoff": scope.cutoff and scope.cutoff.isoformat(),
     }
 

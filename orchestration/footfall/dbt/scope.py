@@ -8,7 +8,7 @@ from pathlib import Path
 from footfall import days
 from footfall.entities import EVENTS
 from footfall.ledger import pool
-from footfall.ledger.database import Transaction
+from footfall.ledger.database import SALT, Transaction
 from footfall.ledger.files import COLLECTION
 from footfall.ledger.pool import Work
 from footfall.ledger.rounds import Signatures
@@ -44,6 +44,7 @@ class Scope:
     pinned_as_of: date | None = None
     cutoff: datetime | None = None
     """For an export: the instant from which nothing is to be seen."""
+    salt: str = ""
 
     @classmethod
     def take(cls, tx: Transaction, store: Path, target: str) -> "Scope":
@@ -54,7 +55,7 @@ class Scope:
                 waiting.setdefault(item.kind, set()).add(item.key)
         pinned = tx.get(PINNED_AS_OF)
         snapshots = Snapshot.take(tx, store), Snapshot.take(tx, store, target)
-        return cls(*snapshots, waiting=waiting, pinned_as_of=pinned and date.fromisoformat(pinned))
+        return cls(*snapshots, waiting=waiting, pinned_as_of=pinned and date.fromisoformat(pinned), salt=tx.get(SALT))
 
     @classmethod
     def empty(cls, store: Path) -> "Scope":

@@ -31,6 +31,7 @@ def build_definitions(root: Path) -> dg.Definitions:
             reporting,
             retry,
             lake_export,
+            export.export_ready,
             rebuild.rebuild_cursor,
             rebuild.secondary_target,
         ],
@@ -39,6 +40,7 @@ def build_definitions(root: Path) -> dg.Definitions:
         sensors=[
             automation.landing_sensor(run_job),
             automation.retry_sensor(retry_job),
+            export.export_success,
             outside_work.outside_work_sensor(models),
         ],
         schedules=[automation.daily_run(run_job, zone), automation.daily_export(export_job, zone)],

@@ -1,5 +1,6 @@
 """Writes the export's entities from their dbt models, as of one snapshot and one cut-off."""
 
+import uuid
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
@@ -10,8 +11,8 @@ from footfall.dbt.build import Build, staged_relation_of
 from footfall.dbt.graph import Node
 from footfall.dbt.scope import Scope
 from footfall.errors import FootfallError
-from footfall.export.manifest import DAILY_ENTITIES, DAY_COLUMN, WHOLE_ENTITIES, ExportedFile
 from footfall.ingest.inputs import digest_of
+from footfall.lake.manifest import DAILY_ENTITIES, DAY_COLUMN, WHOLE_ENTITIES, ExportedFile
 from footfall.processing import cursors
 from footfall.processing.builder import Builder
 from footfall.processing.isolated import withheld_from
@@ -85,7 +86,7 @@ def _write_days(builder: Builder, build: Build, cursor: list[date]) -> Iterator[
 
 
 def _write_one(builder: Builder, build: Build, entity: str, query: str, day: date | None) -> tuple[Path, ExportedFile]:
-    path = builder.worker.scratch / f"{entity}.parquet"
+    path = builder.worker.scratch / f"{uuid.uuid4().hex}.parquet"
     rows = engine.value_of(build.db, f"copy ({query}) to {sql.text(path)} (format parquet)")
     return _describe(path, entity, day, rows, 0)
 

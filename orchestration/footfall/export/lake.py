@@ -3,15 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
 
 from footfall import days
 from footfall.dbt.scope import Scope
 from footfall.errors import FootfallError, UsageError
+from footfall.export.destinations import apply_retention, destination_of, note_export
 from footfall.export.entities import SESSIONS, as_of_cutoff, export_models, write_entities
-from footfall.export.folder import Folder
-from footfall.export.manifest import DAILY_ENTITIES, WHOLE_ENTITIES, ExportedFile, Manifest
 from footfall.export.plan import plan_days, signatures_of
+from footfall.lake.manifest import DAILY_ENTITIES, WHOLE_ENTITIES, ExportedFile, Manifest
+from footfall.lake.place import Origin, Place, Stored
 from footfall.ledger import pool, targets
 from footfall.ledger.database import LAST_EXPORT
 from footfall.ledger.pool import Item, Work
@@ -20,10 +20,12 @@ from footfall.processing.drain import builder_for, drain
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 
+_SETTINGS_THAT_SHAPE = {"client_key", "personal_fields", "plain_columns"}
+
 
 @dataclass(frozen=True)
 class Export:
-    location: Path
+    location: str
     manifest: Manifest
 
 
@@ -31,30 +33,32 @@ def export_day(workspace: Workspace, export_date: date | None = None, to: str | 
     export_date = export_date or workspace.today()
     if export_date > workspace.today():
         raise UsageError(f"The export of {export_date} holds everything up to a midnight that has not come yet.")
-    destination = _destination(workspace, to)
+    destination = destination_of(workspace, to)
     work = drain(workspace, [Work.DAY, Work.INSIGHTS])
     if work.failures:
         raise FootfallError(f"The reports are not up to date, so nothing was exported. {work.failures[-1]}")
-    with destination.drafting(), Worker(workspace, "export") as worker:
-        manifest = _write(builder_for(worker), export_date, destination)
-        destination.complete(manifest)
+    with Worker(workspace, "export") as worker, destination.writing():
+        note_export(workspace, destination, export_date)
+        manifest = write_export(builder_for(worker), export_date, destination)
+        location = destination.location_of(export_date)
         with worker.commit() as tx:
-            tx.set(
-                LAST_EXPORT,
-                {"date": str(export_date), "location": str(destination.location_of(export_date)), "at": tx.now},
-            )
-    return Export(destination.location_of(export_date), manifest)
+            tx.set(LAST_EXPORT, {"date": str(export_date), "location": location, "at": tx.now})
+        apply_retention(workspace, destination, spared=export_date)
+    return Export(location, manifest)
 
 
-def _destination(workspace: Workspace, to: str | None) -> Folder:
-    place = to or workspace.settings.export.destination
-    if "://" in place:
-        raise UsageError(f"{place} is not a local folder.")
-    # A folder in the settings goes with the workspace; one on the command line is where the user stands.
-    return Folder(((Path() if to else workspace.root) / Path(place).expanduser()).resolve())
+def write_export(builder: Builder, export_date: date, destination: Place) -> Manifest:
+    """From the primary as it stands. The caller holds the destination for writing."""
+    origins: dict[str, Origin] = {}
+    manifest = _prepare(builder, export_date, destination, origins)
+    # A worker that an erasure has cut off must not publish what it read before.
+    with builder.worker.commit():
+        pass
+    destination.publish(manifest, origins)
+    return manifest
 
 
-def _write(builder: Builder, export_date: date, destination: Folder) -> Manifest:
+def _prepare(builder: Builder, export_date: date, destination: Place, origins: dict[str, Origin]) -> Manifest:
     workspace = builder.worker.workspace
     with workspace.ledger.read() as tx:
         target = targets.primary(tx)
@@ -69,7 +73,7 @@ def _write(builder: Builder, export_date: date, destination: Folder) -> Manifest
 
     shape = (
         [node.digest for node in export_models(builder)],
-        workspace.settings.model_dump_json(include={"timezone", "export"}),
+        workspace.settings.model_dump_json(include={"timezone": True, "export": _SETTINGS_THAT_SHAPE}),
     )
     signatures = signatures_of(export_date, built_in, unsettled, repr(shape))
     session_days = {date.fromisoformat(part) for part in scope.target.parts(SESSIONS)}
@@ -82,11 +86,11 @@ def _write(builder: Builder, export_date: date, destination: Folder) -> Manifest
     files: list[ExportedFile] = []
     for origin, carried in plan.carried.values():
         for file in carried:
-            destination.carry(origin, file)
+            origins[file.path] = Stored(destination, f"{origin}/{file.path}")
             files.append(file)
     for path, file in write_entities(builder, scope, plan.rebuilt, export_date - days.ONE_DAY):
         if file.rows or not any(each.entity == file.entity for each in files):
-            destination.add(path, file)
+            origins[file.path] = path
             files.append(file)
 
     rows = Counter(dict.fromkeys((*WHOLE_ENTITIES, *DAILY_ENTITIES), 0))
@@ -99,7 +103,7 @@ def _write(builder: Builder, export_date: date, destination: Folder) -> Manifest
         rows=rows,
         rebuilt_days=plan.rebuilt,
         carried_days=sorted(plan.carried),
-        dead_letters=len(failed) + sum(item.kind == Work.SESSION for item in items),
+        dead_letters=len(failed) + sum(item.kind in (Work.SESSION, Work.BATCH) and bool(item.error) for item in items),
         lines_without_rate=sum(item.details["count"] for item in items if item.kind == Work.RATE),
         day_signatures=signatures,
         files=sorted(files, key=lambda file: file.path),

@@ -4,10 +4,11 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
+from itertools import islice
 
 from footfall import days
-from footfall.export.folder import Folder
-from footfall.export.manifest import SCHEMA_VERSION, ExportedFile
+from footfall.lake.manifest import SCHEMA_VERSION, ExportedFile
+from footfall.lake.place import Place
 
 ALWAYS_REBUILT_DAYS = 3
 _EXPORTS_SEARCHED = 10
@@ -35,19 +36,20 @@ def signatures_of(
     }
 
 
-def plan_days(export_date: date, with_data: Iterable[date], signatures: dict[date, str], destination: Folder) -> Plan:
+def plan_days(export_date: date, with_data: Iterable[date], signatures: dict[date, str], destination: Place) -> Plan:
     needed = {day for day in with_data if day < export_date}
     wanted = {day for day in needed & signatures.keys() if (export_date - day).days > ALWAYS_REBUILT_DAYS}
     carried: dict[date, tuple[date, list[ExportedFile]]] = {}
-    for _, earlier in zip(range(_EXPORTS_SEARCHED), destination.manifests(), strict=False):
+    for earlier in islice(destination.manifests(), _EXPORTS_SEARCHED):
         if not wanted:
             break
         files_by_day: dict[date | None, list[ExportedFile]] = {}
         for file in earlier.files:
             files_by_day.setdefault(file.day, []).append(file)
+        sizes = destination.list(str(earlier.export_date))
         for day in sorted(wanted):
             files = files_by_day.get(day, [])
-            is_intact = all(destination.holds(earlier.export_date, file) for file in files)
+            is_intact = all(sizes.get(f"{earlier.export_date}/{file.path}") == file.bytes for file in files)
             if earlier.day_signatures.get(day) == signatures[day] and is_intact:
                 carried[day] = (earlier.export_date, files)
                 wanted.remove(day)

@@ -1,5 +1,6 @@
 """Opens the ledger and hands out its transactions."""
 
+import secrets
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -15,6 +16,8 @@ from footfall.ledger import schema
 
 FORMAT_VERSION = 1
 CREATED_ON = "created_on"
+SALT = "salt"
+"""A secret of the workspace, with which personal data is hashed."""
 LAST_EXPORT = "last_export"
 _BUSY_SECONDS = 300
 _format = sa.Table("alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True))
@@ -84,6 +87,7 @@ def _bring_to_current_format(db: sa.Connection, path: Path) -> None:
         db.execute(sa.insert(_format).values(version_num=str(FORMAT_VERSION)))
         db.execute(sa.insert(schema.revision).values(number=0))
         db.execute(sa.insert(schema.state).values(key=CREATED_ON, value=time.strftime("%Y-%m-%d")))
+        db.execute(sa.insert(schema.state).values(key=SALT, value=secrets.token_hex(16)))
         return
     found = int(db.execute(sa.select(_format.c.version_num)).scalar_one())
     if found > FORMAT_VERSION:

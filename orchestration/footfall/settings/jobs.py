@@ -58,6 +58,9 @@ class Insights(Section):
 class Export(Section):
     destination: str = "exports"
     client_key: str = "footfall"
+    keep_days: int | None = Field(None, ge=1)
+    personal_fields: Literal["keep", "hash", "omit"] = "keep"
+    plain_columns: list[str] = []
 
 
 class Processing(Section):

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 MANIFEST, SUCCESS = "_MANIFEST.json", "_SUCCESS"
 SCHEMA_VERSION = 1
@@ -12,7 +12,8 @@ DAILY_ENTITIES = ("events", "sessions")
 
 
 class ExportedFile(BaseModel, frozen=True):
-    path: str
+    path: str = Field(pattern=r"^\w+(/\w[\w=.-]*)+$")
+    """Below the dated folder. A manifest from elsewhere cannot name a place outside it."""
     entity: str
     day: date | None
     rows: int
