@@ -40,6 +40,18 @@ def run_until_killed(root, phase, share):
     time.sleep(60)
 
 
+def forget_until_killed(root):
+    from footfall.ledger.erasures import Erasure
+    from footfall.privacy.forget import forget
+    from footfall.workspace import Workspace
+
+    def die_after_the_purge(step):
+        if step.startswith("Building"):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    forget(Workspace(root), Erasure(emails=["planted@example.com"], with_orders=True), die_after_the_purge)
+
+
 def crash_repeatedly(shop, kills, seed):
     """Returns how many kills fell in each phase."""
     chance = random.Random(seed)

@@ -7,32 +7,14 @@
 {%- endmacro %}
 
 
-{# A lookup's keys in the order in which they are tried: identifiers, then the e-mail address.
-   Identifiers are a JSON list of {provider, id}, a JSON object of ids by provider, or text separated by `;`. #}
+{# A lookup's keys in the order in which they are tried. Footfall defines `contact_keys` and `made_up_id`. #}
 {% macro lookup_keys(lookup) -%}
-    {%- set sent = '(' ~ lookup ~ ' ->> 0)' -%}
-    {%- set identifiers -%}
-        case try(json_type({{ sent }}))
-            when 'ARRAY' then [
-                coalesce(concat(one ->> 'provider', ':') || (one ->> 'id'), one ->> '$')
-                for one in json_extract({{ sent }}, '$[*]')
-            ]
-            when 'OBJECT' then [
-                one[1] || ':' || one[2] for one in list_zip(json_keys({{ sent }}), {{ sent }} ->> '$.*')
-            ]
-            else [nullif(trim(one), '') for one in string_split({{ sent }}, ';')]
-        end
-    {%- endset -%}
-    [
-        candidate for candidate in list_concat(list_sort({{ identifiers }}), ['email ' || ({{ lookup }} ->> 1)])
-        if candidate is not null
-    ]
+    contact_keys({{ lookup }} ->> 0, {{ lookup }} ->> 1)
 {%- endmacro %}
-
 
 {# The id of a contact that nobody has sent. It rests on the last key, which is the e-mail address if there is one. #}
 {% macro new_contact_id(lookup) -%}
-    'contact-' || md5({{ lookup_keys(lookup) }}[-1])[:16]
+    made_up_id({{ lookup_keys(lookup) }}[-1])
 {%- endmacro %}
 
 

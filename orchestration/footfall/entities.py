@@ -185,10 +185,12 @@ ENTITIES = {
 FIRST_EVENTS = "first_events"
 REJECTS = "rejects"
 OUTBOX = "outbox"
+SUPPRESSED = "suppressed"
 
 COLLECTION_COLUMNS: dict[str, dict[str, str]] = {
     **{entity.name: entity.stored_columns for entity in ENTITIES.values()},
     **{entity.versions_table: entity.stored_columns for entity in ENTITIES.values()},
+    SUPPRESSED: {"kind": "VARCHAR", "digest": "VARCHAR", "with_orders": "BOOLEAN"},
     FIRST_EVENTS: {"visitor_id": "VARCHAR", "occurred_at": Kind.INSTANT.sql_type},
     REJECTS: {ROW_ID: "BIGINT", SOURCE: "VARCHAR", "reason": "VARCHAR", "content": "VARCHAR"},
 }

@@ -12,13 +12,15 @@ from footfall.dbt.project import current_graph
 from footfall.entities import ENTITIES, REJECTS
 from footfall.errors import FootfallError
 from footfall.ingest.landing import arrivals
-from footfall.ledger import deliveries, pool, targets
+from footfall.ledger import deliveries, erasures, pool, targets
 from footfall.ledger.database import LAST_EXPORT, Transaction
 from footfall.ledger.pool import Item, Work
 from footfall.ledger.schema import publications, workers
 from footfall.rebuild.progress import RebuildProgress, rebuild_progress
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
+
+_UNFINISHED_ERASURE = "An erasure is not finished. Run `footfall forget`."
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ def read_status(workspace: Workspace) -> Status:
             amounts_without_rate=sum(
                 i.details["count"] for i in items if i.kind == Work.RATE and i.target == primary.area
             ),
-            problems=[*project_problems, *problems_of(items)],
+            problems=[*project_problems, *problems_of(items), *[_UNFINISHED_ERASURE] * erasures.is_unfinished(tx)],
             last_ingested_at=_instant(deliveries.last_ingested_at(tx)),
             last_published_at=_instant(tx.db.scalar(sa.select(sa.func.max(publications.c.published_at)))),
             newest_day=max(primary.parts("fct_sessions"), default=None),

@@ -7,6 +7,7 @@ import typer
 from footfall.cli import summaries
 from footfall.cli.arguments import parse_date, workspace_of
 from footfall.cli.exits import finish
+from footfall.cli.forgetting import finish_erasures
 from footfall.cli.output import progress
 
 app = typer.Typer()
@@ -23,7 +24,9 @@ def run(context: typer.Context) -> None:
         report = job.run(workspace, summaries.narrate(update))
     rejected = summaries.show_ingest(workspace, report.ingested)
     summaries.show_work(report.work)
-    finish(report.work.failures, [*summaries.refusals(report.ingested), *rejected, *set_aside(workspace)])
+    failures, remarks = finish_erasures(workspace)
+    refused = summaries.refusals(report.ingested)
+    finish([*report.work.failures, *failures], [*refused, *rejected, *remarks, *set_aside(workspace)])
 
 
 @app.command()

@@ -81,6 +81,7 @@ class Build:
     def open(self, db: Connection) -> None:
         self.db = db
         engine.prepare(db)
+        engine.define_identity(db)
         db.execute(f"create schema {STAGED_SCHEMA}")
         if self.scope.refresh and (batches := self.scope.refresh.batches) is not None:
             members = f"({self.scope.target.select(BATCH_MEMBERS)}) semi join (select unnest(?::varchar[]) as batch)"

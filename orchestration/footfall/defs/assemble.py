@@ -4,7 +4,7 @@ from pathlib import Path
 
 import dagster as dg
 
-from footfall.defs import automation, collection, export, outside_work, rebuild, reports
+from footfall.defs import automation, collection, export, forget, outside_work, rebuild, reports
 from footfall.defs.dbt_models import DbtModels
 from footfall.defs.insights import insights_definitions
 from footfall.defs.partitions import export_days, traffic_days
@@ -36,7 +36,15 @@ def build_definitions(root: Path) -> dg.Definitions:
             rebuild.secondary_target,
         ],
         asset_checks=[reports.health_checks],
-        jobs=[run_job, export_job, retry_job, rebuild.rebuild_job, rebuild.switch_job, rebuild.cancel_job],
+        jobs=[
+            run_job,
+            export_job,
+            retry_job,
+            rebuild.rebuild_job,
+            rebuild.switch_job,
+            rebuild.cancel_job,
+            forget.forget_job,
+        ],
         sensors=[
             automation.landing_sensor(run_job),
             automation.retry_sensor(retry_job),

@@ -8,8 +8,10 @@ import dagster as dg
 from footfall.dbt.graph import STAGES
 from footfall.defs.collection import COLLECTION_KEYS
 from footfall.defs.dbt_models import DbtModels
+from footfall.defs.forget import log_erasure
 from footfall.defs.resources import WorkspaceResource
 from footfall.ledger import targets
+from footfall.privacy.forget import finish_erasures
 from footfall.processing.drain import drain
 from footfall.processing.retry import revive_failed
 from footfall.processing.run import finish_chores
@@ -67,6 +69,7 @@ def _work_through_pool(
         context.instance.report_runless_asset_event(evaluation)
     if report.failures:
         raise dg.Failure(report.failures[0], allow_retries=False)
+    log_erasure(context.op_execution_context, finish_erasures(workspace))
     for problem in set_aside(workspace):
         context.log.warning("%s", problem)
     return dg.MaterializeResult(

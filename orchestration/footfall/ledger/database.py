@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -70,6 +70,15 @@ class Ledger:
         with self._engine.begin() as db:
             revision = db.execute(sa.update(schema.revision).values(number=number + 1).returning(number)).scalar_one()
             yield Transaction(db, revision, time.time())
+
+    def wipe_freed_space(self) -> None:
+        """Leave no deleted byte in the file or its journal."""
+        with closing(self._engine.raw_connection()) as connection:
+            cursor = connection.cursor()
+            cursor.execute("vacuum")
+            cursor.execute("pragma wal_checkpoint(truncate)")
+            if cursor.fetchall()[0][0]:
+                raise FootfallError("Another process keeps reading the ledger. End it, and run this again.")
 
     def close(self) -> None:
         self._engine.dispose()

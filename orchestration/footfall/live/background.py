@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import Self
 
 from footfall.dbt.graph import STAGES
+from footfall.errors import FootfallError
 from footfall.live.troubles import Troubles, log_attempt, start_logging
 from footfall.plugins.delivery import deliver, plugins_with_calls
+from footfall.privacy.forget import finish_erasures
 from footfall.processing.drain import drain
 from footfall.processing.team import settle_in_as_child
 from footfall.storage.upkeep import tidy_up
@@ -20,6 +22,8 @@ from footfall.workspace import Workspace
 
 _TICK_SECONDS = 0.5
 _UPKEEP_SECONDS = 5
+_ERASURE_SECONDS = 60
+"""Requests gather for this long, since a pass costs the same for one person as for a thousand."""
 _LONGEST_REST_SECONDS = 10
 _NICENESS = 15
 
@@ -61,12 +65,18 @@ def _work(root: Path) -> None:
         # Resting twice as long leaves the processors to the days when input never stops.
         time.sleep(min(2 * (time.monotonic() - started), _LONGEST_REST_SECONDS))
 
+    def erase() -> None:
+        workspace.reload_settings()
+        if errors := finish_erasures(workspace).errors:
+            raise FootfallError(errors[0])
+
     def call_plugins() -> None:
         workspace.reload_settings()
         for plugin in plugins_with_calls(workspace) - callers.keys():
             callers[plugin] = _repeat(partial(deliver, workspace, plugin, is_patient=False), _TICK_SECONDS)
 
     _repeat(build_whole_tables, _TICK_SECONDS)
+    _repeat(erase, _ERASURE_SECONDS)
     _repeat(call_plugins, _TICK_SECONDS)
     _repeat(lambda: tidy_up(workspace), _UPKEEP_SECONDS).join()
 

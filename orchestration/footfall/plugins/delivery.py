@@ -26,11 +26,11 @@ def plugins_with_calls(workspace: Workspace) -> set[str]:
 def deliver(
     workspace: Workspace, plugin: str, is_patient: bool, should_stop: Callable[[], bool] = lambda: False
 ) -> None:
-    """Oldest first. After a few failures in a row, the rest are left for the next pass."""
+    """Erasures first, then the oldest. After a few failures in a row, the rest are left for the next pass."""
     with workspace.ledger.read() as tx:
         keys = [
             item.key
-            for item in pool.items(tx, PLUGINS)
+            for item in sorted(pool.items(tx, PLUGINS), key=lambda item: not _is_erasure(item))
             if item.details["plugin"] == plugin and item.is_due(tx.now, is_patient)
         ]
     failures = 0
@@ -61,12 +61,18 @@ def _deliver_one(worker: Worker, item: Item) -> bool:
         pool.remove(tx, PLUGINS, Work.HOOK, [item.key])
         if all(other.details["batch"] != item.details["batch"] for other in pool.items(tx, PLUGINS)):
             files.remove_parts(tx, COLLECTION, OUTBOX, [item.details["batch"]])
+    if _is_erasure(item):
+        workspace.ledger.wipe_freed_space()
     return True
+
+
+def _is_erasure(item: Item) -> bool:
+    return bool(item.details["hook"] == "contacts_forgotten")
 
 
 def _calls(worker: Worker, item: Item) -> Iterator[dict[str, Any]]:
     details = item.details
-    if details["hook"] == "contacts_forgotten":
+    if _is_erasure(item):
         yield {
             "contact_ids": details["contact_ids"],
             "visitor_ids": details["visitor_ids"],

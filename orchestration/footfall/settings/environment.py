@@ -22,3 +22,8 @@ def child_environment(workspace: Path, **more: str) -> dict[str, str]:
     """The environment for a program that Footfall starts on this workspace."""
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
     return {**os.environ, "PATH": path, WORKSPACE_VARIABLE: str(workspace), **more}
+
+
+def dagster_home() -> Path | None:
+    home = os.environ.get("DAGSTER_HOME")
+    return Path(home).expanduser() if home else None

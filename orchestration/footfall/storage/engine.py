@@ -29,6 +29,10 @@ def prepare(db: Connection) -> None:
     db.execute("set global TimeZone = 'UTC'; set global Calendar = 'gregorian'; set enable_progress_bar = false")
 
 
+def define_identity(db: Connection) -> None:
+    db.execute(sql.script(__package__, "identity.sql"))
+
+
 def connect(processing: Processing, scratch: Path) -> Connection:
     db = duckdb.connect(config=options(processing, scratch))
     prepare(db)

@@ -94,6 +94,19 @@ def delete_replaced_files(workspace: Workspace, grace_seconds: float) -> None:
             _delete(workspace, unread, doomed)
 
 
+def delete_all_but_live_files(workspace: Workspace) -> None:
+    """With no grace for readers, and so only for a caller that has the workspace to itself."""
+    with workspace.lock(PUBLISH_LOCK):
+        with workspace.ledger.read() as tx:
+            replaced = tx.db.execute(sa.select(files).where(files.c.removed_in.is_not(None))).all()
+            live = set(tx.db.scalars(sa.select(files.c.path).where(files.c.removed_in.is_(None))))
+            published = set(tx.db.scalars(sa.select(publications.c.path)))
+        _delete(workspace, sorted(published - {workspace.reporting.resolve().name}), replaced)
+        for path in workspace.store.glob("*/*/*"):
+            if path.relative_to(workspace.store).as_posix() not in live:
+                path.unlink()
+
+
 def _is_seen(file: sa.Row[tuple[object, ...]], revisions: Sequence[int]) -> bool:
     """Whether a publication of one of these revisions can list the file. Only targets are published."""
     first = bisect_left(revisions, file.added_in)

@@ -3,9 +3,11 @@
 import shutil
 import socket
 import threading
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Self
 
@@ -19,6 +21,11 @@ from footfall.ledger.database import Transaction
 from footfall.ledger.schema import files, workers
 from footfall.workspace import Workspace
 
+EXCLUSIVE = "exclusive_worker"
+"""While this names a worker, no other starts, apart from those that work for it."""
+working_for: ContextVar[str | None] = ContextVar("working_for", default=None)
+_POLL_SECONDS = 0.2
+
 
 class Worker:
     """While a worker lives, the files that it may read are kept and the files that it writes are left alone."""
@@ -31,13 +38,11 @@ class Worker:
         self._cleanup = ExitStack()
 
     def __enter__(self) -> Self:
-        ledger = self.workspace.ledger
         with ExitStack() as cleanup:
-            cleanup.callback(_clear_away, self.workspace, self.id)
-            with ledger.write() as tx:
-                cleanup.enter_context(_sign_of_life(self.workspace, self.id))
-                row = {"id": self.id, "host": socket.gethostname(), "job": self._job, "started_in": tx.revision}
-                tx.db.execute(sa.insert(workers).values(**row, expires_at=self._expiry(tx), is_fenced=False))
+            cleanup.callback(clear_away, self.workspace, self.id)
+            while not self._sign_in(cleanup):
+                time.sleep(_POLL_SECONDS)
+                reap(self.workspace)
             stopped = threading.Event()
             cleanup.callback(stopped.set)
             threading.Thread(target=self._beat_until, args=[stopped], daemon=True).start()
@@ -62,6 +67,15 @@ class Worker:
             claimed.write(path + "\n")
         return path
 
+    def _sign_in(self, cleanup: ExitStack) -> bool:
+        with self.workspace.ledger.write() as tx:
+            if tx.get(EXCLUSIVE) not in (None, working_for.get()):
+                return False
+            cleanup.enter_context(_sign_of_life(self.workspace, self.id))
+            row = {"id": self.id, "host": socket.gethostname(), "job": self._job, "started_in": tx.revision}
+            tx.db.execute(sa.insert(workers).values(**row, expires_at=self._expiry(tx), is_fenced=False))
+        return True
+
     def _expiry(self, tx: Transaction) -> float:
         return tx.now + self.workspace.settings.processing.lease_seconds
 
@@ -84,7 +98,7 @@ def reap(workspace: Workspace) -> None:
         is_local = other.host == socket.gethostname()
         is_stalled = other.expires_at < tx.now
         if _has_exited(workspace, other.id) if is_local else is_stalled:
-            _clear_away(workspace, other.id)
+            clear_away(workspace, other.id)
         elif is_stalled and not other.is_fenced:
             with workspace.ledger.write() as fencing:
                 _fence(fencing, other.id)
@@ -93,6 +107,8 @@ def reap(workspace: Workspace) -> None:
 def _fence(tx: Transaction, worker_id: str) -> None:
     tx.db.execute(sa.update(workers).where(workers.c.id == worker_id).values(is_fenced=True))
     pool.release(tx, worker_id)
+    if tx.get(EXCLUSIVE) == worker_id:
+        tx.set(EXCLUSIVE, None)
 
 
 def _sign_of_life(workspace: Workspace, worker_id: str) -> FileLock:
@@ -110,7 +126,7 @@ def _has_exited(workspace: Workspace, worker_id: str) -> bool:
         return True
 
 
-def _clear_away(workspace: Workspace, worker_id: str) -> None:
+def clear_away(workspace: Workspace, worker_id: str) -> None:
     scratch = workspace.scratch / worker_id
     claimed = _claimed_paths(scratch)
     # Scratch goes first: on a full disk the ledger cannot be written until there is room.

@@ -1,0 +1,160 @@
+"""`footfall forget`: erases people in three phases. Each is noted in the ledger, so a crash only interrupts it."""
+
+import json
+import uuid
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from footfall.dbt.project import current_graph
+from footfall.errors import FootfallError, UsageError
+from footfall.ledger import deliveries, erasures, pool, schema
+from footfall.ledger.database import Transaction
+from footfall.ledger.erasures import Erasure
+from footfall.ledger.pool import Work
+from footfall.plugins.delivery import deliver, plugins_with_calls
+from footfall.plugins.outbox import PLUGINS
+from footfall.privacy import messages, remains
+from footfall.privacy.exports import note_exports_as_due, rewrite_due_exports
+from footfall.privacy.purge import Purge, Purged
+from footfall.processing.drain import drain
+from footfall.settings.environment import dagster_home
+from footfall.storage.edit import editing
+from footfall.storage.exclusive import exclusively
+from footfall.storage.publish import publish
+from footfall.storage.upkeep import delete_all_but_live_files
+from footfall.storage.worker import Worker
+from footfall.workspace import Workspace
+
+Narrator = Callable[[str], None]
+
+
+@dataclass
+class ErasureReport:
+    counts: Counter[str] = field(default_factory=Counter)
+    exports: int = 0
+    receipt: Path | None = None
+    input_files: list[str] = field(default_factory=list)
+    """The user's own, which still hold the people."""
+    remarks: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    """Why the erasure is not finished."""
+
+
+def forget(
+    workspace: Workspace, erasure: Erasure, on_step: Narrator = lambda _: None, dagster_homes: Sequence[Path] = ()
+) -> ErasureReport:
+    if not all(value.strip() for value in (*erasure.contact_ids, *erasure.visitor_ids)):
+        raise UsageError("An id to forget is empty.")
+    if not all("@" in email for email in erasure.emails):
+        raise UsageError("An e-mail address to forget has no @.")
+    with workspace.ledger.write() as tx:
+        if erasure.contact_ids or erasure.emails or erasure.identifiers or erasure.visitor_ids:
+            erasures.request(tx, erasure)
+        elif not erasures.is_unfinished(tx):
+            raise UsageError("Name whom to forget: a contact id, an e-mail address or a visitor id.")
+    return finish_erasures(workspace, on_step, dagster_homes)
+
+
+def finish_erasures(
+    workspace: Workspace, on_step: Narrator = lambda _: None, dagster_homes: Sequence[Path] = ()
+) -> ErasureReport:
+    """All that have been asked for, in one pass."""
+    report = ErasureReport()
+    with workspace.lock("forget"):
+        with workspace.ledger.read() as tx:
+            if not erasures.is_unfinished(tx):
+                return report
+            is_in_workspace = bool(erasures.requested(tx) or tx.get(erasures.PURGED))
+        if is_in_workspace:
+            on_step("Waiting for work in flight")
+            with exclusively(workspace, "forget") as worker:
+                _purge(workspace, on_step)
+                _clear_remains(worker, report, on_step, dagster_homes)
+        _tell_plugins(workspace, report)
+        workspace.ledger.wipe_freed_space()
+        report.exports, report.errors = rewrite_due_exports(workspace, on_step)
+        report.receipt = _write_receipt(workspace, report)
+    return report
+
+
+def _purge(workspace: Workspace, on_step: Narrator) -> None:
+    with workspace.ledger.read() as tx:
+        if not erasures.requested(tx):
+            return
+    on_step("Finding the people")
+    # Whose session is whose on a shared device is read from the reports.
+    with suppress(FootfallError):
+        drain(workspace, [Work.DAY, Work.INSIGHTS])
+    with editing(workspace, "forget") as edit:
+        Purge(edit).run()
+
+
+def _clear_remains(worker: Worker, report: ErasureReport, on_step: Narrator, dagster_homes: Sequence[Path]) -> None:
+    workspace = worker.workspace
+    with workspace.ledger.read() as tx:
+        purges = [Purged(**saved) for saved in tx.get(erasures.PURGED, [])]
+        report.input_files = _input_files(workspace, tx, {each for purged in purges for each in purged.deliveries})
+    on_step("Building the reports again")
+    days = {day for purged in purges for day in purged.days}
+    try:
+        days |= remains.queue_days_that_read_people(workspace, current_graph(workspace), purges)
+        drain(workspace)
+    except FootfallError as error:
+        report.remarks.append(str(error))
+    with worker.commit() as tx:
+        if remains.drop_what_was_not_rebuilt(tx, workspace, days, max(purged.revision for purged in purges)):
+            report.remarks.append("Some reports could not be built again, and are empty until they can. See `status`.")
+    publish(workspace)
+
+    on_step("Deleting replaced files")
+    delete_all_but_live_files(workspace)
+    remains.clear_scratch(worker)
+    redactor = messages.Redactor({word for purged in purges for word in purged.words})
+    messages.delete_dbt_logs(workspace)
+    for home in {workspace.dagster_home, *dagster_homes, *filter(None, [dagster_home()])}:
+        messages.redact_dagster_home(home, redactor)
+    for purged in purges:
+        report.counts.update(purged.counts)
+    for task in sorted({task for purged in purges for task in purged.emptied_tasks}):
+        report.remarks.append(f"Output of {task} that may have held them was dropped. Run `footfall task {task}`.")
+    with worker.commit() as tx:
+        messages.redact_ledger(tx, redactor)
+        note_exports_as_due(tx)
+        tx.set(erasures.PURGED, None)
+
+
+def _input_files(workspace: Workspace, tx: Transaction, delivery_ids: set[int]) -> list[str]:
+    found = [row for row in tx.db.execute(sa.select(schema.deliveries)) if row.id in delivery_ids]
+    digests = {row.digest for row in found}
+    landed = {str(workspace.landing / name) for name, file in deliveries.landing(tx).items() if file.digest in digests}
+    return sorted(path for path in {row.path for row in found} | landed if "://" in path or Path(path).exists())
+
+
+def _tell_plugins(workspace: Workspace, report: ErasureReport) -> None:
+    for plugin in sorted(plugins_with_calls(workspace)):
+        deliver(workspace, plugin, is_patient=True)
+    with workspace.ledger.read() as tx:
+        calls = [item.details for item in pool.items(tx, PLUGINS, Work.HOOK)]
+    for plugin in sorted({call["plugin"] for call in calls if call["hook"] == "contacts_forgotten"}):
+        report.remarks.append(f"The plug-in {plugin} has yet to be told, and the pool keeps the ids until it has.")
+
+
+def _write_receipt(workspace: Workspace, report: ErasureReport) -> Path:
+    now = datetime.now(UTC)
+    path = workspace.root / "receipts" / f"{now:%Y-%m-%dT%H%M%S}-{uuid.uuid4().hex[:8]}.json"
+    receipt = {
+        "at": now.isoformat(timespec="seconds"),
+        "is_finished": not report.errors,
+        "erased": dict(report.counts),
+        "exports_rewritten": report.exports,
+        "input_files_that_hold_them": len(report.input_files),
+    }
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps(receipt, indent=1) + "\n", encoding="utf-8")
+    return path

@@ -1,0 +1,81 @@
+"""Takes people out of the messages that the ledger, dbt and Dagster have kept. An error can quote a failing value."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Collection
+from contextlib import closing
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from footfall.dbt.project import Project
+from footfall.ingest.suppression import ERASED
+from footfall.ledger.database import Transaction
+from footfall.ledger.schema import landing_files, pool
+from footfall.storage import sql
+from footfall.workspace import Workspace
+
+_SHORTEST_BARE_WORD = 5
+_FAILING_VALUE = r"""(?<=string )('[^']*'|"[^"]*")"""
+_JSON_TEXT = re.compile(r'("(?:message|user_message|description|text)": )("(?:[^"\\]|\\.)*")')
+_JSON_REQUEST = re.compile(r'("forget_(?:contact_ids|emails|visitor_ids)": )\[(?:\s*"(?:[^"\\]|\\.)*",?)*\s*\]')
+_BUSY_SECONDS = 60
+
+
+class Redactor:
+    def __init__(self, words: Collection[str]) -> None:
+        # An id such as 7 would match all over, so a short one counts only in quotes.
+        patterns = [
+            rf"(?<!\w){re.escape(word)}(?!\w)"
+            if len(word) >= _SHORTEST_BARE_WORD
+            else rf"""['"]{re.escape(word)}['"]"""
+            for word in sorted(words, key=len, reverse=True)
+        ]
+        self._pattern = re.compile("|".join([_FAILING_VALUE, *patterns]), re.IGNORECASE)
+
+    def text(self, text: str) -> str:
+        return self._pattern.sub(ERASED, text)
+
+    def record(self, record: str) -> str:
+        """In JSON only messages and requests are touched, so that no id can break what Dagster reads back."""
+
+        def redact(found: re.Match[str]) -> str:
+            message = json.loads(found[2])
+            return found[0] if (clean := self.text(message)) == message else found[1] + json.dumps(clean)
+
+        return _JSON_REQUEST.sub(r"\1[]", _JSON_TEXT.sub(redact, record))
+
+
+def redact_ledger(tx: Transaction, redactor: Redactor) -> None:
+    for column in (pool.c.error, landing_files.c.refusal):
+        for message in set(tx.db.scalars(sa.select(column).where(column.is_not(None)))):
+            tx.db.execute(sa.update(column.table).where(column == message).values({column: redactor.text(message)}))
+
+
+def delete_dbt_logs(workspace: Workspace) -> None:
+    """Those of dbt in a terminal, which can hold whole rows."""
+    folder = Project.of(workspace).folder
+    for path in (*folder.glob("logs/dbt.log*"), *folder.glob("target/run_results.json")):
+        path.unlink(missing_ok=True)
+
+
+def redact_dagster_home(home: Path, redactor: Redactor) -> None:
+    for path in home.rglob("*.db"):
+        _redact_database(path, redactor)
+    for path in (path for suffix in ("out", "err", "log") for path in home.rglob(f"*.{suffix}") if path.is_file()):
+        text = path.read_text(encoding="utf-8", errors="surrogateescape")
+        if (clean := redactor.text(text)) != text:
+            path.write_text(clean, encoding="utf-8", errors="surrogateescape")
+
+
+def _redact_database(path: Path, redactor: Redactor) -> None:
+    with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)) as db:
+        db.create_function("redacted", 1, redactor.record, deterministic=True)
+        columns = "select t.name, c.name from sqlite_master as t, pragma_table_info(t.name) as c where t.type = 'table'"
+        for table, column in (map(sql.name, row) for row in db.execute(f"{columns} and c.type = 'TEXT'").fetchall()):
+            is_changed = f"case when typeof({column}) = 'text' then redacted({column}) <> {column} end"
+            db.execute(f"update {table} set {column} = redacted({column}) where {is_changed}")
+        if db.total_changes:
+            db.execute("vacuum")
+            db.execute("pragma wal_checkpoint(truncate)")

@@ -1,0 +1,127 @@
+"""Takes people out of the collection, and puts them on the suppression list, in one commit."""
+
+import uuid
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from footfall.dbt.graph import STAGES
+from footfall.entities import ENTITIES, EVENTS, LINE_BITS, OUTBOX, REJECTS, ROW_ID, SUPPRESSED
+from footfall.ingest.affected import follow_change
+from footfall.ingest.suppression import PERSONAL_TABLES, Suppression
+from footfall.ledger import erasures, pool, rounds, targets
+from footfall.ledger.database import SALT, Transaction
+from footfall.ledger.files import DataFile, Layout
+from footfall.ledger.pool import Work
+from footfall.plugins import outbox
+from footfall.privacy.subjects import find_subjects, hashed_subjects
+from footfall.privacy.task_output import TaskOutputEdit
+from footfall.storage import engine
+from footfall.storage.edit import CollectionEdit
+from footfall.storage.snapshot import Snapshot, select_files
+
+_IS_A_WORD = "kind in ('contact', 'key', 'visitor', 'device', 'word')"
+
+
+@dataclass(frozen=True)
+class Purged:
+    """What the later phases need, kept in the ledger until they are done."""
+
+    revision: int
+    days: list[str]
+    words: list[str]
+    """What to look for in messages."""
+    counts: dict[str, int]
+    deliveries: list[int]
+    emptied_tasks: list[str]
+
+
+class Purge:
+    def __init__(self, edit: CollectionEdit) -> None:
+        self._edit, self._db, self._workspace = edit, edit.db, edit.worker.workspace
+        self._counts: Counter[str] = Counter()
+        self._deliveries: set[int] = set()
+        with self._workspace.ledger.read() as tx:
+            self._requests, salt = erasures.requested(tx), tx.get(SALT)
+            self._calls = pool.items(tx, outbox.PLUGINS, Work.HOOK)
+            primary = Snapshot.take(tx, edit.store, targets.primary(tx))
+        find_subjects(edit, primary, self._requests.values(), salt)
+        edit.append(SUPPRESSED, f"({hashed_subjects(salt)}) except ({edit.before.select(SUPPRESSED)})")
+        self._suppression = Suppression(self._db, salt, hashed_subjects(salt))
+
+    def run(self) -> None:
+        edit, before = self._edit, self._edit.before
+        for name in PERSONAL_TABLES:
+            self._counts[name] = self._clear(name, before.files(name), before.layout(name))
+            versions = ENTITIES[name].versions_table
+            self._clear(name, before.files(versions), before.layout(versions))
+        self._counts[REJECTS] = self._clear(REJECTS, before.files(REJECTS), before.layout(REJECTS))
+        is_removed = self._suppression.is_theirs(EVENTS.name, before.layout(EVENTS.name))
+        self._db.execute(f"create table rows_removed as from ({before.select(EVENTS.name)}) where {is_removed}")
+        self._db.execute("create view rows_added as from rows_removed where false")
+        affected = follow_change(edit, EVENTS)
+        visitors = engine.values_of(self._db, "select distinct visitor_id from rows_removed")
+        contacts, devices = self._subjects("kind = 'contact'"), self._subjects("kind in ('visitor', 'device')")
+        days = sorted(map(str, affected.days))
+        tasks = TaskOutputEdit(edit, contacts, visitors, days)
+        renamed = self._clear_outbox()
+        words = [word.removeprefix("email ") for word in self._subjects(_IS_A_WORD)]
+        self._counts["devices"] = len(visitors)
+        with edit.worker.commit() as tx:
+            edit.apply(tx)
+            tasks.apply(tx)
+            affected.queue(tx)
+            _queue_whole_tables(tx, set(visitors))
+            for call in self._calls:
+                if batch := renamed.get(call.details["batch"]):
+                    pool.note(tx, call, {**call.details, "batch": batch, "sent": 0})
+            outbox.contacts_forgotten(self._workspace.settings, self._sent_ids(contacts), devices).queue(tx)
+            purged = Purged(tx.revision, days, words, dict(self._counts), sorted(self._deliveries), tasks.emptied)
+            tx.set(erasures.PURGED, [*tx.get(erasures.PURGED, []), asdict(purged)])
+            erasures.settle(tx, list(self._requests))
+
+    def _subjects(self, condition: str) -> list[str]:
+        return engine.values_of(self._db, f"select distinct value from subjects where {condition} order by value")
+
+    def _sent_ids(self, contacts: list[str]) -> list[str]:
+        """Other systems do not know the ids that Footfall makes up."""
+        made_up = set(engine.values_of(self._db, "select made_up_id(value) from subjects where kind = 'key'"))
+        asked = {contact for request in self._requests.values() for contact in request.contact_ids}
+        return [contact for contact in contacts if contact in asked or contact not in made_up]
+
+    def _clear(self, table: str, files: Sequence[DataFile], layout: Layout, new_part: str | None = None) -> int:
+        """Rewrite the files that hold rows of theirs. Returns how many rows those are."""
+        store = self._edit.store
+        if not files or not self._suppression.recognise(table, select_files(store, files, layout), layout):
+            return 0
+        by_part = defaultdict(list)
+        for file in files:
+            by_part[file.part].append(file)
+        total, is_theirs = 0, self._suppression.is_theirs(table, layout)
+        for part_files in by_part.values():
+            rows = select_files(store, part_files, layout)
+            query = f"select {ROW_ID} >> {LINE_BITS}, count(*) from ({rows}) where {is_theirs} group by all"
+            if by_delivery := dict(self._db.execute(query).fetchall()):
+                self._edit.replace(part_files, self._suppression.cleared(table, rows, layout), new_part)
+                self._deliveries.update(by_delivery)
+                total += sum(by_delivery.values())
+        return total
+
+    def _clear_outbox(self) -> dict[str, str]:
+        """Records that wait for a plug-in. What is left of a changed batch is sent anew, under another id."""
+        renamed = {}
+        for batch, entity in {call.details["batch"]: call.details.get("entity") for call in self._calls}.items():
+            files, fresh = self._edit.before.files(OUTBOX, [batch]), uuid.uuid4().hex
+            if files and entity in PERSONAL_TABLES and self._clear(entity, files, files[0].layout, fresh):
+                renamed[batch] = fresh
+        return renamed
+
+
+def _queue_whole_tables(tx: Transaction, visitors: set[str]) -> None:
+    for stage in STAGES[1:]:
+        pool.queue(tx, stage)
+    for target in targets.tracked(tx):
+        rounds.start_afresh(tx, target)
+        theirs = [item for item in pool.items(tx, target, Work.SESSION) if item.details["visitor_id"] in visitors]
+        pool.remove(tx, target, Work.SESSION, [item.key for item in theirs])
+        pool.queue(tx, Work.DAY, {item.details["day"] for item in theirs}, target)

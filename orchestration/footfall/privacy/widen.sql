@@ -1,0 +1,38 @@
+-- One step from what is known of the people to more of it. Repeated until it adds nothing.
+insert into subjects
+with contacts as (
+    select value as id, with_orders from subjects where kind = 'contact'
+),
+
+keys as (
+    select value as key, with_orders from subjects where kind = 'key'
+),
+
+their_sightings as (
+    select sighting, with_orders from sighted_keys inner join contacts using (id)
+    union
+    select sighting, with_orders from sighted_keys inner join keys using (key) where id is null
+    union
+    select sighted.sighting, contacts.with_orders
+    from sighted_keys as sighted
+    inner join contacts on made_up_id(sighted.key) = contacts.id
+    where sighted.id is null
+),
+
+-- An address that somebody else has too, such as an office's, stays theirs.
+keys_of_others as (
+    select key from sighted_keys anti join contacts using (id) where id is not null and not is_old
+),
+
+found as (
+    select 'contact', merges.other, contacts.with_orders from merges inner join contacts on merges.one = contacts.id
+    union
+    select 'contact', made_up_id(key), with_orders from keys
+    union
+    select 'key', key, with_orders
+    from sighted_keys
+    inner join their_sightings using (sighting)
+    anti join keys_of_others using (key)
+)
+
+from found except from subjects
