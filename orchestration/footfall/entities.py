@@ -42,6 +42,7 @@ ROW_ID = "_row_id"  # the delivery's id in the high bits, the line in the low on
 LINE_BITS = 32
 SOURCE = "_source"
 SENT = "_sent"  # the columns that the row was sent with, as ",a,b,"
+ALL_SENT = ",*,"  # for a row that takes the place of an earlier one in every column
 LINEAGE = {ROW_ID: "BIGINT", SOURCE: "VARCHAR", SENT: "VARCHAR"}
 
 DISCOUNT = re.compile(r"discount_.+|.+_discount")
@@ -180,6 +181,18 @@ ENTITIES = {
         EXCHANGE_RATES,
     )
 }
+
+_WITH_SALES = (EVENTS.name, ORDERS.name, ORDER_ITEMS.name)
+READY_FORMATS = {
+    "ga4": _WITH_SALES,
+    "snowplow": _WITH_SALES,
+    "segment": (CONTACTS.name, *_WITH_SALES),
+    "xconnect": (EVENTS.name,),
+    "cdp_batch": (CONTACTS.name, ORDERS.name, ORDER_ITEMS.name),
+    "cdp_stream": (CONTACTS.name, *_WITH_SALES),
+    "cdp_export": (CONTACTS.name, *_WITH_SALES, EXPERIENCE_DEFINITIONS.name),
+}
+"""The other tools' formats that need no mapping, and the entities that each feeds."""
 
 # The other tables of the collection, which ingest keeps itself.
 FIRST_EVENTS = "first_events"

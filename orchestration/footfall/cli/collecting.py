@@ -2,15 +2,19 @@
 
 import signal
 from contextlib import ExitStack
-from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from footfall.cli import summaries
 from footfall.cli.arguments import workspace_of
 from footfall.cli.exits import finish
-from footfall.cli.output import progress
+from footfall.cli.output import count, progress, say
+from footfall.cli.previews import show_previews
+from footfall.errors import UsageError
+
+if TYPE_CHECKING:
+    from footfall.workspace import Workspace
 
 app = typer.Typer()
 
@@ -19,18 +23,47 @@ app = typer.Typer()
 def ingest(
     context: typer.Context,
     source: Annotated[
-        str, typer.Argument(help="An entity such as events or order_items, or a source in footfall.toml.")
+        str, typer.Argument(help="An entity such as events, a ready source such as ga4, or a source in footfall.toml.")
     ],
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders.")],
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="Files or folders; for cdp_export also an s3:// prefix.")
+    ],
     force: Annotated[bool, typer.Option("--force", help="Read files again, in place of their first reading.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show typed rows, totals, dates and rejects, and change nothing.")
+    ] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back what these files loaded.")] = False,
+    wait: Annotated[
+        float, typer.Option(metavar="SECONDS", min=0, help="For cdp_export: how long to wait for _SUCCESS.")
+    ] = 0,
 ) -> None:
     """Load files into the collection and queue the work. Aggregates nothing."""
-    from footfall.ingest import load
-
+    if undo and (force or dry_run or wait):
+        raise UsageError("--undo goes with no other option.")
     workspace = workspace_of(context)
-    with progress("Reading"):
-        report = load.ingest(workspace, source, paths, force)
-    finish(summaries.refusals(report), summaries.show_ingest(workspace, report))
+    if undo:
+        _undo(workspace, source, paths)
+    elif dry_run:
+        from footfall.ingest.preview import preview
+
+        with progress("Reading"):
+            previews, report = preview(workspace, source, paths, wait)
+        finish(summaries.refusals(report), show_previews(previews, report))
+    else:
+        from footfall.ingest import load
+
+        with progress("Reading"):
+            report = load.ingest(workspace, source, paths, force, wait)
+        finish(summaries.refusals(report), summaries.show_ingest(workspace, report))
+
+
+def _undo(workspace: "Workspace", source: str, paths: list[str]) -> None:
+    from footfall.ingest.undo import undo
+
+    with progress("Taking back"):
+        taken_back = undo(workspace, source, paths)
+    rows = count(sum(delivery.rows for delivery in taken_back), "row")
+    say(f"Took back {count(len(taken_back), 'file')} with {rows}. The reports follow at the next `footfall run`.")
 
 
 @app.command()

@@ -28,6 +28,8 @@ def show_ingest(workspace: "Workspace", report: "IngestReport") -> list[str]:
         say(f"Passed over {path}: it is not named as a data file.")
     for path in report.unfinished[:5]:
         say(f"Left {path} for later: it is still being written.")
+    for note in report.notes[:10]:
+        say(note)
     with_rejects = [delivery for delivery in report.delivered if delivery.rejected]
     if not with_rejects:
         return []

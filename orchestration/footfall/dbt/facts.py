@@ -38,7 +38,8 @@ def facts_for(settings: Settings, scope: Scope, today: date) -> dict[str, Any]:
 
 def money_of(settings: Settings, collection: Snapshot, *tables: str) -> dict[str, Any]:
     """The currencies that some entities' amounts carry, and the one that they are reported in, if that is clear."""
-    by_source = {name: s.currency for name, s in sorted(settings.sources.items()) if s.currency and s.entity in tables}
+    feeding = {name: source for name, source in settings.sources.items() if set(source.feeds) & set(tables)}
+    by_source = {name: source.currency for name, source in sorted(feeding.items()) if source.currency}
     carried = sorted(collection.currencies(*tables) | set(by_source.values()))
     report = settings.currency or (carried[0] if len(carried) == 1 else None)
     return {"carried": carried, "by_source": by_source, "report": report}

@@ -32,7 +32,7 @@ def collection(context: dg.AssetExecutionContext, workspace: WorkspaceResource) 
     for path, reason in report.refused.items():
         context.log.warning("%s %s", path, reason)
     for key in sorted(context.selected_asset_keys):
-        delivered = [delivery for delivery in report.delivered if delivery.entity == key.path[-1]]
+        delivered = [delivery for delivery in report.delivered if key.path[-1] in delivery.entities]
         counts = {
             name: sum(getattr(each, name) for each in delivered) for name in ("loaded", "known", "rejected", "replaced")
         }

@@ -64,7 +64,7 @@ class Affected:
 def follow_change(edit: CollectionEdit, entity: Entity) -> Affected:
     """Read `rows_added` and `rows_removed`, and keep what the collection derives from them up to date."""
     db, zone = edit.db, edit.worker.workspace.zone
-    db.execute("create view changed as from rows_added union all from rows_removed")
+    db.execute("create or replace view changed as from rows_added union all from rows_removed")
     if not db.execute("from changed limit 1").fetchall():
         return Affected()
     affected = Affected(stages={Work.CUSTOM, *([Work.INSIGHTS] if entity in _SALES_INPUTS else [])})
@@ -73,7 +73,7 @@ def follow_change(edit: CollectionEdit, entity: Entity) -> Affected:
         update_first_events(edit)
         affected.days = dirtied_days(edit) | days_of(edit, "moved_firsts")
     elif entity.name in _IN_EVENTS and parts:
-        db.execute("create macro label_key(id) as lower(trim(id, '{}'))")
+        db.execute("create or replace macro label_key(id) as lower(trim(id, '{}'))")
         engine.create_view(db, "main", "labels", edit.select(entities.LABELS.name))
         engine.create_view(db, "main", "rates", edit.select(entities.EXCHANGE_RATES.name))
         # Such an event changes only its own session, which began on its day or the one before.

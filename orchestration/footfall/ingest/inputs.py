@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from footfall.errors import FootfallError
+from footfall.errors import FootfallError, summary_of
 
 _DATA_SUFFIXES = {"", ".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".pq", ".gz"}
 _DATA_SUFFIXES |= {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
@@ -17,6 +17,10 @@ _HASH_BLOCK = 1 << 20
 
 class RefusedFileError(FootfallError):
     """Nothing is loaded from this file. The message follows the file's name."""
+
+
+def refusal_for(error: Exception) -> str:
+    return str(error) if isinstance(error, RefusedFileError) else f"cannot be read: {summary_of(error, lines=1)}"
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,10 @@ class InputFile:
             return cls(path, stamp_of(path.stat()), digest_of(path), shown_as=shown_as)
         except OSError as error:
             raise RefusedFileError(f"cannot be read: {error.strerror}.") from None
+
+    @property
+    def name(self) -> str:
+        return self.shown_as or printable(self.path)
 
     def has_changed(self) -> bool:
         return not self.path.exists() or stamp_of(self.path.stat()) != self.stamp

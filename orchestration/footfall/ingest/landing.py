@@ -9,10 +9,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from footfall.errors import UsageError
 from footfall.ingest.inputs import InputFile, RefusedFileError, digest_of, files_under, is_data, printable, stamp_of
+from footfall.ingest.ready import export_folder
 from footfall.ingest.report import IngestReport
 from footfall.ledger import deliveries
 from footfall.ledger.deliveries import LandingFile
@@ -30,6 +32,10 @@ class Arrival:
     stamp: str
     size: int
 
+    @property
+    def source(self) -> str:
+        return self.name.partition("/")[0]
+
 
 def arrivals(workspace: Workspace) -> list[Arrival]:
     """The files that are new or changed, and the refused ones whose settings have changed since."""
@@ -39,7 +45,7 @@ def arrivals(workspace: Workspace) -> list[Arrival]:
 
 
 def finished_arrivals(workspace: Workspace) -> list[Arrival]:
-    return [file for file in arrivals(workspace) if _seconds_to_settle(workspace, file) == 0]
+    return _finished(workspace, arrivals(workspace))
 
 
 def ingest_landing(workspace: Workspace, wait_to_settle: bool = True) -> IngestReport:
@@ -52,12 +58,11 @@ def ingest_landing(workspace: Workspace, wait_to_settle: bool = True) -> IngestR
         waiting = _arrivals(workspace, present, seen)
         if wait_to_settle:
             time.sleep(max((_seconds_to_settle(workspace, file) or 0 for file in waiting), default=0))
+        finished = _finished(workspace, waiting)
+        report.unfinished = sorted({file.path for file in waiting} - {file.path for file in finished})
         by_source = defaultdict(list)
-        for file in waiting:
-            if _seconds_to_settle(workspace, file) == 0:
-                by_source[file.name.partition("/")[0]].append(file)
-            else:
-                report.unfinished.append(file.path)
+        for file in finished:
+            by_source[file.source].append(file)
         noted = [
             note for source, files in by_source.items() for note in _ingest(workspace, source, files, seen, report)
         ]
@@ -65,6 +70,20 @@ def ingest_landing(workspace: Workspace, wait_to_settle: bool = True) -> IngestR
             with ledger.write() as tx:
                 deliveries.note_landing(tx, noted, gone=seen.keys() - present.keys())
     return report
+
+
+def _finished(workspace: Workspace, waiting: list[Arrival]) -> list[Arrival]:
+    """The files of a lake export wait until all of it is there."""
+    is_whole = cache(export_folder.is_finished)
+
+    def is_finished(file: Arrival) -> bool:
+        source = workspace.settings.sources.get(file.source)
+        root = export_folder.root_of(file.path)
+        if root and (source.format if source else file.source) == export_folder.FORMAT and not is_whole(root):
+            return False
+        return _seconds_to_settle(workspace, file) == 0
+
+    return list(filter(is_finished, waiting))
 
 
 def _scan(workspace: Workspace) -> dict[str, Arrival]:
@@ -86,7 +105,7 @@ def _arrivals(workspace: Workspace, present: Mapping[str, Arrival], seen: Mappin
 
 
 def _refusal_stamp(workspace: Workspace, file: Arrival) -> str:
-    settings = repr(workspace.settings.sources.get(file.name.partition("/")[0]))
+    settings = repr(workspace.settings.sources.get(file.source))
     return f"{file.stamp}:{hashlib.sha256(settings.encode()).hexdigest()[:12]}"
 
 

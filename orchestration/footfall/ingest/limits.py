@@ -2,6 +2,8 @@
 
 MAX_LINE_BYTES = 16 << 20
 MAX_COLUMNS = 2_000
+MAX_NESTING = 64
+"""Levels of objects and lists in a record."""
 MAX_TITLE_ROWS = 100
 MAX_EXPANSION = 500
 """How many times its own size a compressed file may unpack to, beyond the allowance."""

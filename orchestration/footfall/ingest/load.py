@@ -1,40 +1,50 @@
 """Ingests files: one batch of one source is one commit, so each row is loaded exactly once."""
 
+import tempfile
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 import duckdb
 
-from footfall.errors import summary_of
-from footfall.ingest.affected import follow_change
-from footfall.ingest.inputs import InputFile, RefusedFileError, expand, printable
-from footfall.ingest.merging.merge import Merge
+from footfall.ingest.change import prepare_change
+from footfall.ingest.gathering import Location, batches, gather
+from footfall.ingest.inputs import InputFile, RefusedFileError, refusal_for
+from footfall.ingest.ready.context import Known
 from footfall.ingest.report import IngestReport
 from footfall.ingest.staging import stage
 from footfall.ledger import deliveries
 from footfall.ledger.deliveries import Delivery
-from footfall.plugins import outbox
 from footfall.storage.edit import COLLECTION_LOCK, editing
 from footfall.storage.faults import is_machine_fault
+from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 
 
-def ingest(workspace: Workspace, source: str, paths: Iterable[Path], force: bool = False) -> IngestReport:
+def ingest(
+    workspace: Workspace, source: str, locations: Iterable[Location], force: bool = False, wait: float = 0
+) -> IngestReport:
     """Load files and folders into the collection, and queue the work that they cause."""
-    workspace.settings.source(source)
-    chosen, passed_over = expand(paths)
-    report = IngestReport(passed_over=passed_over)
-    inputs = []
-    for path in chosen:
-        try:
-            inputs.append(InputFile.inspect(path))
-        except RefusedFileError as error:
-            report.refused[path] = str(error)
-    report.absorb(ingest_inputs(workspace, source, inputs, force))
+    report = IngestReport()
+    with ExitStack() as stack:
+
+        def downloads() -> Path:
+            # A worker's scratch folder is cleared away even after a crash.
+            return Path(tempfile.mkdtemp(dir=stack.enter_context(Worker(workspace, "download")).scratch))
+
+        inputs = gather(workspace.settings.source(source), locations, downloads, report, wait)
+        report.absorb(ingest_inputs(workspace, source, inputs, force))
     return report
 
 
 def ingest_inputs(workspace: Workspace, source: str, inputs: Sequence[InputFile], force: bool = False) -> IngestReport:
+    report, settings = IngestReport(), workspace.settings
+    for batch in batches(settings.source(source), inputs, settings.timezone, report):
+        report.absorb(_ingest_batch(workspace, source, batch, force))
+    return report
+
+
+def _ingest_batch(workspace: Workspace, source: str, inputs: Sequence[InputFile], force: bool) -> IngestReport:
     report = IngestReport()
     ledger = workspace.ledger
     with workspace.lock(COLLECTION_LOCK):
@@ -68,8 +78,7 @@ def _load_apart(
         if is_machine_fault(error):
             raise
         if len(inputs) == 1:
-            reason = str(error) if isinstance(error, RefusedFileError) else f"cannot be read: {summary_of(error, 1)}"
-            report.refused[inputs[0].path] = reason
+            report.refused[inputs[0].path] = refusal_for(error)
             return
         middle = len(inputs) // 2
         _load_apart(workspace, source, inputs[:middle], earlier, report)
@@ -77,46 +86,31 @@ def _load_apart(
 
 
 def _load(workspace: Workspace, source: str, inputs: Sequence[InputFile], earlier: dict[str, Delivery]) -> IngestReport:
-    entity = workspace.settings.entity_of(source)
     with workspace.ledger.read() as tx:
         first_id = deliveries.next_id(tx)
     by_id = dict(enumerate(inputs, start=first_id))
     with editing(workspace, "ingest") as edit:
         paths = {delivery: file.path for delivery, file in by_id.items()}
-        staged = stage(edit.db, workspace.settings, source, paths, edit.worker.scratch)
+        known = Known(edit.before, [delivery.id for delivery in _first_readings(inputs, earlier)])
+        staged = stage(edit.db, workspace.settings, source, paths, edit.worker.scratch, known)
         report = IngestReport(refused={paths[delivery]: reason for delivery, reason in staged.refusals.items()})
         accepted = {delivery: file for delivery, file in by_id.items() if delivery not in staged.refusals}
         if not accepted:
             return report
-        # Reading a file again takes back what its first reading brought, so a mended mapping doubles nothing.
-        taken_back = [
-            earlier.get(digest or "") for file in accepted.values() for digest in (file.digest, file.supersedes)
-        ]
-        retracted = {delivery.id for delivery in taken_back if delivery and delivery.entity == entity.name}
-        if other := next((delivery for delivery in taken_back if delivery and delivery.id not in retracted), None):
-            raise RefusedFileError(f"was loaded as {other.entity}. Give the source for {entity.name} another name.")
-        merge = Merge(edit, entity, staged.groups, retracted)
-        tally = merge.run(first_id)
-        affected = follow_change(edit, entity)
-        announcement = outbox.records_collected(edit, entity.name, source)
+        change = prepare_change(edit, source, staged, _first_readings(accepted.values(), earlier), first_id)
         if any(file.has_changed() for file in accepted.values()):
             raise RefusedFileError("changed while it was being read. Deliver it again once it is complete.")
-        for delivery, file in accepted.items():
-            counts = tally.loaded[delivery], tally.valid[delivery] - tally.loaded[delivery], tally.rejected[delivery]
-            report.delivered.append(
-                Delivery(
-                    delivery,
-                    source,
-                    entity.name,
-                    file.digest,
-                    file.shown_as or printable(file.path),
-                    *counts,
-                    tally.replaced[delivery],
-                )
-            )
+        tally, entities = change.tally, " ".join(staged.groups)
+        for number, file in accepted.items():
+            loaded, rejected, replaced = tally.loaded[number], tally.rejected[number], tally.replaced[number]
+            counts = loaded, tally.valid[number] - loaded, rejected, replaced
+            report.delivered.append(Delivery(number, source, entities, file.digest, file.name, *counts))
+            report.notes += [f"{file.name} {staged.notes[number]}"] if number in staged.notes else []
         with edit.worker.commit() as tx:
-            edit.apply(tx)
-            deliveries.record(tx, report.delivered, retracted)
-            affected.queue(tx)
-            announcement.queue(tx)
+            change.apply(tx, report.delivered)
         return report
+
+
+def _first_readings(inputs: Iterable[InputFile], earlier: dict[str, Delivery]) -> list[Delivery]:
+    """Reading a file again takes back what its first reading brought, so a mended mapping doubles nothing."""
+    return [earlier[digest] for file in inputs for digest in (file.digest, file.supersedes) if digest in earlier]

@@ -15,6 +15,8 @@ class IngestReport:
     passed_over: list[Path] = field(default_factory=list)
     unfinished: list[Path] = field(default_factory=list)
     """Landing files that are still being written."""
+    notes: list[str] = field(default_factory=list)
+    """What else the user should know, in whole sentences."""
 
     @property
     def loaded(self) -> int:
@@ -37,4 +39,5 @@ class IngestReport:
         self.repeated += other.repeated
         self.refused |= other.refused
         self.passed_over += other.passed_over
+        self.notes += other.notes
         self.unfinished += other.unfinished

@@ -16,6 +16,7 @@ class Delivery:
     id: int
     source: str
     entity: str
+    """What it added to. A ready source's file can add to several, which stand here with spaces between."""
     digest: str
     path: str
     loaded: int
@@ -24,6 +25,10 @@ class Delivery:
     replaced: int
     """How many of the loaded rows took the place of earlier ones."""
     ingested_at: float = 0
+
+    @property
+    def entities(self) -> list[str]:
+        return self.entity.split()
 
     @property
     def rows(self) -> int:
@@ -52,6 +57,14 @@ def with_digests(tx: Transaction, source: str, digests: Sequence[str]) -> dict[s
         rows = tx.db.execute(sa.select(deliveries).where(deliveries.c.source == source, chosen)).mappings()
         found |= {row["digest"]: Delivery(**row) for row in rows}
     return found
+
+
+def under(tx: Transaction, source: str, location: str) -> list[Delivery]:
+    """The deliveries of a file, or of all files in a folder, oldest first."""
+    path, folder = deliveries.c.path, location.rstrip("/") + "/"
+    is_there = (path == location) | (sa.func.substr(path, 1, len(folder)) == folder)
+    query = sa.select(deliveries).where(deliveries.c.source == source, is_there).order_by(deliveries.c.id)
+    return [Delivery(**row) for row in tx.db.execute(query).mappings()]
 
 
 def with_rejects(tx: Transaction) -> list[Delivery]:

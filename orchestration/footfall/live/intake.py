@@ -3,15 +3,17 @@
 import asyncio
 import queue
 import threading
+import uuid
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from footfall.ingest.inputs import InputFile, RefusedFileError
 from footfall.ingest.load import ingest_inputs
 from footfall.ledger.deliveries import Delivery
+from footfall.live.troubles import log
 from footfall.workspace import Workspace
 
 
@@ -44,7 +46,11 @@ class Intake:
 
     async def submit(self, source: str, body: Path) -> Receipt:
         """Returns once the records are committed to the collection."""
-        submission = _Submission(source, await asyncio.to_thread(InputFile.inspect, body, shown_as="(HTTP)"))
+        file = await asyncio.to_thread(InputFile.inspect, body, shown_as="(HTTP)")
+        if self._workspace.settings.source(source).format == "cdp_stream":
+            # Its events carry neither id nor time, so the same body again is the same page viewed again.
+            file = replace(file, digest=f"{file.digest}-{uuid.uuid4().hex}")
+        submission = _Submission(source, file)
         submission.answer.set_running_or_notify_cancel()
         self._waiting.put(submission)
         return await asyncio.wrap_future(submission.answer)
@@ -64,6 +70,8 @@ class Intake:
 
     def _commit(self, source: str, submissions: list[_Submission]) -> None:
         report = ingest_inputs(self._workspace, source, [submission.body for submission in submissions])
+        for note in report.notes:
+            log.warning("%s", note)
         fresh = {delivery.digest: delivery for delivery in report.delivered}
         known = {delivery.digest: delivery for delivery in report.repeated}
         for submission in submissions:

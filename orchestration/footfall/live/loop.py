@@ -98,5 +98,7 @@ class Live:
         if report.delivered:
             counts = len(report.delivered), report.loaded, report.known, report.rejected
             log.info("Read %d files: %d rows loaded, %d already known, %d rejected.", *counts)
+        for note in report.notes:
+            log.warning("%s", note)
         for path, reason in report.refused.items():
             log.warning("%s %s", path, reason)

@@ -25,7 +25,9 @@ class Announcement:
     def queue(self, tx: Transaction) -> None:
         for plugin in self.plugins:
             details = {**self.details, "plugin": plugin, "batch": self.batch}
-            pool.queue(tx, Work.HOOK, [f"{plugin}/{tx.revision:012}"], PLUGINS, details)
+            # One commit can tell of several entities, and of an erasure.
+            key = f"{plugin}/{tx.revision:012}/{self.details.get('entity', self.batch)}"
+            pool.queue(tx, Work.HOOK, [key], PLUGINS, details)
 
 
 def records_collected(edit: CollectionEdit, entity: str, source: str) -> Announcement:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field, ValidationError, model_validator
 
-from footfall.entities import ENTITIES, Entity
+from footfall.entities import ENTITIES, READY_FORMATS
 from footfall.errors import FootfallError, UsageError, did_you_mean
 from footfall.settings.jobs import Dagster, Export, Insights, Live, Paths, Plugins, Processing, Tasks, Traffic
 from footfall.settings.section import Currency, Name, Section, Zone
@@ -36,20 +36,23 @@ class Settings(Section):
     def _let_ready_sources_omit_their_entity(cls, values: Any) -> Any:
         sources = values.get("sources") if isinstance(values, dict) else None
         for name, source in sources.items() if isinstance(sources, dict) else ():
-            if name in ENTITIES and isinstance(source, dict):
-                source.setdefault("entity", name)
+            if isinstance(source, dict) and source.keys().isdisjoint({"entity", "format"}):
+                source |= _implied_by(name)
         return values
 
     def source(self, name: str) -> Source:
         if name in self.sources:
             return self.sources[name]
-        if name in ENTITIES:
-            return Source(entity=name)
-        nearest = did_you_mean(name, [*self.sources, *ENTITIES])
+        if implied := _implied_by(name):
+            return Source.model_validate(implied)
+        nearest = did_you_mean(name, [*self.sources, *ENTITIES, *READY_FORMATS])
         raise UsageError(f'There is no source "{name}". {nearest} Add your own as [sources.{name}] in {SETTINGS_FILE}.')
 
-    def entity_of(self, source: str) -> Entity:
-        return ENTITIES[self.source(source).entity]
+
+def _implied_by(source_name: str) -> dict[str, str]:
+    if source_name in ENTITIES:
+        return {"entity": source_name}
+    return {"format": source_name} if source_name in READY_FORMATS else {}
 
 
 def read_settings(workspace: Path) -> Settings:

@@ -1,16 +1,16 @@
 -- Settles the contested rows. `arrived`, `stood` and `kept` hold the new ones, those that stand now, and the
 -- versions that were put by earlier.
-create temp table newly_kept as
+create or replace temp table newly_kept as
 from (from arrived union all (from stood anti join kept using (_row_id)))
 where not {is_retracted};
 
-create temp view all_versions as
+create or replace temp view all_versions as
 from newly_kept union all (from kept where not {is_retracted});
 
-create temp table standing as
+create or replace temp table standing as
 from ({standing}) where {is_decided};
 
-create temp table differences as
+create or replace temp table differences as
 with sides as (
     select {fingerprint} as fingerprint, {content} as content, _row_id, 1 as side from standing
     union all
@@ -22,8 +22,8 @@ from sides
 group by fingerprint, content
 having gained <> 0 or bool_or({is_retracted});
 
-create temp view gone as
+create or replace temp view gone as
 from stood where {is_decided} and {fingerprint} in (select fingerprint from differences);
 
-create temp view come as
+create or replace temp view come as
 from standing where {fingerprint} in (select fingerprint from differences);

@@ -4,7 +4,18 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from footfall.entities import CHANNEL_RULES, CONTACTS, EVENTS, LINE_BITS, LINEAGE, ORDER_ITEMS, ROW_ID, SENT, Entity
+from footfall.entities import (
+    ALL_SENT,
+    CHANNEL_RULES,
+    CONTACTS,
+    EVENTS,
+    LINE_BITS,
+    LINEAGE,
+    ORDER_ITEMS,
+    ROW_ID,
+    SENT,
+    Entity,
+)
 from footfall.ingest.reading.raw import DELIVERY
 from footfall.ledger.files import Layout
 from footfall.storage import sql
@@ -63,7 +74,7 @@ class Identity:
             return sql.script(__package__, "standing_events.sql", versions=versions, columns=columns, content=content)
         merged = [
             f"arg_max_null({sql.name(name)}, _rank)"
-            + ("" if name in LINEAGE else f" filter (contains({SENT}, {sql.text(f',{name},')}))")
+            + ("" if name in LINEAGE else f" filter ({_was_sent(name)})")
             + f" as {sql.name(name)}"
             for name, _ in self.layout
         ]
@@ -95,6 +106,10 @@ class Identity:
         if self.entity is CONTACTS:
             return "row(contact_id, case when contact_id is null then coalesce(identifiers, lower(email)) end)"
         return f"row({sql.names(self.entity.key)})"
+
+
+def _was_sent(column: str) -> str:
+    return f"{SENT} = {sql.text(ALL_SENT)} or contains({SENT}, {sql.text(f',{column},')})"
 
 
 def _shifted(parts: Collection[str], shifts: tuple[int, ...]) -> set[str]:

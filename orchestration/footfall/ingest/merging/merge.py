@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from footfall.entities import REJECTS, ROW_ID, Entity
 from footfall.ingest.merging.identity import Identity
-from footfall.ingest.reading.raw import DELIVERY
+from footfall.ingest.reading.raw import DELIVERY, count_by_delivery
 from footfall.ingest.values.typed import PROBLEM, TypedRows
 from footfall.ledger.files import WHOLE, DataFile, Layout
 from footfall.storage import engine, sql, writer
@@ -47,26 +47,29 @@ class Merge:
         self._layout = tuple(columns.items())
         self._identity = Identity(entity, self._layout)
         self._tally = Tally()
+        self.changes = ""
+        """After the run, a query for the id of each row that is new, and whether it took another's place."""
 
     def run(self, first_delivery: int) -> Tally:
         touched = self._touched_parts()
         context = self._identity.context_parts(touched)
         self._find_contested(context)
-        if self._retracted:
-            self._edit.delete(REJECTS, self._is_retracted)
         added = [self._route(group) for group in self._groups]
         fresh = [file for files, _ in added for file in files]
         contested = [file for _, files in added for file in files]
         fresh_rows = select_files(self._edit.store, fresh, self._layout)
         self._tally.loaded.update(self._count(fresh_rows))
         self._tally.valid.update(self._tally.loaded)
+        self.changes = f"select {ROW_ID}, false as is_replacement from ({fresh_rows})"
         if contested or self._retracted:
+            slots = {"fingerprint": self._identity.fingerprint, "content": self._identity.content}
+            self.changes += f" union all ({sql.script(__package__, 'changes.sql', **slots)})"
             self._settle(contested, context, self._identity.decided_parts(touched) if touched else None, first_delivery)
-            self._db.execute(f"create view rows_added as {fresh_rows} union all from come")
-            self._db.execute("create view rows_removed as from gone")
+            self._db.execute(f"create or replace view rows_added as {fresh_rows} union all from come")
+            self._db.execute("create or replace view rows_removed as from gone")
         else:
-            self._db.execute(f"create view rows_added as {fresh_rows}")
-            self._db.execute("create view rows_removed as from rows_added where false")
+            self._db.execute(f"create or replace view rows_added as {fresh_rows}")
+            self._db.execute("create or replace view rows_removed as from rows_added where false")
         return self._tally
 
     def _layouts(self) -> list[Layout]:
@@ -100,7 +103,7 @@ class Merge:
                 found.append(f"from ({stored}) semi join ({arriving}) using (fingerprint)")
         if self._retracted:
             found.append(f"select {fingerprint} from ({self._taken_back()})")
-        self._db.execute(f"create temp table contested as {' union '.join(f'({query})' for query in found)}")
+        self._db.execute(f"create or replace temp table contested as {' union '.join(f'({query})' for query in found)}")
 
     def _route(self, group: TypedRows) -> tuple[list[DataFile], list[DataFile]]:
         """One pass over the rows. Returns the files that joined the collection, and those of contested rows."""
@@ -114,8 +117,7 @@ class Merge:
             routed = f"select {columns}, {route} as {writer.PART} from ({widened})"
             written += writer.write_scratch(self._db, self._edit.worker, self._entity.name, routed)
         if any(file.part == _REJECTED for file in written):
-            rejects = self._edit.append(REJECTS, group.rejects_query)
-            self._tally.rejected.update(self._count(select_files(self._edit.store, rejects, ((ROW_ID, "BIGINT"),))))
+            self._tally.rejected.update(keep_rejects(self._edit, group.rejects_query))
         ordinary = [file for file in written if file.part not in (_REJECTED, _CONTESTED)]
         return self._edit.adopt(ordinary), [file for file in written if file.part == _CONTESTED]
 
@@ -124,9 +126,15 @@ class Merge:
     ) -> None:
         identity, table, versions = self._identity, self._entity.name, self._entity.versions_table
         is_contested = f"{identity.fingerprint} in (from contested)"
-        self._db.execute(f"create temp view arrived as {select_files(self._edit.store, contested, self._layout)}")
-        self._db.execute(f"create temp table stood as from ({self._stored(table, context)}) where {is_contested}")
-        self._db.execute(f"create temp table kept as from ({self._stored(versions, context)}) where {is_contested}")
+        self._db.execute(
+            f"create or replace temp view arrived as {select_files(self._edit.store, contested, self._layout)}"
+        )
+        self._db.execute(
+            f"create or replace temp table stood as from ({self._stored(table, context)}) where {is_contested}"
+        )
+        self._db.execute(
+            f"create or replace temp table kept as from ({self._stored(versions, context)}) where {is_contested}"
+        )
         is_decided = "true" if decided is None else f"{identity.part}::varchar in {sql.texts(sorted(decided))}"
         self._db.execute(
             sql.script(
@@ -163,4 +171,9 @@ class Merge:
         return [str(part or WHOLE) for part in parts]
 
     def _count(self, rows: str) -> dict[int, int]:
-        return dict(self._db.execute(f"select {DELIVERY}, count(*) from ({rows}) group by all").fetchall())
+        return count_by_delivery(self._db, rows)
+
+
+def keep_rejects(edit: CollectionEdit, query: str) -> dict[int, int]:
+    """Returns how many each delivery has."""
+    return count_by_delivery(edit.db, select_files(edit.store, edit.append(REJECTS, query), ((ROW_ID, "BIGINT"),)))

@@ -11,7 +11,7 @@ import duckdb
 from footfall.entities import ROW_ID
 from footfall.errors import summary_of
 from footfall.ingest.inputs import RefusedFileError
-from footfall.ingest.limits import MAX_COLUMNS, MAX_LINE_BYTES
+from footfall.ingest.limits import MAX_COLUMNS, MAX_LINE_BYTES, MAX_NESTING
 from footfall.ingest.reading.content import Content
 from footfall.ingest.reading.delimited import Dialect, read_delimited
 from footfall.ingest.reading.raw import (
@@ -66,6 +66,34 @@ def _is_record(line: str) -> bool:
         return False
 
 
+def refuse_deep_nesting(records: TextTable) -> dict[int, str]:
+    """Takes the files that are nested too deeply out of the table, and returns the reason for each."""
+    shallow_enough = r"(?:\[" * MAX_NESTING + r"\])*" * MAX_NESTING
+    query = sql.script(__package__, "json_nesting.sql", records=records.name, limit=MAX_NESTING, pattern=shallow_enough)
+    lines = dict(records.db.execute(query).fetchall())
+    if lines:
+        records.db.execute(f"delete from {records.name} where {DELIVERY} in {list(lines)}")
+        records.deliveries = [delivery for delivery in records.deliveries if delivery not in lines]
+    return {
+        delivery: f"line {line} is nested deeper than the limit of {MAX_NESTING} levels."
+        for delivery, line in lines.items()
+    }
+
+
+def open_envelopes(records: TextTable, key: str) -> dict[int, str]:
+    """Where records come as a list under a key, puts them in its place. Returns a note on each file that lacks some."""
+    db = records.db
+    db.execute(sql.script(__package__, "json_envelopes.sql", records=records.name, key=sql.text(pointer_to(key))))
+    return {
+        delivery: f"holds {held:,} of the {announced:,} records that its @odata.count gives. Load the other pages too."
+        for delivery, held, announced in db.execute("from envelopes where held < announced").fetchall()
+    }
+
+
+def pointer_to(key: str) -> str:
+    return "/" + key.replace("~", "~0").replace("/", "~1")
+
+
 def split_into_columns(records: TextTable) -> tuple[list[RawTable], dict[int, str]]:
     """A raw table for each set of keys that the files use, and the reasons for refusing any file."""
     db = records.db
@@ -90,7 +118,6 @@ def split_into_columns(records: TextTable) -> tuple[list[RawTable], dict[int, st
 
 def _columns_of(records: TextTable, keys: tuple[str, ...], deliveries: list[int]) -> RawTable:
     headings, repeated = distinct_headings(keys)
-    pointers = ["/" + key.replace("~", "~0").replace("/", "~1") for key in keys]
     name = f"{records.name}_{deliveries[0]}"
     records.db.execute(
         sql.script(
@@ -99,7 +126,7 @@ def _columns_of(records: TextTable, keys: tuple[str, ...], deliveries: list[int]
             name=name,
             records=records.name,
             deliveries=f"{DELIVERY} in {deliveries}",
-            pointers=sql.texts(pointers),
+            pointers=sql.texts(map(pointer_to, keys)),
             columns=", ".join(f"_cells[{n}] as {sql.name(heading)}" for n, heading in enumerate(headings, 1)),
             fault=FAULT,
             faulty_line=FAULTY_LINE,

@@ -1,5 +1,6 @@
 """Reads Parquet files where they lie."""
 
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import duckdb
 from footfall.entities import ROW_ID
 from footfall.errors import summary_of
 from footfall.ingest.inputs import RefusedFileError
+from footfall.ingest.limits import MAX_NESTING
 from footfall.ingest.reading.raw import FAULT, FAULTY_LINE, SLICE_ROWS, RawTable, distinct_headings, row_id
 from footfall.ledger.files import Layout
 from footfall.storage import engine, sql
@@ -20,7 +22,23 @@ def layout_of(db: Connection, path: Path) -> Layout:
     except duckdb.Error as error:
         raise RefusedFileError(f"is a truncated or damaged Parquet file: {summary_of(error, lines=1)}") from None
     distinct_headings([name for name, _ in layout])
+    for name, type_ in layout:
+        if _nesting(type_) >= MAX_NESTING:
+            raise RefusedFileError(f'column "{name}" is nested deeper than the limit of {MAX_NESTING} levels.')
     return layout
+
+
+def _nesting(type_: str) -> int:
+    """A list is marked after its elements' type, so the type is read from its end."""
+    deepest, levels, lists = 0, [0], 0
+    for mark in re.findall(r"[()\],]", re.sub(r'"[^"]*"', "", type_))[::-1]:
+        if mark == ")":
+            levels.append(levels[-1] + lists + 1)
+        elif mark == "(":
+            levels.pop()
+        lists = lists + 1 if mark == "]" else 0
+        deepest = max(deepest, levels[-1] + lists)
+    return deepest
 
 
 def raw_table(db: Connection, layout: Layout, files: Mapping[int, Path]) -> RawTable:

@@ -13,7 +13,7 @@ from footfall.storage.engine import Connection
 
 FAULT = "_fault"  # why the line could not be split into cells
 FAULTY_LINE = "_faulty_line"
-KEYS = "_keys"  # in JSON, the keys that this record has
+KEYS = "_keys"  # in JSON, the keys that this record has; * if it states every column
 DELIVERY = f"({ROW_ID} >> {LINE_BITS})"
 BOOKKEEPING = (ROW_ID, FAULT, FAULTY_LINE, KEYS)
 SLICE_ROWS = 2_000_000
@@ -36,6 +36,10 @@ class RawTable:
 
 def row_id(delivery: int, line: int) -> int:
     return (delivery << LINE_BITS) + line
+
+
+def count_by_delivery(db: Connection, rows: str) -> dict[int, int]:
+    return dict(db.execute(f"select {DELIVERY}, count(*) from ({rows}) group by all").fetchall())
 
 
 def slices_of(db: Connection, table: str, condition: str = "true") -> list[str]:

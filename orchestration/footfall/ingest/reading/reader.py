@@ -4,11 +4,13 @@ import csv
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.reading import json_records, parquet
 from footfall.ingest.reading.content import Content, Format, examine
-from footfall.ingest.reading.delimited import find_dialect, read_delimited
+from footfall.ingest.reading.delimited import Dialect, find_dialect, read_delimited
+from footfall.ingest.reading.header import likeness
 from footfall.ingest.reading.raw import DELIVERY, RawTable, TextTable, distinct_headings, row_id, slices_of
 from footfall.ingest.reading.workbook import read_sheet
 from footfall.ledger.files import Layout
@@ -16,8 +18,25 @@ from footfall.settings.sources import Source
 from footfall.storage.engine import Connection
 
 
+class Framing(NamedTuple):
+    """Where a ready source's files are more than a plain table."""
+
+    envelope: str | None = None
+    """The key under which a JSON object may hold a list of the records."""
+    unwritten_header: tuple[str, ...] = ()
+    """The headings of tab-separated lines that come without any."""
+
+
+PLAIN = Framing()
+_HEADINGS_OF_A_HEADER = 5
+
+
 class Reader:
-    def __init__(self, db: Connection, source: Source, wanted: Collection[str], scratch: Path) -> None:
+    def __init__(
+        self, db: Connection, source: Source, wanted: Collection[str], scratch: Path, framing: Framing = PLAIN
+    ) -> None:
+        self.notes: dict[int, str] = {}
+        self._framing = framing
         self._db = db
         self._source = source
         self._wanted = wanted
@@ -47,6 +66,9 @@ class Reader:
             tables.append(RawTable(query, slices, types, table.deliveries, usual_decimal, repeated_headings=repeated))
         if self._records:
             self._records.flush()
+            refusals |= json_records.refuse_deep_nesting(self._records)
+            if self._framing.envelope:
+                self.notes |= json_records.open_envelopes(self._records, self._framing.envelope)
             json_tables, json_refusals = json_records.split_into_columns(self._records)
             self._db.execute(f"drop table {self._records.name}")
             tables, refusals = tables + json_tables, refusals | json_refusals
@@ -65,11 +87,17 @@ class Reader:
             first = row_id(delivery, header_line + 1)
             table.add_cells(range(first, first + len(rows)), rows)
         else:
-            dialect = find_dialect(content, self._source.delimiter, self._wanted)
+            dialect = self._dialect_of(content)
             # People separate with semicolons mostly because their decimal mark is the comma.
             table = self._text_table(dialect.header, None if dialect.delimiter == ";" else ".")
             read_delimited(content, dialect, delivery, table)
         table.deliveries.append(delivery)
+
+    def _dialect_of(self, content: Content) -> Dialect:
+        header, first_cells = self._framing.unwritten_header, content.head.lstrip("\r\n").partition("\n")[0].split("\t")
+        if len(first_cells) == len(header) and likeness(first_cells, self._wanted)[0] < _HEADINGS_OF_A_HEADER:
+            return Dialect("\t", header, lines_before_data=0, is_quoted=False)
+        return find_dialect(content, self._source.delimiter, self._wanted)
 
     def _text_table(self, header: tuple[str, ...], usual_decimal: str | None) -> TextTable:
         if (header, usual_decimal) not in self._text_tables:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from footfall.entities import DISCOUNT, ENTITIES, EVENTS, LINEAGE, ROW_ID, SENT, SOURCE, Kind
+from footfall.entities import ALL_SENT, DISCOUNT, ENTITIES, EVENTS, LINEAGE, ROW_ID, SENT, SOURCE, Kind
 from footfall.ingest.limits import END_YEAR, FIRST_YEAR
 from footfall.ingest.mapping import Cell
 from footfall.ingest.reading.raw import DELIVERY, FAULT, FAULTY_LINE, KEYS, RawTable
@@ -65,7 +65,6 @@ def type_rows(
         present = [column for column in group if column in cells]
         is_missing = " and ".join(f"{sql.name(column)} is null" for column in present)
         checks.append(f"when {is_missing} then {sql.text(' or '.join(cells[c].label for c in present) + ' is empty')}")
-    headings = [sql.name(heading) for heading in raw.types]
     slots = {
         "chosen": "true" if len(deliveries) == len(raw.deliveries) else f"{DELIVERY} in {list(deliveries)}",
         "given": ", ".join(f"{_given(cells[c], kinds[c], source)} as {given[c]}" for c in columns),
@@ -78,22 +77,27 @@ def type_rows(
         "sent": "null::varchar" if entity is EVENTS else _sent(cells, raw),
     }
     query, *slices = (sql.script(__package__, "typed.sql", raw=rows, **slots) for rows in (raw.query, *raw.slices))
-    rejects_query = sql.script(
-        __package__,
-        "rejects.sql",
-        typed=query,
-        raw=raw.query,
-        cells=", ".join(f"tidy(raw.{heading}::varchar)" for heading in headings),
-        headings=sql.texts(raw.types),
-        totals_row=sql.text(_TOTALS_ROW),
-        lacks_a_time=f"typed.{entity.time_column} is null" if entity.time_column else "true",
-        faulty_line=FAULTY_LINE,
-    )
+    lacks_a_time = f"typed.{entity.time_column} is null" if entity.time_column else "true"
     layout = (
         *((column, kinds[column].sql_type) for column in columns),
         *((n, LINEAGE[n]) for n in (ROW_ID, SOURCE, SENT)),
     )
-    return TypedRows(query, slices, rejects_query, layout)
+    return TypedRows(query, slices, rejects_query(raw, query, lacks_a_time), layout)
+
+
+def rejects_query(raw: RawTable, typed: str, lacks_a_time: str) -> str:
+    """The raw rows for which `typed` has a problem, as they are kept among the rejects."""
+    return sql.script(
+        __package__,
+        "rejects.sql",
+        typed=typed,
+        raw=raw.query,
+        cells=", ".join(f"tidy(raw.{sql.name(heading)}::varchar)" for heading in raw.types),
+        headings=sql.texts(raw.types),
+        totals_row=sql.text(_TOTALS_ROW),
+        lacks_a_time=lacks_a_time,
+        faulty_line=FAULTY_LINE,
+    )
 
 
 def _given(cell: Cell, kind: Kind, source: Source) -> str:
@@ -179,4 +183,4 @@ def _sent(cells: Mapping[str, Cell], raw: RawTable) -> str:
         has_key = " or ".join(f"contains({KEYS}, {sql.text(chr(31) + heading + chr(31))})" for heading in cell.headings)
         is_sent = f"{has_key} or {cell.expression} is not null" if has_key else "true"
         parts.append(f"if({is_sent}, {sql.text(listed(column))}, '')")
-    return f"concat(',', {', '.join(parts)})"
+    return f"if({KEYS} = '*', {sql.text(ALL_SENT)}, concat(',', {', '.join(parts)}))"

@@ -1,0 +1,146 @@
+"""Shows what an ingest would read, from a temporary folder, leaving the workspace as it is."""
+
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+import duckdb
+
+from footfall.entities import ENTITIES, EVENTS, LINE_BITS, LINEAGE, ORDER_ITEMS, ORDERS, ROW_ID, Entity
+from footfall.ingest.gathering import Location, batches, gather
+from footfall.ingest.inputs import InputFile, RefusedFileError, refusal_for
+from footfall.ingest.ready.context import Known
+from footfall.ingest.rejects import Reject
+from footfall.ingest.report import IngestReport
+from footfall.ingest.staging import Staged, stage
+from footfall.ingest.values.typed import PROBLEM, TypedRows
+from footfall.ledger import deliveries
+from footfall.ledger.files import COLLECTION
+from footfall.storage import engine, sql
+from footfall.storage.engine import Connection
+from footfall.storage.faults import is_machine_fault
+from footfall.storage.snapshot import Snapshot, conform
+from footfall.workspace import Workspace
+
+_SHOWN_ROWS, _SHOWN_REJECTS = 3, 10
+_AMOUNTS = {
+    EVENTS.name: ("monetary_value", "monetary_value"),
+    ORDERS.name: ("price", "price"),
+    ORDER_ITEMS.name: ("revenue", "coalesce(revenue, round(unit_price::decimal(28, 4) * coalesce(quantity, 1), 4))"),
+}
+
+
+@dataclass(frozen=True)
+class EntityPreview:
+    entity: str
+    rows: int
+    columns: list[str]
+    first_rows: list[tuple[object, ...]]
+    days: tuple[date, date] | None
+    totals: list[tuple[str, Decimal, str | None]]
+    """Each is what was added up, the sum, and its currency."""
+
+
+@dataclass
+class Preview:
+    files: int = 0
+    readable: int = 0
+    rejected: int = 0
+    first_rejects: list[Reject] = field(default_factory=list)
+    entities: list[EntityPreview] = field(default_factory=list)
+
+
+def preview(
+    workspace: Workspace, source: str, locations: Iterable[Location], wait: float = 0
+) -> tuple[list[Preview], IngestReport]:
+    """A preview of each batch, and a report of the files that are refused, passed over or were read before."""
+    settings, report, previews = workspace.settings, IngestReport(), []
+    with tempfile.TemporaryDirectory(prefix="footfall-") as scratch:
+        inputs = gather(settings.source(source), locations, lambda: Path(tempfile.mkdtemp(dir=scratch)), report, wait)
+        for batch in batches(settings.source(source), inputs, settings.timezone, report):
+            distinct = list({file.digest: file for file in reversed(batch)}.values())[::-1]
+            previews += _preview_apart(workspace, source, distinct, Path(scratch), report)
+    return [each for each in previews if each.files], report
+
+
+def _preview_apart(
+    workspace: Workspace, source: str, inputs: Sequence[InputFile], scratch: Path, report: IngestReport
+) -> list[Preview]:
+    try:
+        with engine.connect(workspace.settings.processing, scratch) as db:
+            return [_preview(db, workspace, source, dict(enumerate(inputs, start=1)), scratch, report)]
+    except (duckdb.Error, RefusedFileError) as error:
+        if is_machine_fault(error) or not inputs:
+            raise
+        if len(inputs) == 1:
+            report.refused[inputs[0].path] = refusal_for(error)
+            return []
+    halves = inputs[: len(inputs) // 2], inputs[len(inputs) // 2 :]
+    return [each for half in halves for each in _preview_apart(workspace, source, half, scratch, report)]
+
+
+def _preview(
+    db: Connection, workspace: Workspace, source: str, inputs: dict[int, InputFile], scratch: Path, report: IngestReport
+) -> Preview:
+    snapshot, earlier = Snapshot(workspace.store, COLLECTION, 0, {}, {}), {}
+    if workspace.exists:
+        with workspace.ledger.read() as tx:
+            snapshot = Snapshot.take(tx, workspace.store)
+            earlier = deliveries.with_digests(tx, source, [file.digest for file in inputs.values()])
+    known = Known(snapshot, [delivery.id for delivery in earlier.values()])
+    staged = stage(db, workspace.settings, source, {n: file.path for n, file in inputs.items()}, scratch, known)
+    found = Preview(files=len(inputs.keys() - staged.refusals.keys()))
+    for name, groups in staged.groups.items():
+        if groups and (shown := _of_entity(db, workspace, source, ENTITIES[name], groups)).rows:
+            found.entities.append(shown)
+    found.readable = sum(entity.rows for entity in found.entities)
+    if staged.outcomes:
+        found.readable = sum(staged.outcomes.tally().valid.values())
+    found.rejected, rejects = _rejects(db, staged)
+    for row_id, reason, content in rejects:
+        delivery, line = divmod(row_id, 1 << LINE_BITS)
+        found.first_rejects.append(Reject(source, inputs[delivery].name, line, reason, content))
+    report.refused |= {inputs[delivery].path: reason for delivery, reason in staged.refusals.items()}
+    report.repeated += earlier.values()
+    report.notes += [f"{inputs[delivery].name} {note}" for delivery, note in staged.notes.items()]
+    if staged.outcomes and (people := len(staged.outcomes.erasures())):
+        report.notes.append(f"{people:,} of the records would erase a person, which --undo cannot take back.")
+    return found
+
+
+def _of_entity(
+    db: Connection, workspace: Workspace, source: str, entity: Entity, groups: Sequence[TypedRows]
+) -> EntityPreview:
+    sent = dict(column for group in groups for column in group.layout)
+    layout = tuple((entity.stored_columns | sent).items())
+    typed = [f"select {conform(group.layout, layout)} from ({group.query}) where {PROBLEM} is null" for group in groups]
+    rows = f"({' union all '.join(typed)})"
+    columns = [name for name, _ in layout if name in sent and name not in LINEAGE]
+    zone, time = sql.text(workspace.settings.timezone), entity.time_column
+    shown = [f"timezone({zone}, {sql.name(c)})" if sent[c].startswith("TIMESTAMP") else sql.name(c) for c in columns]
+    first_rows = db.execute(f"select {', '.join(shown)} from {rows} order by {ROW_ID} limit {_SHOWN_ROWS}").fetchall()
+    span = f"timezone({zone}, min({time}))::date, timezone({zone}, max({time}))::date" if time else "null, null"
+    ((count, first_day, last_day),) = db.execute(f"select count(*), {span} from {rows}").fetchall()
+    totals = []
+    if entity.name in _AMOUNTS:
+        label, amount = _AMOUNTS[entity.name]
+        query = (
+            f"select ?, sum({amount}) as total, coalesce(currency, ?) from {rows} group by 3 having total is not null"
+        )
+        totals = db.execute(f"{query} order by 3", [label, workspace.settings.source(source).currency]).fetchall()
+    return EntityPreview(entity.name, count, columns, first_rows, first_day and (first_day, last_day), totals)
+
+
+def _rejects(db: Connection, staged: Staged) -> tuple[int, list[tuple[int, str, str]]]:
+    """How many there are, and the first of them."""
+    of_rows = [group.rejects_query for groups in staged.groups.values() for group in groups]
+    queries = staged.outcomes.rejects_queries if staged.outcomes else of_rows
+    if not queries:
+        return 0, []
+    rows = " union all ".join(f"({query})" for query in queries)
+    first = f"select count(*) over (), {ROW_ID}, reason, content from ({rows}) order by {ROW_ID} limit {_SHOWN_REJECTS}"
+    found = db.execute(first).fetchall()
+    return found[0][0] if found else 0, [reject[1:] for reject in found]

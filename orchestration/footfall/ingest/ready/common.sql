@@ -1,0 +1,42 @@
+-- What every ready source's script can use.
+create schema mapped;
+
+create macro given(cell) as case when tidy(cell) not in {no_value} then tidy(cell) end;
+
+create macro amount(cell) as coalesce(try_cast(cell as decimal(18, 4)), try_cast(plain_number(cell, false) as decimal(18, 4)));
+
+create macro instant(cell) as text_instant(cell, null);
+
+create macro host(url) as nullif(regexp_extract(lower(url), '^https?://(?:[^/?#@]*@)?(?:www\.)?([^/?#:]*)', 1), '');
+
+create macro full_name(first_name, last_name) as nullif(concat_ws(' ', given(first_name), given(last_name)), '');
+
+-- For a purchase that was sent without an id. It is hashed so that an order does not name its buyer's device.
+create macro made_up_order_id(visitor_id, happened_at) as 'order-' || md5(concat_ws(' ', visitor_id, happened_at))[:20];
+
+create macro item_price() as {item_price};
+
+create macro report_currency() as {report_currency};
+
+-- Scripts fill this by name, and purchases.sql makes orders and lines of it.
+create table purchases (
+    _row_id bigint,
+    -- `sale` states a whole order, `update` some of its fields, `items` only lines, and `refund` what was given back.
+    kind varchar,
+    order_id varchar,
+    ordered_at varchar,
+    updated_at varchar,
+    customer_id varchar,
+    email varchar,
+    identifiers varchar,
+    status varchar,
+    currency varchar,
+    price varchar,
+    channel varchar,
+    point_of_sale varchar,
+    total varchar,  -- what the lines must add up to, if the source says
+    items struct(
+        line_id varchar, product_id varchar, product_name varchar, quantity varchar, unit_price varchar,
+        revenue varchar, status varchar, currency varchar, ordered_at varchar
+    )[]
+);

@@ -1,0 +1,94 @@
+"""What a ready source's script sees beside its records: its files, its settings, and what was loaded before."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+
+from footfall.entities import EVENTS, ORDER_ITEMS, ORDERS, ROW_ID, SOURCE
+from footfall.ingest.inputs import files_under, is_data
+from footfall.ingest.reading import parquet
+from footfall.ingest.reading.raw import DELIVERY
+from footfall.ingest.ready import export_folder
+from footfall.ingest.ready.formats import FORMATS
+from footfall.ingest.ready.records import records_query
+from footfall.ingest.values.typed import NO_ID
+from footfall.ledger.files import Layout
+from footfall.settings import Settings
+from footfall.storage import sql
+from footfall.storage.engine import Connection
+from footfall.storage.snapshot import Snapshot, select_files
+
+# For each entity that scripts look back at: the id to find rows by, and the other columns that they read.
+_KNOWN = {
+    ORDERS.name: ("order_id", "ordered_at"),
+    ORDER_ITEMS.name: ("order_id", "line_id ordered_at updated_at unit_price revenue status"),
+    EVENTS.name: ("visitor_id", f"{ROW_ID} occurred_at type name email identifiers product"),
+}
+
+
+@dataclass(frozen=True)
+class Known:
+    """The collection, without the deliveries that are being taken back."""
+
+    snapshot: Snapshot
+    retracted: Collection[int] = ()
+
+
+def prepare(db: Connection, settings: Settings, source_name: str, paths: Mapping[int, Path], known: Known) -> None:
+    source = settings.source(source_name)
+    # NA is no id, but it is also Namibia. The rules for ids see to it later.
+    no_value = [*(word for word in NO_ID if word != "NA"), *source.null_values]
+    db.execute(
+        sql.script(
+            __package__,
+            "common.sql",
+            no_value=sql.texts(no_value),
+            item_price=_text_or_null(source.item_price),
+            report_currency=_text_or_null(source.currency or settings.currency),
+        )
+    )
+    folders = [export_folder.folder_of(path) for path in paths.values()]
+    files = {
+        "delivery": list(paths),
+        "received_at": pa.array(
+            [path.stat().st_mtime_ns // 1000 for path in paths.values()], pa.timestamp("us", "UTC")
+        ),
+        "folder": pa.array([folder and folder.name for folder in folders], pa.string()),
+    }
+    db.from_arrow(pa.table(files)).create("files")
+    for entity in _KNOWN:
+        db.execute(f"create view known_{entity} as {_known_rows(known, entity, source_name, source.id_prefix)}")
+    if source.format == export_folder.FORMAT:
+        _show_export(db, export_folder.roots_of(paths.values()))
+
+
+def _text_or_null(value: str | None) -> str:
+    return sql.text(value) if value else "null::varchar"
+
+
+def _known_rows(known: Known, entity: str, source_name: str, id_prefix: str) -> str:
+    key, others = _KNOWN[entity]
+    types = {"product": "VARCHAR", **dict(known.snapshot.layout(entity))}
+    layout = tuple((name, types[name]) for name in dict.fromkeys([key, *others.split(), ROW_ID, SOURCE]))
+    columns = [
+        f"{name}[{len(id_prefix) + 1}:] as {name}" if name.endswith("_id") and name != ROW_ID and id_prefix else name
+        for name in (key, *others.split())
+    ]
+    return (
+        f"select {', '.join(columns)}, {SOURCE} = {sql.text(source_name)} as is_from_this_source "
+        f"from ({select_files(known.snapshot.store, known.snapshot.files(entity), layout)}) "
+        f"where starts_with({key}, {sql.text(id_prefix)}) and {DELIVERY} not in {[0, *known.retracted]}"
+    )
+
+
+def _show_export(db: Connection, roots: list[Path]) -> None:
+    for name in ("guests", "sessions", "orders", "order_items"):
+        found = [file for root in roots if (root / name).is_dir() for file in files_under(root / name) if is_data(file)]
+        by_layout: dict[Layout, dict[int, Path]] = defaultdict(dict)
+        for number, file in enumerate(found):
+            by_layout[parquet.layout_of(db, file)][number] = file
+        tables = [parquet.raw_table(db, layout, files) for layout, files in by_layout.items()]
+        db.execute(f"create view export_{name} as {records_query(db, tables, FORMATS[export_folder.FORMAT].fields)}")

@@ -1,0 +1,60 @@
+"""Counts a ready source's records. One record can make many rows, and is loaded or rejected with all of them."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from footfall.entities import EVENTS, ROW_ID, SOURCE
+from footfall.ingest.merging.merge import Tally
+from footfall.ingest.reading.raw import DELIVERY, FAULT, RawTable
+from footfall.ingest.ready.feed import RECORD, has_mapped, table_of
+from footfall.ingest.values.typed import PROBLEM, TypedRows, rejects_query
+from footfall.storage import sql
+from footfall.storage.engine import Connection
+
+
+class Outcomes:
+    def __init__(
+        self,
+        db: Connection,
+        source_name: str,
+        raw_tables: Sequence[RawTable],
+        groups: Mapping[str, Sequence[TypedRows]],
+        refused: Collection[int],
+    ) -> None:
+        """Takes every row of a record with a problem, and of a refused file, out of the typed rows."""
+        self._db = db
+        problems = [f"select {ROW_ID}, 0 as rank, {FAULT} as {PROBLEM} from mapped.records"]
+        for rank, (entity, typed) in enumerate(groups.items(), start=1):
+            problems += [
+                f"select {RECORD}, {rank}, {PROBLEM} from (from ({group.query}) where {PROBLEM} is not null) "
+                f"inner join {table_of(entity)} using ({ROW_ID})"
+                for group in typed
+            ]
+        db.execute(
+            sql.script(__package__, "outcomes.sql", problems=" union all ".join(problems), refused=[0, *refused])
+        )
+        for entity in groups:
+            db.execute(f"delete from {table_of(entity)} where {RECORD} not in (select {ROW_ID} from accepted_records)")
+        found = f"select *, {sql.text(source_name)} as {SOURCE} from record_problems"
+        has_problems = bool(db.execute(f"{found} limit 1").fetchall())
+        self.rejects_queries = [rejects_query(raw, found, lacks_a_time="true") for raw in raw_tables if has_problems]
+
+    def note(self, entity: str, changes: str) -> None:
+        """`changes` has the id of each row that changed what stands, and whether it took another's place."""
+        self._db.execute(
+            f"insert into row_outcomes select {RECORD}, {entity == EVENTS.name}, changes.{ROW_ID} is not null, "
+            f"is_replacement from {table_of(entity)} left join ({changes}) as changes using ({ROW_ID})"
+        )
+
+    def erasures(self) -> list[tuple[str | None, str | None, list[str] | None, bool]]:
+        """For each person to erase: their contact id, e-mail and identifiers, and whether their orders go too."""
+        if not has_mapped(self._db, "erasures"):
+            return []
+        rows = f"mapped.erasures semi join accepted_records using ({ROW_ID})"
+        return self._db.execute(f"select contact_id, email, identifiers, with_orders from {rows}").fetchall()
+
+    def tally(self) -> Tally:
+        tally = Tally()
+        query = f"select {DELIVERY}, count(*), count_if(is_loaded), count_if(is_replacement) from record_outcomes"
+        for delivery, valid, loaded, replaced in self._db.execute(f"{query} group by all").fetchall():
+            tally.valid[delivery], tally.loaded[delivery], tally.replaced[delivery] = valid, loaded, replaced
+        return tally
