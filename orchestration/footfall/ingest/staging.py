@@ -12,7 +12,7 @@ from footfall.ingest.reading.reader import Reader
 from footfall.ingest.ready import context, feed
 from footfall.ingest.ready.context import Known
 from footfall.ingest.ready.formats import FORMATS
-from footfall.ingest.ready.outcomes import Outcomes
+from footfall.ingest.ready.outcomes import Outcomes, typed_once
 from footfall.ingest.values.forms import decide_forms, define_readers
 from footfall.ingest.values.typed import TypedRows, no_id_list, type_rows
 from footfall.settings import Settings
@@ -64,6 +64,7 @@ def _stage_records(db: Connection, name: str, source: Source, paths: Mapping[int
     for entity in source.feeds:
         if rows := feed.feed(db, source, entity, list(paths)):
             _add_typed(db, rows, name, source.model_copy(update={"entity": entity}), staged)
+            staged.groups[entity] = typed_once(db, entity, staged.groups.get(entity, []))
     staged.outcomes = Outcomes(db, name, fitting, staged.groups, staged.refusals)
     return staged
 

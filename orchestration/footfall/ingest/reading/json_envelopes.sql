@@ -1,4 +1,4 @@
-create table envelopes as
+create or replace table envelopes as
 select
     _row_id >> 32 as delivery,
     sum(json_array_length(record, {key}))::bigint as held,

@@ -21,8 +21,8 @@ from footfall.storage.engine import Connection
 class Framing(NamedTuple):
     """Where a ready source's files are more than a plain table."""
 
-    envelope: str | None = None
-    """The key under which a JSON object may hold a list of the records."""
+    envelopes: tuple[str, ...] = ()
+    """The keys under which a JSON object may hold a list of the records."""
     unwritten_header: tuple[str, ...] = ()
     """The headings of tab-separated lines that come without any."""
 
@@ -67,8 +67,8 @@ class Reader:
         if self._records:
             self._records.flush()
             refusals |= json_records.refuse_deep_nesting(self._records)
-            if self._framing.envelope:
-                self.notes |= json_records.open_envelopes(self._records, self._framing.envelope)
+            for key in self._framing.envelopes:
+                self.notes |= json_records.open_envelopes(self._records, key)
             json_tables, json_refusals = json_records.split_into_columns(self._records)
             self._db.execute(f"drop table {self._records.name}")
             tables, refusals = tables + json_tables, refusals | json_refusals

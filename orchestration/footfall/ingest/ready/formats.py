@@ -135,9 +135,9 @@ FORMATS = {
     "segment": ReadyFormat(
         _SEGMENT,
         "type anonymousId|userId timestamp|originalTimestamp|receivedAt|sentAt",
-        Framing(envelope="batch"),
+        Framing(envelopes=("batch",)),
     ),
-    "xconnect": ReadyFormat(_XCONNECT, "Id StartDateTime|Events Contact|DeviceProfile", Framing(envelope="value")),
+    "xconnect": ReadyFormat(_XCONNECT, "Id StartDateTime|Events Contact|DeviceProfile", Framing(envelopes=("value",))),
     "cdp_batch": ReadyFormat(
         _fields("ref schema mode", value=_CDP_GUEST | _CDP_ORDER),
         "schema mode value",

@@ -1,14 +1,25 @@
 """Counts a ready source's records. One record can make many rows, and is loaded or rejected with all of them."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from footfall.entities import EVENTS, ROW_ID, SOURCE
 from footfall.ingest.merging.merge import Tally
-from footfall.ingest.reading.raw import DELIVERY, FAULT, RawTable
+from footfall.ingest.reading.raw import DELIVERY, FAULT, RawTable, slices_of
 from footfall.ingest.ready.feed import RECORD, has_mapped, table_of
 from footfall.ingest.values.typed import PROBLEM, TypedRows, rejects_query
 from footfall.storage import sql
 from footfall.storage.engine import Connection
+
+
+def typed_once(db: Connection, entity: str, groups: Sequence[TypedRows]) -> list[TypedRows]:
+    """The rows in tables, since a record's problems must be known before any of its rows is merged."""
+    kept = []
+    for position, group in enumerate(groups):
+        table = f"typed_{entity}_{position}"
+        db.execute(f"create table {table} as {group.query}")
+        kept.append(replace(group, query=f"from {table}", slices=slices_of(db, table)))
+    return kept
 
 
 class Outcomes:
@@ -20,20 +31,19 @@ class Outcomes:
         groups: Mapping[str, Sequence[TypedRows]],
         refused: Collection[int],
     ) -> None:
-        """Takes every row of a record with a problem, and of a refused file, out of the typed rows."""
+        """Deletes each row of a record with a problem, and of a refused file, from groups that `typed_once` made."""
         self._db = db
-        problems = [f"select {ROW_ID}, 0 as rank, {FAULT} as {PROBLEM} from mapped.records"]
-        for rank, (entity, typed) in enumerate(groups.items(), start=1):
-            problems += [
-                f"select {RECORD}, {rank}, {PROBLEM} from (from ({group.query}) where {PROBLEM} is not null) "
-                f"inner join {table_of(entity)} using ({ROW_ID})"
-                for group in typed
-            ]
+        every = [(table_of(entity), group.query) for entity, typed in groups.items() for group in typed]
+        problems = [f"select {ROW_ID}, 0 as rank, {FAULT} as {PROBLEM} from mapped.records"] + [
+            f"select {RECORD}, {rank}, {PROBLEM} from ({rows} where {PROBLEM} is not null) join {fed} using ({ROW_ID})"
+            for rank, (fed, rows) in enumerate(every, start=1)
+        ]
         db.execute(
             sql.script(__package__, "outcomes.sql", problems=" union all ".join(problems), refused=[0, *refused])
         )
-        for entity in groups:
-            db.execute(f"delete from {table_of(entity)} where {RECORD} not in (select {ROW_ID} from accepted_records)")
+        for fed, rows in every:
+            unwanted = f"select {ROW_ID} from {fed} where {RECORD} not in (from accepted_records)"
+            db.execute(f"delete {rows} where {ROW_ID} in ({unwanted})")
         found = f"select *, {sql.text(source_name)} as {SOURCE} from record_problems"
         has_problems = bool(db.execute(f"{found} limit 1").fetchall())
         self.rejects_queries = [rejects_query(raw, found, lacks_a_time="true") for raw in raw_tables if has_problems]

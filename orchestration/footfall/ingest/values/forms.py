@@ -1,5 +1,6 @@
 """Decides from whole columns how each file writes its dates, numbers and ids. It never guesses."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -47,6 +48,8 @@ class Forms:
 class Decisions:
     deliveries: dict[Forms, list[int]] = field(default_factory=lambda: defaultdict(list))
     refusals: dict[int, str] = field(default_factory=dict)
+    shown: dict[int, dict[str, str]] = field(default_factory=dict)
+    """For each file, the `date_format` and `decimal` that its own values prove."""
 
 
 def define_readers(db: Connection) -> None:
@@ -76,6 +79,7 @@ def decide_forms(db: Connection, raw: RawTable, cells: Mapping[str, Cell], sourc
             commas = _decimal_commas(numbers[delivery], cells, source.decimal, raw.usual_decimal)
             months = _months_first(dates[delivery], cells)
             decisions.deliveries[Forms(commas, months, frozenset(float_ids[delivery]))].append(delivery)
+            decisions.shown[delivery] = _proven(numbers[delivery], dates[delivery])
         except RefusedFileError as error:
             decisions.refusals[delivery] = str(error)
     return decisions
@@ -105,6 +109,21 @@ def _with_float_ids(db: Connection, raw: RawTable, cell: Cell, no_id: str) -> li
     query = rf"""select delivery from {cells} where tidy(cell) not in {no_id} group by delivery
         having bool_and(regexp_full_match(cell, '\s*-?\d+[.,]0\s*'))"""
     return [delivery for (delivery,) in db.execute(query).fetchall()]
+
+
+def _proven(numbers: Evidence, dates: Evidence) -> dict[str, str]:
+    kinds = {kind for evidence in (numbers, dates) for found in evidence.values() for kind in found}
+    proven = {}
+    for setting, values in (
+        ("date_format", {"for_day": "%d/%m/%Y", "for_month": "%m/%d/%Y"}),
+        ("decimal", {"for_point": ".", "for_comma": ","}),
+    ):
+        if len(signs := kinds & values.keys()) == 1:
+            proven[setting] = values[signs.pop()]
+    example = next((found[kind] for found in dates.values() for kind in ("for_day", "for_month") if kind in found), "")
+    if "date_format" in proven and (mark := re.search(r"\d([-.])\d+\1", example)):
+        proven["date_format"] = proven["date_format"].replace("/", mark[1])
+    return proven
 
 
 def _check_one_currency(evidence: Evidence, cells: Mapping[str, Cell]) -> None:

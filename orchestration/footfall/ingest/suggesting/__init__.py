@@ -1,0 +1,1 @@
+"""Proposes a source for a file, from its headings and values."""
