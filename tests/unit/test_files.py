@@ -9,6 +9,7 @@ from decimal import Decimal
 import openpyxl
 import pyarrow as pa
 import pytest
+import xlwt
 from pyarrow import parquet
 
 from helpers import json_lines
@@ -40,6 +41,28 @@ def parquet_of(**columns):
     return saved.getvalue()
 
 
+def old_workbook(rows):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("S")
+    for line, row in enumerate(rows):
+        for position, cell in enumerate(row):
+            sheet.write(
+                line, position, cell, xlwt.easyxf(num_format_str="D-MMM-YY" if isinstance(cell, date) else None)
+            )
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def nested(levels):
+    """A record with that many levels, itself included. Brackets in text are none."""
+    return (
+        '{"ordered_at": "2024-01-01", "revenue": 1, "note": "\\"[[[", "x": '
+        + "[" * (levels - 1)
+        + "]" * (levels - 1)
+        + "}\n"
+    )
+
+
 SHEET = [["Sales"], [], ["Order ID", "Ordered At", "Customer Name", "Revenue"]]
 SHEET += [
     [1, date(2019, 11, 8), "Müller", 261.96],
@@ -60,6 +83,7 @@ SAME_AS_CLEAN = {
     "lines.jsonl": json_lines(*RECORDS) + "\n",
     "array.json": json.dumps(RECORDS, indent=2).encode("utf-8-sig"),
     "book.xlsx": workbook([["Notes"]], SHEET),
+    "book.xls": old_workbook(SHEET),
     "text.parquet": parquet_of(
         order_id=["1", "2"],
         ordered_at=["20191108", "25-Nov-2019"],
@@ -105,6 +129,9 @@ REFUSED = {
     "twice.csv": ("ordered_at,revenue,Revenue\n2024-01-01,1,2\n", 'more than one heading "revenue"'),
     "sheets.xlsx": (workbook(SHEET, SHEET), "Set `sheet`"),
     "wide.csv": ("ordered_at,revenue" + ",x" * 2000 + "\n", "the limit is 2,000"),
+    "deep.jsonl": (nested(64) + nested(65), "line 2 is nested deeper than the limit of 64"),
+    "bottomless.json": (f"[{nested(200_000)}]", "nested deeper than the limit of 64"),
+    "deep.parquet": (parquet_of(x=[json.loads('{"a":[' * 33 + "1" + "]}" * 33)]), "nested deeper than the limit of 64"),
     "picture.csv": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "Set `encoding`|is not CSV"),
 }
 
@@ -116,6 +143,31 @@ def test_a_file_is_refused_whole_with_its_cause(shop, name):
     assert name in error
     assert any(each in error for each in cause.split("|"))
     assert shop.collected("order_items", "revenue") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "opening", "megabytes", "cause"),
+    [
+        ("long.csv.gz", b"ordered_at,revenue\n", 40, "line longer than the limit of 16 MB"),
+        ("long.jsonl.gz", b'{"revenue": "', 40, "line longer than the limit of 16 MB"),
+        ("bomb.csv.gz", b"", 300, "unpacks to more than its limit of 256 MB"),
+    ],
+)
+def test_a_file_past_a_limit_of_size_is_refused(shop, name, opening, megabytes, cause):
+    content = gzip.compress(opening) + gzip.compress(b"x" * (1 << 20)) * megabytes
+    assert cause in shop.ingest("order_items", content, name=name, code=1).err
+
+
+def test_rows_after_a_change_of_width_are_rejected_and_counted(shop):
+    text = "ordered_at,revenue\n" + "2024-01-01,1\n" * 100 + "2024-01-01,1,5\n" * 50 + "2024-01-01,1\n"
+    assert "101 loaded, 0 already known, 50 rejected" in shop.ingest("order_items", text, code=3).out
+
+
+def test_many_small_files_load_in_one_commit(shop):
+    for number in range(300):
+        shop.file(f"ordered_at,revenue\n2024-01-01,{number}\n", f"many/{number}.csv")
+    assert "300 files: 300 loaded" in shop("ingest", "order_items", shop.inputs / "many").out
+    assert shop.ledger("select count(*) from files where table_name = 'order_items'") == [(1,)]
 
 
 def test_one_refused_file_does_not_hold_back_the_others(shop):

@@ -1,14 +1,14 @@
 create view with_params as
 select
     * exclude (event_params),
-    [one.key for one in event_params] as param_keys,
+    [one.key for one in event_params] as keys,
     [
         coalesce(one.value.string_value, one.value.int_value, one.value.double_value, one.value.float_value)
         for one in event_params
-    ] as param_values
+    ] as cells
 from records;
 
-create macro param(wanted) as nullif(nullif(param_values[list_position(param_keys, wanted)], ''), '(not set)');
+create macro param(keys, cells, wanted) as nullif(nullif(cells[list_position(keys, wanted)], ''), '(not set)');
 
 create macro tags(source, medium, campaign) as
     case when coalesce(given(source), given(medium)) is not null then struct_pack(
@@ -31,31 +31,31 @@ select
     ) as occurred_at,
     coalesce(user_pseudo_id, user_id) as visitor_id,
     user_id as contact_id,
-    param('ga_session_id') as session_id,
-    param('ga_session_number') as session_number,
+    param(keys, cells, 'ga_session_id') as session_id,
+    param(keys, cells, 'ga_session_number') as session_number,
     batch_event_index as sequence,
-    if(event_name = 'screen_view', param('firebase_screen'), param('page_location')) as page,
+    if(event_name = 'screen_view', param(keys, cells, 'firebase_screen'), param(keys, cells, 'page_location')) as page,
     coalesce(host(page), given(device.web_info.hostname), given(app_info.id)) as site,
-    param('page_referrer') as referrer,
+    param(keys, cells, 'page_referrer') as referrer,
     case event_name
-        when 'view_search_results' then param('search_term')
-        when 'search' then param('search_term')
-        when 'file_download' then coalesce(param('file_name'), param('link_url'))
+        when 'view_search_results' then param(keys, cells, 'search_term')
+        when 'search' then param(keys, cells, 'search_term')
+        when 'file_download' then coalesce(param(keys, cells, 'file_name'), param(keys, cells, 'link_url'))
     end as subject,
     session_traffic_source_last_click.cross_channel_campaign as last_click,
     session_traffic_source_last_click.manual_campaign as last_tags,
     coalesce(
         tags((last_click).source, (last_click).medium, (last_click).campaign_name),
         -- The tags of a Google Ads click often read google / organic.
-        case when coalesce(given(collected_traffic_source.gclid), param('gclid')) is not null
-            then tags('google', 'cpc', coalesce(collected_traffic_source.manual_campaign_name, param('campaign')))
+        case when coalesce(given(collected_traffic_source.gclid), param(keys, cells, 'gclid')) is not null
+            then tags('google', 'cpc', coalesce(collected_traffic_source.manual_campaign_name, param(keys, cells, 'campaign')))
         end,
         tags((last_tags).source, (last_tags).medium, (last_tags).campaign_name),
         tags(
             collected_traffic_source.manual_source, collected_traffic_source.manual_medium,
             collected_traffic_source.manual_campaign_name
         ),
-        tags(param('source'), param('medium'), param('campaign'))
+        tags(param(keys, cells, 'source'), param(keys, cells, 'medium'), param(keys, cells, 'campaign'))
     ) as origin,
     given(geo.country) as country,
     given(geo.region) as region,
@@ -65,9 +65,9 @@ select
     given(device.operating_system) as os,
     given(device.language) as language,
     case when event_name in ('purchase', 'refund') then struct_pack(
-        order_id := coalesce(given(ecommerce.transaction_id), param('transaction_id')),
-        total := coalesce(ecommerce.purchase_revenue, ecommerce.refund_value, param('value')),
-        currency := param('currency'),
+        order_id := coalesce(given(ecommerce.transaction_id), param(keys, cells, 'transaction_id')),
+        total := coalesce(ecommerce.purchase_revenue, ecommerce.refund_value, param(keys, cells, 'value')),
+        currency := param(keys, cells, 'currency'),
         items := [
             struct_pack(
                 product_id := given(one.item_id), product_name := given(one.item_name), quantity := one.quantity,
