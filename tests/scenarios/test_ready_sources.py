@@ -8,7 +8,7 @@ import requests
 
 from footfall.live.endpoint import Endpoint
 from footfall.workspace import Workspace
-from helpers import free_port, view
+from helpers import free_port, json_lines, view
 
 TRAFFIC = "select sum(events), sum(page_views), sum(monetary_value) from fct_sessions"
 
@@ -71,6 +71,27 @@ def test_an_export_read_back_gives_the_same_reports(shop):
     copy("ingest", "cdp_export", shop.root / "exports", "--undo")
     copy("run")
     assert [rows for rows in copy.tables(same).values() if rows] == []
+
+
+def test_a_batch_files_deletions_erase_their_guests(shop):
+    def record(schema, mode, **value):
+        return {"schema": schema, "mode": mode, "value": value}
+
+    people = {
+        "deleted": {"email": "deleted@shop.example"},
+        "erased": {"identifiers": [{"provider": "crm", "id": "7"}]},
+        "staying": {"email": "staying@shop.example"},
+    }
+    guests = [record("guest", "insert", firstName=name, **keys) for name, keys in people.items()]
+    sale = {"orderedAt": "2024-03-01T12:00Z", "orderItems": [{"productId": "mug", "price": 5}]}
+    orders = [record("order", "insert", referenceId=name[0], contact=keys, **sale) for name, keys in people.items()]
+    shop.ingest("cdp_batch", json_lines(*guests, *orders), name="1.json")
+    deletions = record("guest", "delete", **people["deleted"]), record("guest", "gdpr_delete", **people["erased"])
+    assert "would erase people" in shop.ingest("cdp_batch", json_lines(*deletions), "--dry-run", name="2.json").out
+    assert "2 loaded" in shop.ingest("cdp_batch", json_lines(*deletions), name="2.json").out
+    assert shop.collected("contacts", "name") == [("staying",)]
+    for entity in ("orders", "order_items"):
+        assert shop.collected(entity, "order_id, email") == [("d", None), ("s", "staying@shop.example")]
 
 
 def test_the_endpoint_takes_ready_sources_and_a_repeated_stream_event_is_another_view(shop, monkeypatch):

@@ -48,6 +48,8 @@ def test_an_upsert_changes_the_given_fields_of_a_guest_and_an_insert_all(shop):
     said = batch(shop, record("guest", "upsert", city="Bern", identifiers=[SHOP, CRM])).out
     assert "1 loaded (1 of them replaced earlier rows)" in said
     assert shop.collected("contacts", "name, city, loyalty_tier") == [("Ada", "Bern", "gold")]
+    batch(shop, record("guest", "upsert", lastName="King", identifiers=[SHOP, CRM]))
+    assert shop.collected("contacts", "name") == [("Ada King",)]
     batch(shop, record("guest", "insert", lastName="Byron", identifiers=[CRM, SHOP]))
     assert shop.collected("contacts", "name, city, loyalty_tier") == [("Byron", None, None)]
 
@@ -249,6 +251,22 @@ def test_of_several_exports_the_newest_finished_one_is_read(shop):
     assert_has_the_vendors_export(shop)
 
 
+def test_an_export_is_read_from_a_bucket_and_taken_back_by_its_address(shop, bucket):
+    def upload(folder, files):
+        for name, content in files.items():
+            bucket.client.put_object(Bucket=bucket.name, Key=f"some/prefix/{folder}/{name}", Body=content)
+
+    upload("2024-03-02", vendors_export() | {"orders/": b"", "orders/_SUCCESS": b""})
+    upload("2024-03-03", vendors_export("CANCELLED"))
+    assert "holds no finished export" in shop("ingest", "cdp_export", bucket.url, code=1).err
+    upload("2024-03-02", {"_SUCCESS": b""})
+    assert "5 files: 8 loaded" in shop("ingest", "cdp_export", bucket.url).out
+    assert_has_the_vendors_export(shop)
+    assert "0 loaded, 8 already known" in shop("ingest", "cdp_export", f"{bucket.url}/2024-03-02/").out
+    assert not list((shop.root / "state/scratch").rglob("*.parquet"))
+    assert "Took back 5 files" in shop("ingest", "cdp_export", bucket.url, "--undo").out
+
+
 def test_ingest_can_wait_for_success(shop):
     put(shop.inputs, vendors_export())
     threading.Timer(0.3, (shop.inputs / "_SUCCESS").touch).start()
@@ -268,7 +286,17 @@ def test_an_export_in_landing_waits_for_success(shop):
 
 
 def test_an_export_that_differs_from_its_manifest_is_refused_whole(shop):
-    manifest = {"files": [{"path": "orders/part-1.parquet", "bytes": 9, "sha256": "0"}]}
+    manifest = {"export_date": "2024-03-02", "cutoff": "2024-03-02T00:00Z", "timezone": "UTC", "rows": {}}
+    manifest |= {
+        "rebuilt_days": [],
+        "carried_days": [],
+        "dead_letters": 0,
+        "lines_without_rate": 0,
+        "day_signatures": {},
+    }
+    manifest["files"] = [
+        {"path": "orders/part-1.parquet", "entity": "orders", "day": None, "rows": 1, "bytes": 9, "sha256": "0"}
+    ]
     put(shop.inputs, vendors_export() | {"_SUCCESS": b"", "_MANIFEST.json": json.dumps(manifest).encode()})
     assert "orders/part-1.parquet is missing" in shop("ingest", "cdp_export", shop.inputs, code=1).err
     assert shop.collected("events", "event_id") == []

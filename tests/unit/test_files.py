@@ -82,6 +82,7 @@ SAME_AS_CLEAN = {
     "joined.csv": CLEAN.replace("\n2,", "\n" + CLEAN.splitlines()[0] + "\n2,"),
     "lines.jsonl": json_lines(*RECORDS) + "\n",
     "array.json": json.dumps(RECORDS, indent=2).encode("utf-8-sig"),
+    "old-mac.json": "\r".join(json.dumps(record, indent=2).replace("\n", "\r") for record in RECORDS),
     "book.xlsx": workbook([["Notes"]], SHEET),
     "book.xls": old_workbook(SHEET),
     "text.parquet": parquet_of(
@@ -110,6 +111,8 @@ REFUSED = {
     "cut.csv.gz": (gzip.compress(CLEAN.encode())[:-12], "truncated"),
     "cut.parquet": (SAME_AS_CLEAN["text.parquet"][:-30], "truncated"),
     "cut.json": (json.dumps(RECORDS, indent=2)[:-20], "not valid JSON"),
+    "remark.json": ("// sales\n" + json.dumps(RECORDS, indent=2), "not valid JSON"),
+    "nul.csv": (CLEAN.replace("Ré", "Ré\0"), "line 3 has a NUL byte"),
     "no-amount.csv": ("order_id,ordered_at\n1,2024-01-01\n", "no column revenue or unit_price"),
     "dates.csv": (
         "ordered_at,revenue\n03/04/2024,1\n",

@@ -115,6 +115,13 @@ def test_a_ga4_refund_is_negative_lines_or_refunds_the_whole_order(shop):
     assert shop.collected("orders", "order_id, day(ordered_at), status") == [("T1", 1, None), ("T2", 1, "refunded")]
 
 
+def test_a_purchase_without_a_total_is_worth_its_items_and_a_refund_may_be_negative(shop):
+    back = {"ecommerce": {"transaction_id": "T1", "refund_value": -4}, "items": [{"item_id": "pen", "price": -5}]}
+    shop.ingest("ga4", json_lines(ga4_purchase(revenue=None), ga4("refund", 60, more=back)), name="a.json")
+    assert shop.collected("events", "sum(monetary_value)") == [(25,)]
+    assert lines(shop, LINE_REVENUE) == [(-5,), (1,), (5,), (20,)]
+
+
 def test_a_record_is_rejected_with_all_its_rows_and_keeps_its_line(shop):
     text = (
         json_lines(ga4("page_view"), ga4_purchase(items=[("mug", "dear", 1)]), ga4("x", more={"items": "none"})) + "{\n"

@@ -9,6 +9,7 @@ import typer
 from footfall.cli import summaries
 from footfall.cli.arguments import workspace_of
 from footfall.cli.exits import finish
+from footfall.cli.forgetting import finish_erasures
 from footfall.cli.output import count, progress, say
 from footfall.cli.previews import show_previews
 from footfall.errors import UsageError
@@ -54,7 +55,10 @@ def ingest(
 
         with progress("Reading"):
             report = load.ingest(workspace, source, paths, force, wait)
-        finish(summaries.refusals(report), summaries.show_ingest(workspace, report))
+        rejects = summaries.show_ingest(workspace, report)
+        # A file can ask for people to be erased.
+        failures, remains = finish_erasures(workspace)
+        finish([*summaries.refusals(report), *failures], [*rejects, *remains])
 
 
 def _undo(workspace: "Workspace", source: str, paths: list[str]) -> None:

@@ -8,9 +8,10 @@ from footfall.ingest.affected import Affected, follow_change
 from footfall.ingest.merging.merge import Merge, Tally, keep_rejects
 from footfall.ingest.reading.raw import DELIVERY
 from footfall.ingest.staging import Staged
-from footfall.ledger import deliveries
+from footfall.ledger import deliveries, erasures
 from footfall.ledger.database import Transaction
 from footfall.ledger.deliveries import Delivery
+from footfall.ledger.erasures import Erasure
 from footfall.plugins import outbox
 from footfall.storage.edit import CollectionEdit
 
@@ -21,12 +22,15 @@ class Change:
     retracted: list[int]
     tally: Tally = field(default_factory=Tally)
     consequences: list[Affected | outbox.Announcement] = field(default_factory=list)
+    requests: list[Erasure] = field(default_factory=list)
 
     def apply(self, tx: Transaction, delivered: Sequence[Delivery] = ()) -> None:
         self.edit.apply(tx)
         deliveries.record(tx, delivered, self.retracted)
         for consequence in self.consequences:
             consequence.queue(tx)
+        for erasure in self.requests:
+            erasures.request(tx, erasure)
 
 
 def prepare_change(
@@ -48,7 +52,7 @@ def prepare_change(
             change.tally = tally
         change.consequences += [follow_change(edit, entity), outbox.records_collected(edit, name, source)]
     if staged.outcomes:
-        change.tally = staged.outcomes.tally()
+        change.tally, change.requests = staged.outcomes.tally(), staged.outcomes.erasures()
         for query in staged.outcomes.rejects_queries:
             change.tally.rejected.update(keep_rejects(edit, query))
     return change

@@ -2,23 +2,27 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from footfall.errors import FootfallError, UsageError
 from footfall.ingest.inputs import InputFile, RefusedFileError, expand, files_under, is_data, printable
 from footfall.ingest.ready import export_folder
-from footfall.ingest.ready.export_folder import FOLDERS, SUCCESS
+from footfall.ingest.ready.export_folder import FOLDERS
 from footfall.ingest.report import IngestReport
+from footfall.lake.manifest import MANIFEST, SUCCESS
+from footfall.lake.places import open_place
 from footfall.settings.sources import Source
 
 Location = Path | str
 """A file, a folder or an s3:// URL."""
 
 _POLL_SECONDS = 1
+_DOWNLOADS_AT_ONCE = 8
 
 
 def is_url(location: Location) -> bool:
-    return isinstance(location, str) and location.lower().startswith("s3://")
+    return isinstance(location, str) and location.lower().startswith(("s3://", "s3a://"))
 
 
 def gather(
@@ -56,13 +60,13 @@ def batches(source: Source, inputs: Sequence[InputFile], zone: str, report: Inge
     whole = []
     for root, files in sorted(by_root.items()):
         try:
-            export_folder.check_against_manifest(root)
+            manifest = export_folder.checked_manifest(root, {file.path: file.digest for file in files})
         except RefusedFileError as error:
             report.refused |= dict.fromkeys((file.path for file in files), str(error))
             continue
         whole.append(files)
-        if (theirs := export_folder.zone_of(root)) not in (None, zone):
-            report.notes.append(f"The export's days are those of {theirs}, and this workspace's those of {zone}.")
+        if manifest and manifest.timezone != zone:
+            report.notes.append(f"The export's days are in {manifest.timezone}, and this workspace's in {zone}.")
     return whole
 
 
@@ -95,7 +99,32 @@ def _from_disk(location: Location, report: IngestReport) -> list[Path] | None:
 def _from_bucket(
     url: str, downloads: Callable[[], Path], names: dict[Path, str], report: IngestReport
 ) -> list[Path] | None:
-    raise NotImplementedError
+    place = open_place(url)
+    dated = [] if place.exists(SUCCESS) else place.dates()
+    prefix = next((f"{day}/" for day in dated if place.is_complete(day)), None) if dated else ""
+    if prefix is None or not place.exists(prefix + SUCCESS):
+        return None
+    listing, folder = place.list(prefix), downloads()
+    wanted = {}
+    for name in listing:
+        path = Path(name.removeprefix(prefix))
+        is_hidden = any(part.startswith((".", "_")) for part in path.parts)
+        is_ours = export_folder.root_of(path) == Path() and is_data(path) and not is_hidden and not name.endswith("/")
+        if is_ours or str(path) == MANIFEST:
+            wanted[folder / path] = name
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+    with ThreadPoolExecutor(_DOWNLOADS_AT_ONCE) as threads:
+        list(threads.map(place.download, wanted.values(), wanted))
+    if place.list(prefix) != listing:
+        raise FootfallError(f"{url} changed while it was being read. Try again.")
+    if len(dated) > 1:
+        report.notes.append(_chosen(prefix.rstrip("/"), len(dated)))
+    names |= {path: f"{place.location}/{name}" for path, name in wanted.items()}
+    return sorted(path for path in wanted if path.name != MANIFEST) or None
+
+
+def _chosen(name: str, exports: int) -> str:
+    return f"Read {name}, the newest finished one of {exports:,} exports."
 
 
 def _newest(roots: Sequence[Path], finished: Sequence[Path], report: IngestReport) -> Path | None:
@@ -104,5 +133,5 @@ def _newest(roots: Sequence[Path], finished: Sequence[Path], report: IngestRepor
     if len({root.parent for root in finished}) > 1:
         raise FootfallError(f"{printable(finished[0])} and {printable(finished[-1])} are different exports. Name one.")
     if len(roots) > 1:
-        report.notes.append(f"Read {finished[-1].name}, the newest finished one of {len(roots):,} exports.")
+        report.notes.append(_chosen(finished[-1].name, len(roots)))
     return finished[-1]

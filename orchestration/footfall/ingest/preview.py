@@ -106,8 +106,8 @@ def _preview(
     report.refused |= {inputs[delivery].path: reason for delivery, reason in staged.refusals.items()}
     report.repeated += earlier.values()
     report.notes += [f"{inputs[delivery].name} {note}" for delivery, note in staged.notes.items()]
-    if staged.outcomes and (people := len(staged.outcomes.erasures())):
-        report.notes.append(f"{people:,} of the records would erase a person, which --undo cannot take back.")
+    if staged.outcomes and staged.outcomes.erasures():
+        report.notes.append("Some records would erase people, which --undo cannot take back.")
     return found
 
 

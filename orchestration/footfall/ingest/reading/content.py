@@ -39,7 +39,7 @@ class Content:
 
 
 def examine(path: Path, scratch: Path, encoding: str | None) -> Content:
-    is_named_as_table = {".csv", ".tsv"} & {suffix.lower() for suffix in path.suffixes}
+    suffixes = {suffix.lower() for suffix in path.suffixes}
     if _magic(path).startswith(GZIP_MAGIC):
         path = _gunzip(path, scratch / uuid.uuid4().hex)
     magic = _magic(path)
@@ -54,9 +54,15 @@ def examine(path: Path, scratch: Path, encoding: str | None) -> Content:
     if not head.strip():
         raise RefusedFileError("is empty.")
     if "\0" in head:
-        raise RefusedFileError("is not CSV, JSON, Parquet or Excel. If it is text, set `encoding` for its source.")
-    opens_as_json = re.match(r'\s*(\{\s*["}]|\[\s*[{\]])' if is_named_as_table else r"\s*[{\[]", head)
-    is_json = opens_as_json or {".jsonl", ".ndjson"} & {suffix.lower() for suffix in path.suffixes}
+        line = head.count("\n", 0, head.index("\0")) + 1
+        raise RefusedFileError(
+            f"is not CSV, JSON, Parquet or Excel: line {line} has a NUL byte. "
+            "If it is text, remove that or set `encoding` for its source."
+        )
+    opens_as_json = re.match(r'\s*(\{\s*["}]|\[\s*[{\]])' if suffixes & {".csv", ".tsv"} else r"\s*[{\[]", head)
+    # With something above its JSON, such a file must get an error about JSON and not about headings.
+    is_spoilt_json = ".json" in suffixes and re.search(r"^\s*[{\[]", head, re.MULTILINE)
+    is_json = opens_as_json or is_spoilt_json or suffixes & {".jsonl", ".ndjson"}
     return Content(path, Format.JSON if is_json else Format.DELIMITED, encoding, head)
 
 

@@ -1,6 +1,7 @@
 """Reads JSON Lines and JSON documents: first one record to a row, then one key to a column."""
 
 import json
+import re
 import shutil
 import uuid
 from collections import defaultdict
@@ -53,10 +54,10 @@ def read_records(content: Content, delivery: int, table: TextTable, scratch: Pat
 
 def _is_document(head: str) -> bool:
     """An array, or an object laid out over several lines. One broken line does not make a file a document."""
-    lines = [line for line in head.lstrip().split("\n", 20)[:20] if line.strip()]
+    lines = [line for line in re.split(r"[\r\n]+", head.lstrip(), maxsplit=20)[:20] if line.strip()]
     if lines[0].startswith("["):
         return True
-    return lines[0].startswith("{") and not any(map(_is_record, lines)) and any(line[0].isspace() for line in lines)
+    return not any(map(_is_record, lines)) and any(line[0].isspace() for line in lines)
 
 
 def _is_record(line: str) -> bool:

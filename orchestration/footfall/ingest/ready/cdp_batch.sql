@@ -16,7 +16,8 @@ select * replace (
         when not is_erasure and coalesce(mode, '') not in ('insert', 'upsert', 'guest')
             then 'mode is not insert, upsert, delete or gdpr_delete'
         when value is null then 'value is empty'
-        when is_erasure and coalesce(email, identifiers, ref) is null then 'names nobody to delete'
+        when is_erasure and identifiers is null and not coalesce(contains(email, '@'), false)
+            then 'deletes a guest, but gives neither an e-mail address nor identifiers'
     end) as _fault
 )
 from parsed;
@@ -27,12 +28,35 @@ select *, if(email is null and identifiers is null, lower(ref), null) as contact
 from mapped.records
 where schema = 'guest' and _fault is null;
 
+-- An upsert may give one of the two names that make a contact's.
+create view names as
+with versions as (
+    select
+        _row_id, coalesce(contact_id, identifiers, lower(email)) as guest, mode,
+        given(value.firstName) as first_name, given(value.lastName) as last_name
+    from guests
+    union all
+    select 0, coalesce(contact_id, identifiers, lower(email)), null, first_name, last_name from known_contacts
+),
+
+spells as (
+    select *, count(*) filter (mode = 'insert') over (partition by guest order by _row_id) as inserts from versions
+)
+
+select
+    _row_id,
+    case when coalesce(first_name, last_name) is not null then
+        full_name(last_value(first_name ignore nulls) over so_far, last_value(last_name ignore nulls) over so_far)
+    end as name
+from spells
+window so_far as (partition by guest, inserts order by _row_id);
+
 create view mapped.contacts as
 select
     _row_id,
     if(mode = 'insert', '*', '') as _keys,
     contact_id, email, identifiers,
-    full_name(value.firstName, value.lastName) as name,
+    name, value.firstName as first_name, value.lastName as last_name,
     lower(value.guestType) as guest_type,
     value.country, value.city, value.firstSeen as first_seen, value.lastSeen as last_seen,
     json_merge_patch(
@@ -40,15 +64,11 @@ select
         '{{"name": null, "key": null}}'
     ) as _extra
 from guests
+inner join names using (_row_id)
 where not is_erasure;
 
 create view mapped.erasures as
-select
-    _row_id, contact_id, email,
-    [concat(one.provider, ':', one.id) for one in value.identifiers if given(one.id) is not null] as identifiers,
-    mode = 'gdpr_delete' as with_orders
-from guests
-where is_erasure;
+select _row_id, email, identifiers, mode = 'gdpr_delete' as with_orders from guests where is_erasure;
 
 create view sent_orders as
 select _row_id, _row_id >> 32 as delivery, mode, ref, value as sale from mapped.records where schema = 'order' and _fault is null;

@@ -14,6 +14,11 @@ create macro full_name(first_name, last_name) as nullif(concat_ws(' ', given(fir
 -- For a purchase that was sent without an id. It is hashed so that an order does not name its buyer's device.
 create macro made_up_order_id(visitor_id, happened_at) as 'order-' || md5(concat_ws(' ', visitor_id, happened_at))[:20];
 
+create macro line_amounts(items) as
+    [coalesce(amount(one.revenue), amount(one.unit_price) * amount(coalesce(one.quantity, '1'))) for one in items];
+
+create macro worth_of(items) as list_sum(line_amounts(items))::decimal(18, 4)::varchar;
+
 create macro item_price() as {item_price};
 
 create macro report_currency() as {report_currency};

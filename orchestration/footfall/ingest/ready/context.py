@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from footfall.entities import EVENTS, ORDER_ITEMS, ORDERS, ROW_ID, SOURCE
+from footfall.entities import CONTACTS, EVENTS, ORDER_ITEMS, ORDERS, ROW_ID, SOURCE
 from footfall.ingest.inputs import files_under, is_data
 from footfall.ingest.reading import parquet
 from footfall.ingest.reading.raw import DELIVERY
@@ -23,6 +23,7 @@ from footfall.storage.snapshot import Snapshot, select_files
 
 # For each entity that scripts look back at: the id to find rows by, and the other columns that they read.
 _KNOWN = {
+    CONTACTS.name: ("contact_id", "identifiers email first_name last_name"),
     ORDERS.name: ("order_id", "ordered_at"),
     ORDER_ITEMS.name: ("order_id", "line_id ordered_at updated_at unit_price revenue status"),
     EVENTS.name: ("visitor_id", f"{ROW_ID} occurred_at type name email identifiers product"),
@@ -71,8 +72,8 @@ def _text_or_null(value: str | None) -> str:
 
 def _known_rows(known: Known, entity: str, source_name: str, id_prefix: str) -> str:
     key, others = _KNOWN[entity]
-    types = {"product": "VARCHAR", **dict(known.snapshot.layout(entity))}
-    layout = tuple((name, types[name]) for name in dict.fromkeys([key, *others.split(), ROW_ID, SOURCE]))
+    types = dict(known.snapshot.layout(entity))
+    layout = tuple((name, types.get(name, "VARCHAR")) for name in dict.fromkeys([key, *others.split(), ROW_ID, SOURCE]))
     columns = [
         f"{name}[{len(id_prefix) + 1}:] as {name}" if name.endswith("_id") and name != ROW_ID and id_prefix else name
         for name in (key, *others.split())
@@ -80,7 +81,7 @@ def _known_rows(known: Known, entity: str, source_name: str, id_prefix: str) -> 
     return (
         f"select {', '.join(columns)}, {SOURCE} = {sql.text(source_name)} as is_from_this_source "
         f"from ({select_files(known.snapshot.store, known.snapshot.files(entity), layout)}) "
-        f"where starts_with({key}, {sql.text(id_prefix)}) and {DELIVERY} not in {[0, *known.retracted]}"
+        f"where starts_with({key}, {sql.text(id_prefix)}) is not false and {DELIVERY} not in {[0, *known.retracted]}"
     )
 
 

@@ -102,7 +102,7 @@ select
         else coalesce(event_name, 'event')
     end as type,
     if(type in ('search', 'download', 'page_view'), subject, event_name) as name,
-    if(event_name = 'purchase', sale.total, null) as monetary_value,
+    if(event_name = 'purchase', coalesce(sale.total, worth_of(sale.items)), null) as monetary_value,
     if(event_name = 'purchase', sale.currency, null) as currency,
     origin.source as utm_source, origin.medium as utm_medium, origin.campaign as utm_campaign, device_category as device,
     occurred_at, visitor_id, contact_id, session_id, session_number, sequence, site, page, referrer,

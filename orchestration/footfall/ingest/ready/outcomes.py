@@ -8,6 +8,7 @@ from footfall.ingest.merging.merge import Tally
 from footfall.ingest.reading.raw import DELIVERY, FAULT, RawTable, slices_of
 from footfall.ingest.ready.feed import RECORD, has_mapped, table_of
 from footfall.ingest.values.typed import PROBLEM, TypedRows, rejects_query
+from footfall.ledger.erasures import Erasure
 from footfall.storage import sql
 from footfall.storage.engine import Connection
 
@@ -55,12 +56,18 @@ class Outcomes:
             f"is_replacement from {table_of(entity)} left join ({changes}) as changes using ({ROW_ID})"
         )
 
-    def erasures(self) -> list[tuple[str | None, str | None, list[str] | None, bool]]:
-        """For each person to erase: their contact id, e-mail and identifiers, and whether their orders go too."""
+    def erasures(self) -> list[Erasure]:
+        """One for the people whose orders stay, and one for the others."""
         if not has_mapped(self._db, "erasures"):
             return []
-        rows = f"mapped.erasures semi join accepted_records using ({ROW_ID})"
-        return self._db.execute(f"select contact_id, email, identifiers, with_orders from {rows}").fetchall()
+        found = self._db.execute(
+            "select list(distinct email) filter (contains(email, '@')), "
+            "list(distinct identifiers) filter (identifiers is not null), with_orders "
+            f"from mapped.erasures semi join accepted_records using ({ROW_ID}) group by with_orders"
+        ).fetchall()
+        return [
+            Erasure(emails=emails or (), identifiers=ids or (), with_orders=orders) for emails, ids, orders in found
+        ]
 
     def tally(self) -> Tally:
         tally = Tally()

@@ -24,6 +24,8 @@ select
 from dated_purchases
 where kind in ('sale', 'update');
 
+create macro signed(sign, cell) as coalesce((sign * abs(amount(cell)))::varchar, cell);
+
 create table sent_lines as
 with items as (
     select * exclude (items), unnest(items) as item, generate_subscripts(items, 1) as _position from dated_purchases
@@ -33,9 +35,13 @@ with items as (
 rests as (
     select
         * exclude (items),
-        [coalesce(amount(one.revenue), amount(one.unit_price) * amount(coalesce(one.quantity, '1'))) for one in items]
-            as amounts,
-        (amount(total) - coalesce(list_sum(amounts), 0))::decimal(18, 4) as rest
+        line_amounts(items) as amounts,
+        -- Refunds are sent with either sign.
+        if(
+            kind = 'refund',
+            coalesce(list_sum([abs(one) for one in amounts]), 0) - abs(amount(total)),
+            amount(total) - coalesce(list_sum(amounts), 0)
+        )::decimal(18, 4) as rest
     from dated_purchases
     where coalesce(list_count(amounts) = len(amounts), true)
 ),
@@ -45,7 +51,7 @@ lines as (
     from items
     union all by name
     select
-        * exclude (amounts, rest), 1000000 as _position, 'rest' as line_id, '(rest of order)' as product_name,
+        * exclude (amounts, rest), 1000000 as _position, true as is_rest, 'rest' as line_id, '(rest of order)' as product_name,
         if(len(amounts) > 0, '0', '1') as quantity, rest::varchar as revenue
     from rests
     where rest <> 0 or (rest = 0 and coalesce(len(amounts), 0) = 0)
@@ -63,9 +69,9 @@ select
         '#' || nullif(row_number() over (partition by _row_id, line_name order by _position), 1)
     ) as line_id,
     if(kind = 'refund', updated_at, coalesce(line_at, ordered_at)) as ordered_at,
-    if(kind = 'refund', coalesce((-abs(amount(coalesce(quantity, '1'))))::varchar, quantity), quantity) as quantity,
-    if(kind = 'refund', coalesce((-amount(revenue))::varchar, revenue), revenue) as revenue,
-    unit_price,
+    if(kind = 'refund', signed(-1, coalesce(quantity, '1')), quantity) as quantity,
+    if(kind = 'refund' and is_rest is null, signed(-1, revenue), revenue) as revenue,
+    if(kind = 'refund', signed(1, unit_price), unit_price) as unit_price,
     coalesce(line_currency, currency) as currency,
     -- A line that only repeats its order's status must follow when that changes.
     nullif(line_status, status) as status,

@@ -25,6 +25,13 @@ select
     coalesce(given(properties.order_id), given(properties.orderId), if(is_purchase, made_up_order_id(visitor_id, occurred_at), null))
         as order_id,
     coalesce(properties.revenue, properties.total, properties.value) as worth,
+    [
+        struct_pack(
+            product_id := coalesce(one.product_id, one.productId, one.id, one.sku), product_name := one.name,
+            quantity := one.quantity, unit_price := one.price, revenue := null::varchar
+        )
+        for one in properties.products if one.price is not null
+    ] as priced,
     messageId, anonymousId, userId, previousId, context, properties
 from records;
 
@@ -42,7 +49,7 @@ select
         else _event
     end as type,
     case when type = 'search' then properties.query when call = 'track' then _event end as name,
-    if(is_purchase, worth, null) as monetary_value,
+    if(is_purchase, coalesce(worth, worth_of(priced)), null) as monetary_value,
     if(is_purchase, properties.currency, null) as currency,
     occurred_at, visitor_id, site, page,
     userId as contact_id,
@@ -77,21 +84,6 @@ from mapped.records
 where call = 'alias' and previousId <> userId and previousId is distinct from anonymousId;
 
 insert into purchases by name
-with sales as (
-    select
-        *,
-        [
-            struct_pack(
-                product_id := coalesce(one.product_id, one.productId, one.id, one.sku), product_name := one.name,
-                quantity := one.quantity, unit_price := one.price
-            )
-            for one in properties.products if one.price is not null
-        ] as priced,
-        coalesce(len(priced), 0) > 0 as has_items
-    from mapped.records
-    where order_id is not null and (is_purchase or event_key in ('orderrefunded', 'ordercancelled', 'ordercanceled'))
-)
-
 select
     _row_id,
     case
@@ -107,10 +99,11 @@ select
     properties.currency,
     if(is_purchase, coalesce(properties.total, worth), null) as price,
     -- Unlike `revenue`, `total` holds tax and shipping.
-    case when kind <> 'update' then if(has_items, properties.revenue, worth) end as total,
+    case when kind <> 'update' then if(len(priced) > 0 and len(priced) = len(properties.products), properties.revenue, worth) end as total,
     if(is_purchase, site, null) as point_of_sale,
     if(kind = 'update', null, priced) as items
-from sales;
+from mapped.records
+where order_id is not null and (is_purchase or event_key in ('orderrefunded', 'ordercancelled', 'ordercanceled'));
 
 update mapped.records set _fault = 'refunds some products, but gives neither their prices nor a total'
 where _row_id in (select _row_id from purchases where kind = 'refund' and total is null and len(items) = 0);
