@@ -19,7 +19,7 @@ def test_ga4_gives_its_known_answers(shop, shared):
     # Six purchases worth 296 repeat a transaction id.
     assert shop.rows(TRAFFIC) == [(24_219 - 6, 7_498, 41_529 - 296)]
     assert shop.rows("select count(distinct order_id), sum(revenue) from fct_order_items") == [(624 - 6, 41_529 - 296)]
-    assert shop.value("select count(distinct (visitor_id, source_session_id)) from fct_sessions") == 20_705
+    assert shop.value("select count(*) from fct_sessions") == 20_705
 
 
 def test_snowplow_gives_its_known_answers(shop, shared):

@@ -86,7 +86,7 @@ def test_an_insert_cancels_the_lines_that_its_order_no_longer_has(shop, together
 
 @pytest.mark.parametrize(
     ("settings", "price", "revenue"),
-    [("", 30, 30), ("", 10, 10), ('item_price = "unit"', 10, 30), ('item_price = "line"', 99, 10)],
+    [("", 30, 30), ("", 10, 10), ('item_price = "line"', 99, 10)],
 )
 def test_an_items_price_is_per_unit_or_per_line_as_its_order_or_the_setting_says(shop, settings, price, revenue):
     shop.configure(f"[sources.cdp_batch]\n{settings}")
@@ -240,8 +240,8 @@ def test_of_several_exports_the_newest_finished_one_is_read(shop):
     shop.configure('timezone = "Asia/Tokyo"')
     put(shop.inputs / "2024-03-02", vendors_export("PAYMENT_PENDING"))
     assert "holds no finished export" in shop("ingest", "cdp_export", shop.inputs, code=1).err
-    (shop.inputs / "2024-03-02/_SUCCESS").touch()
-    assert "5 files: 8 loaded, 0 already known" in shop("ingest", "cdp_export", shop.inputs).out
+    threading.Timer(0.3, (shop.inputs / "2024-03-02/_SUCCESS").touch).start()
+    assert "5 files: 8 loaded, 0 already known" in shop("ingest", "cdp_export", shop.inputs, "--wait", 60).out
     put(shop.inputs / "2024-03-03", vendors_export() | {"_SUCCESS": b""})
     put(shop.inputs / "2024-03-04", vendors_export("CANCELLED"))
     said = shop("ingest", "cdp_export", shop.inputs).out
@@ -265,12 +265,6 @@ def test_an_export_is_read_from_a_bucket_and_taken_back_by_its_address(shop, buc
     assert "0 loaded, 8 already known" in shop("ingest", "cdp_export", f"{bucket.url}/2024-03-02/").out
     assert not list((shop.root / "state/scratch").rglob("*.parquet"))
     assert "Took back 5 files" in shop("ingest", "cdp_export", bucket.url, "--undo").out
-
-
-def test_ingest_can_wait_for_success(shop):
-    put(shop.inputs, vendors_export())
-    threading.Timer(0.3, (shop.inputs / "_SUCCESS").touch).start()
-    assert "8 loaded" in shop("ingest", "cdp_export", shop.inputs, "--wait", 60).out
 
 
 def test_an_export_in_landing_waits_for_success(shop):

@@ -141,9 +141,14 @@ def test_a_source_can_leave_out_its_sales(shop):
     assert (shop.collected("events", "type, monetary_value"), lines(shop)) == ([("goal", Decimal("22.5"))], [])
 
 
-def test_another_tools_file_is_refused(shop):
-    error = shop.ingest("ga4", "occurred_at,visitor_id\n2024-01-01,v\n", code=1).err
-    assert "is not a file of ga4: it has no event_timestamp" in error
+def test_a_refused_file_gives_no_entity_a_row_and_holds_back_no_other(shop):
+    shop.file("occurred_at,visitor_id\n2024-01-01,v\n", "a.csv")
+    shop.file(json_lines(ga4_purchase(items=[("mug", "1,234", 1)])), "b.json")
+    shop.file(json_lines(ga4("scroll")), "c.json")
+    result = shop("ingest", "ga4", shop.inputs, code=1)
+    assert "a.csv is not a file of ga4: it has no event_timestamp" in result.err
+    assert 'b.json column "unit_price" is ambiguous' in result.err
+    assert (shop.collected("events", "type"), shop.collected("orders", "order_id")) == ([("scroll",)], [])
 
 
 @pytest.mark.parametrize(

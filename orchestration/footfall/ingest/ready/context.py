@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from footfall.entities import CONTACTS, EVENTS, ORDER_ITEMS, ORDERS, ROW_ID, SOURCE
-from footfall.ingest.inputs import files_under, is_data
+from footfall.ingest.inputs import RefusedFileError, files_under, is_data
 from footfall.ingest.reading import parquet
 from footfall.ingest.reading.raw import DELIVERY
 from footfall.ingest.ready import export_folder
@@ -90,6 +90,9 @@ def _show_export(db: Connection, roots: list[Path]) -> None:
         found = [file for root in roots if (root / name).is_dir() for file in files_under(root / name) if is_data(file)]
         by_layout: dict[Layout, dict[int, Path]] = defaultdict(dict)
         for number, file in enumerate(found):
-            by_layout[parquet.layout_of(db, file)][number] = file
+            try:
+                by_layout[parquet.layout_of(db, file)][number] = file
+            except RefusedFileError as error:
+                raise RefusedFileError(f"is part of a broken export: {name}/{file.name} {error}") from None
         tables = [parquet.raw_table(db, layout, files) for layout, files in by_layout.items()]
         db.execute(f"create view export_{name} as {records_query(db, tables, FORMATS[export_folder.FORMAT].fields)}")
