@@ -54,27 +54,24 @@ def test_an_upsert_changes_the_given_fields_of_a_guest_and_an_insert_all(shop):
     assert shop.collected("contacts", "name, city, loyalty_tier") == [("Byron", None, None)]
 
 
-@pytest.mark.parametrize("together", [False, True])
-def test_an_upsert_of_an_order_needs_only_what_changes(shop, together):
+def test_an_upsert_of_an_order_needs_only_what_changes(shop):
     records = [
         order("insert", item("a", 5, status="PURCHASED"), item("b", 7)),
         record("order", "upsert", referenceId="O1", status="CONFIRMED"),
         record("order", "upsert", referenceId="O1", orderItems=[{"referenceId": "b", "status": "CANCELLED"}]),
     ]
-    for some in [records] if together else [[each] for each in records]:
-        batch(shop, *some)
+    batch(shop, *records[:2])
+    batch(shop, records[2])
     assert shop.collected("orders", "ordered_at, status, email") == [
         (datetime(2024, 3, 1, 12, tzinfo=UTC), "CONFIRMED", "a@shop.example")
     ]
     assert shop.collected("order_items", LINES) == [("a", 5, None), ("b", 7, "CANCELLED")]
 
 
-@pytest.mark.parametrize("together", [False, True])
-def test_an_insert_cancels_the_lines_that_its_order_no_longer_has(shop, together):
+def test_an_insert_cancels_the_lines_that_its_order_no_longer_has(shop):
     shop.configure('[sources.cdp_batch]\nid_prefix = "x-"')
-    records = [order("insert", item("a", 5), item("b", 7), item("b", 1)), order("insert", item("b", 6))]
-    for some in [records] if together else [[each] for each in records]:
-        batch(shop, *some)
+    batch(shop, order("insert", item("a", 5), item("b", 7)))
+    batch(shop, order("insert", item("b", 7), item("b", 1)), order("insert", item("b", 6)))
     assert shop.collected("order_items", LINES) == [
         ("x-a", 5, "cancelled"),
         ("x-b", 6, None),

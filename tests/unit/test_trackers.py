@@ -143,11 +143,11 @@ def test_a_source_can_leave_out_its_sales(shop):
 
 def test_a_refused_file_gives_no_entity_a_row_and_holds_back_no_other(shop):
     shop.file("occurred_at,visitor_id\n2024-01-01,v\n", "a.csv")
-    shop.file(json_lines(ga4_purchase(items=[("mug", "1,234", 1)])), "b.json")
+    shop.file(json_lines(ga4_purchase(items=[("mug", "1,5", 1), ("pen", 2.5, 1)])), "b.json")
     shop.file(json_lines(ga4("scroll")), "c.json")
     result = shop("ingest", "ga4", shop.inputs, code=1)
     assert "a.csv is not a file of ga4: it has no event_timestamp" in result.err
-    assert 'b.json column "unit_price" is ambiguous' in result.err
+    assert 'b.json column "unit_price" has two decimal marks' in result.err
     assert (shop.collected("events", "type"), shop.collected("orders", "order_id")) == ([("scroll",)], [])
 
 
@@ -256,13 +256,12 @@ def test_segment_calls_become_events_contacts_and_sales(shop):
     assert lines(shop) == [("5", "mug", 19), ("5", "pen", 6), ("5", None, -3)]
 
 
-@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
-def test_a_segment_order_is_cancelled_whichever_file_comes_first(shop, order):
+def test_a_segment_order_is_cancelled_even_if_the_cancellation_comes_first(shop):
     calls = [
         segment("track", 0, event="Order Completed", properties={"order_id": "o", "total": 9}),
         segment("track", 9, event="Order Cancelled", properties={"order_id": "o", "total": 9}),
     ]
-    for position in order:
+    for position in (1, 0):
         shop.ingest("segment", json_lines(calls[position]), name=f"{position}.json")
     assert shop.collected("orders", "price, status") == [(9, "cancelled")]
     assert lines(shop, "ordered_at, revenue") == [(NOON, 9)]

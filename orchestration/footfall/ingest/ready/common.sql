@@ -5,6 +5,8 @@ create macro given(cell) as case when tidy(cell) not in {no_value} then tidy(cel
 
 create macro amount(cell) as coalesce(try_cast(cell as decimal(18, 4)), try_cast(plain_number(cell, false) as decimal(18, 4)));
 
+create macro signed(sign, cell) as coalesce((sign * abs(amount(cell)))::varchar, cell);
+
 create macro instant(cell) as text_instant(cell, null);
 
 create macro host(url) as nullif(regexp_extract(lower(url), '^https?://(?:[^/?#@]*@)?(?:www\.)?([^/?#:]*)', 1), '');

@@ -37,10 +37,9 @@ select
     if(event_name = 'screen_view', param(keys, cells, 'firebase_screen'), param(keys, cells, 'page_location')) as page,
     coalesce(host(page), given(device.web_info.hostname), given(app_info.id)) as site,
     param(keys, cells, 'page_referrer') as referrer,
-    case event_name
-        when 'view_search_results' then param(keys, cells, 'search_term')
-        when 'search' then param(keys, cells, 'search_term')
-        when 'file_download' then coalesce(param(keys, cells, 'file_name'), param(keys, cells, 'link_url'))
+    case
+        when event_name in ('view_search_results', 'search') then param(keys, cells, 'search_term')
+        when event_name = 'file_download' then coalesce(param(keys, cells, 'file_name'), param(keys, cells, 'link_url'))
     end as subject,
     session_traffic_source_last_click.cross_channel_campaign as last_click,
     session_traffic_source_last_click.manual_campaign as last_tags,
@@ -57,13 +56,9 @@ select
         ),
         tags(param(keys, cells, 'source'), param(keys, cells, 'medium'), param(keys, cells, 'campaign'))
     ) as origin,
-    given(geo.country) as country,
-    given(geo.region) as region,
-    given(geo.city) as city,
-    given(device.category) as device_category,
-    given(device.web_info.browser) as browser,
-    given(device.operating_system) as os,
-    given(device.language) as language,
+    given(geo.country) as country, given(geo.region) as region, given(geo.city) as city,
+    given(device.category) as device_category, given(device.web_info.browser) as browser,
+    given(device.operating_system) as os, given(device.language) as language,
     case when event_name in ('purchase', 'refund') then struct_pack(
         order_id := coalesce(given(ecommerce.transaction_id), param(keys, cells, 'transaction_id')),
         total := coalesce(ecommerce.purchase_revenue, ecommerce.refund_value, param(keys, cells, 'value')),
@@ -113,8 +108,7 @@ insert into purchases by name
 select
     _row_id,
     -- A refund that names neither an amount nor items is of the whole order.
-    case when event_name = 'purchase' then 'sale' when sale.total is null and coalesce(len(sale.items), 0) = 0 then 'update' else 'refund' end
-        as kind,
+    if(event_name = 'purchase', 'sale', if(sale.total is not null or len(sale.items) > 0, 'refund', 'update')) as kind,
     coalesce(sale.order_id, made_up_order_id(visitor_id, occurred_at)) as order_id,
     if(kind = 'sale', occurred_at, null) as ordered_at,
     occurred_at as updated_at,

@@ -24,8 +24,6 @@ select
 from dated_purchases
 where kind in ('sale', 'update');
 
-create macro signed(sign, cell) as coalesce((sign * abs(amount(cell)))::varchar, cell);
-
 create table sent_lines as
 with items as (
     select * exclude (items), unnest(items) as item, generate_subscripts(items, 1) as _position from dated_purchases
@@ -106,9 +104,7 @@ with restated as (
     group by order_id
 ),
 
-latest as (
-    from line_versions qualify recency = max(recency) over (partition by order_id, line_id)
-)
+latest as (from line_versions qualify recency = max(recency) over (partition by order_id, line_id))
 
 select * exclude (kind, recency, is_from_this_source) from line_versions where _row_id is not null
 union all by name

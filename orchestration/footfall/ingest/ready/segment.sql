@@ -22,8 +22,9 @@ select
     coalesce(host(page), context.app.name) as site,
     case when call = 'identify' then coalesce(records.traits, context.traits) end as person,
     event_key in ('ordercompleted', 'completedorder') as is_purchase,
-    coalesce(given(properties.order_id), given(properties.orderId), if(is_purchase, made_up_order_id(visitor_id, occurred_at), null))
-        as order_id,
+    coalesce(
+        given(properties.order_id), given(properties.orderId), if(is_purchase, made_up_order_id(visitor_id, occurred_at), null)
+    ) as order_id,
     coalesce(properties.revenue, properties.total, properties.value) as worth,
     [
         struct_pack(
@@ -72,7 +73,8 @@ select
     given(person ->> 'email') as email,
     coalesce(
         given(person ->> 'name'),
-        full_name(coalesce(person ->> 'firstName', person ->> 'first_name'), coalesce(person ->> 'lastName', person ->> 'last_name'))
+        full_name(person ->> 'firstName', person ->> 'lastName'),
+        full_name(person ->> 'first_name', person ->> 'last_name')
     ) as name,
     occurred_at as updated_at,
     person as _extra
@@ -99,7 +101,9 @@ select
     properties.currency,
     if(is_purchase, coalesce(properties.total, worth), null) as price,
     -- Unlike `revenue`, `total` holds tax and shipping.
-    case when kind <> 'update' then if(len(priced) > 0 and len(priced) = len(properties.products), properties.revenue, worth) end as total,
+    case when kind <> 'update' then
+        if(len(priced) > 0 and len(priced) = len(properties.products), properties.revenue, worth)
+    end as total,
     if(is_purchase, site, null) as point_of_sale,
     if(kind = 'update', null, priced) as items
 from mapped.records

@@ -1,6 +1,8 @@
 -- Warehouses give each entity a column. The enriched stream has them all in `contexts`.
-create macro ecommerce_entities(contexts, name) as
-    [one.data for one in contexts.data if starts_with(one.schema, 'iglu:com.snowplowanalytics.snowplow.ecommerce/' || name || '/')];
+create macro ecommerce_entities(contexts, name) as [
+    one.data for one in contexts.data
+    if starts_with(one.schema, 'iglu:com.snowplowanalytics.snowplow.ecommerce/' || name || '/')
+];
 
 create table mapped.records as
 select
