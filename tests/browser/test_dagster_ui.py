@@ -1,37 +1,13 @@
 """The real Dagster UI and daemon under plain `dagster dev -w workspace.yaml`, driven by Chromium."""
 
-import re
-import shutil
 from datetime import UTC, datetime, timedelta
 
-import pytest
 import requests
-from playwright.sync_api import sync_playwright
 
 from helpers import ROOT, eventually, free_port, view
 
-QUIET_BROWSER = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-first-run",
-]
 BACKFILLS = "{ partitionBackfillsOrError { ... on PartitionBackfills { results { status } } } }"
 RUNS = "{ runsOrError { ... on Runs { results { status jobName } } } }"
-
-
-@pytest.fixture
-def page():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER).new_page(
-            viewport={"width": 1500, "height": 900}
-        )
-        page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
-        page.set_default_timeout(120_000)
-        yield page
 
 
 def test_a_dropped_file_materialize_all_a_rebuild_and_the_switch(shop, page):
