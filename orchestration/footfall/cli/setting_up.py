@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import sys
+from contextlib import suppress
 from importlib.resources import files
 from typing import Annotated
 
@@ -38,7 +39,8 @@ def demo(context: typer.Context) -> None:
     say()
     say(f"Open {workspace.reporting} in any DuckDB client, or try:")
     say(f'  {command} sql "select * from customer_insights order by revenue desc limit 5"')
-    say(f"  {command} ui")
+    say(f"  {command} dashboard    # the report pages")
+    say(f"  {command} ui           # Dagster")
     finish(report.work.failures, [*rejected, *missing])
 
 
@@ -67,6 +69,21 @@ def init(
         ignored = shutil.ignore_patterns(*GENERATED, ".user.yml")
         shutil.copytree(bundled_project(), workspace.own_dbt_project, ignore=ignored, copy_function=shutil.copyfile)
         say(f"Copied the dbt project to {workspace.own_dbt_project}. Add models there and run `dbt run`.")
+
+
+@app.command()
+def dashboard(context: typer.Context, port: Annotated[int, typer.Option(min=1, max=65535)] = 8501) -> None:
+    """Serve the report pages on loopback."""
+    workspace = workspace_of(context)
+
+    from footfall.dashboard.server import serve
+
+    def announce(url: str) -> None:
+        say(f"The report pages of {workspace.root} are at {url}. Stop with Ctrl+C.")
+        sys.stdout.flush()
+
+    with suppress(KeyboardInterrupt):
+        serve(workspace.root, port, announce)
 
 
 @app.command()

@@ -1,0 +1,48 @@
+-- Built with the profiles, because that stage runs whichever kind of data a workspace has.
+{{ config(tags=['footfall_profiles']) }}
+
+{%- set metrics = {
+    'fct_sessions': [
+        ('visitors', 'Unique visitors', 'count', 'count(distinct visitor_id)'),
+    ],
+    'traffic_daily': [
+        ('visits', 'Visits', 'count', 'coalesce(sum(visits), 0)'),
+        ('page_views', 'Page views', 'count', 'coalesce(sum(page_views), 0)'),
+        ('occurrences', 'Occurrences', 'count', 'coalesce(sum(occurrences), 0)'),
+        ('bounce_rate', 'Bounce rate', 'share', 'sum(bounces) / sum(visits)'),
+        ('pages_per_visit', 'Pages per visit', 'ratio', 'sum(page_views) / sum(visits)'),
+        ('seconds_per_visit', 'Time per visit', 'seconds', 'sum(time_on_site_seconds) / sum(visits)'),
+        ('conversions', 'Conversions', 'count', 'coalesce(sum(conversions), 0)'),
+        ('conversion_rate', 'Conversion rate', 'share', 'sum(conversions) / sum(visits)'),
+        ('value_per_visit', 'Value per visit', 'ratio', 'sum(engagement_value) / sum(visits)'),
+        ('monetary_value', 'Monetary value', 'money', 'coalesce(sum(monetary_value), 0)'),
+    ],
+    'paths_daily': [
+        ('visits', 'Visits', 'count', 'coalesce(sum(visits), 0)'),
+        ('exits', 'Exits', 'count', 'coalesce(sum(exits), 0)'),
+        ('exit_rate', 'Exit rate', 'share', 'sum(exits) / sum(visits)'),
+        ('seconds_per_visit', 'Time on page', 'seconds', 'sum(duration_seconds) / sum(visits)'),
+        ('value_per_exit', 'Value per exit', 'ratio', 'sum(exit_value) / nullif(sum(exits), 0)'),
+        ('value_per_onward_visit', 'Value per onward visit', 'ratio',
+            'sum(engagement_value - exit_value) / nullif(sum(visits - exits), 0)'),
+        ('lost_value', 'Value lost', 'count',
+            'greatest(0, sum(exits) * sum(engagement_value - exit_value) / nullif(sum(visits - exits), 0)'
+            ~ ' - sum(exit_value))'),
+    ],
+} %}
+{%- set better_when_lower = ['bounce_rate', 'exits', 'exit_rate', 'lost_value'] %}
+
+{%- for table_name, definitions in metrics.items() %}
+    {{ 'union all' if not loop.first }}
+    {%- for name, label, unit, expression in definitions %}
+        {{ 'union all' if not loop.first }}
+        select
+            {{ text(table_name) }} as table_name,
+            {{ text(name) }} as metric,
+            {{ loop.index }} as position,
+            {{ text(label) }} as label,
+            {{ text(unit) }} as unit,
+            {{ text(expression) }} as expression,
+            {{ 'true' if name in better_when_lower else 'false' }} as is_lower_better
+    {%- endfor %}
+{%- endfor %}

@@ -1,0 +1,69 @@
+"""The page's URL, which holds every filter. Streamlit alone would neither follow Back nor open a link in place."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.resources import files
+from urllib.parse import parse_qs, urlencode
+from uuid import uuid4
+
+import streamlit as st
+
+Value = str | list[str] | None
+_ADDRESS, _ROUTER, _SESSION, _CHANGES = "address", "router", "session", "changes"
+ROWS_SUFFIX = "_from"
+"""Of the parameters that say where in a table the reader is. Any other change starts the tables anew."""
+
+
+@dataclass(frozen=True)
+class Address:
+    values: Mapping[str, list[str]]
+
+    @classmethod
+    def parse(cls, search: str) -> "Address":
+        return cls(parse_qs(search.removeprefix("?")))
+
+    @classmethod
+    def of(cls, page: str, **values: Value) -> "Address":
+        return cls({}).changed(page=page, **values)
+
+    def all(self, name: str) -> list[str]:
+        # SQL cannot hold a null character.
+        return [value.replace("\0", "\N{REPLACEMENT CHARACTER}") for value in self.values.get(name, [])]
+
+    def get(self, name: str) -> str | None:
+        return next(iter(self.all(name)), None)
+
+    def changed(self, **changes: Value) -> "Address":
+        kept = {name: value for name, value in self.values.items() if not name.endswith(ROWS_SUFFIX)}
+        merged = {**kept, **changes}
+        return Address({name: [value] if isinstance(value, str) else value for name, value in merged.items() if value})
+
+    def only(self, *names: str) -> "Address":
+        return Address({name: value for name, value in self.values.items() if name in names})
+
+    @property
+    def href(self) -> str:
+        return "?" + urlencode(self.values, doseq=True)
+
+
+def current_address() -> Address:
+    """Also puts the script on the page that keeps the browser's URL and this address the same."""
+    state = st.session_state
+    if _ADDRESS not in state:
+        state[_ADDRESS] = Address({name: st.query_params.get_all(name) for name in st.query_params}).href
+        state[_SESSION], state[_CHANGES] = uuid4().hex, 0
+    script = files(__package__).joinpath("assets/router.js").read_text(encoding="utf-8")
+    data = {"address": state[_ADDRESS], "session": state[_SESSION], "changes": state[_CHANGES]}
+    st.components.v2.component(_ROUTER, js=script)(key=_ROUTER, data=data, on_went_change=_follow_browser)
+    return Address.parse(state[_ADDRESS])
+
+
+def change_address(**changes: Value) -> None:
+    """For a widget's callback."""
+    st.session_state[_ADDRESS] = Address.parse(st.session_state[_ADDRESS]).changed(**changes).href
+    st.session_state[_CHANGES] += 1
+
+
+def _follow_browser() -> None:
+    if went := st.session_state[_ROUTER].get("went"):
+        st.session_state[_ADDRESS] = str(went)

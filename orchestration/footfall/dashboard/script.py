@@ -1,0 +1,5 @@
+"""What Streamlit runs for each request."""
+
+from footfall.dashboard.shell import show
+
+show()

@@ -1,0 +1,123 @@
+"""The frame around every page: navigation, messages in place of tracebacks, and following new publications."""
+
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+import duckdb
+import streamlit as st
+
+from footfall.dashboard import parts
+from footfall.dashboard.address import Address, current_address
+from footfall.dashboard.filters import Filters
+from footfall.dashboard.markup import put, tag
+from footfall.dashboard.reports import Query, Reports, reading
+from footfall.dashboard.views import customer, customers, operations, paths, portfolio, traffic
+from footfall.dashboard.views.sales import NO_SALES
+from footfall.dashboard.views.visits import NO_VISITS, SHARED_FILTERS
+from footfall.errors import FootfallError, summary_of
+from footfall.storage.faults import explain
+from footfall.workspace import Workspace
+
+WORKSPACE_KEY = "footfall_workspace"
+_POLL_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    show: Callable[[Reports, Filters], None]
+    when_unpublished: tuple[str, ...]
+    keeps: tuple[str, ...] = ()
+    """The filters that stay on the way here from another page."""
+
+
+_REPORTS = {
+    "traffic": Page("Traffic", traffic.show, NO_VISITS, SHARED_FILTERS),
+    "paths": Page("Paths", paths.show, NO_VISITS, SHARED_FILTERS),
+    "customers": Page("Customers", customers.show, NO_SALES),
+    "customer": Page("Customer detail", customer.show, NO_SALES, ("customer",)),
+    "portfolio": Page("Product portfolio", portfolio.show, NO_SALES, ("customer",)),
+}
+_TITLES = {**{name: page.title for name, page in _REPORTS.items()}, "operations": "Operations"}
+
+
+def show() -> None:
+    root = Path(st.secrets[WORKSPACE_KEY])
+    st.set_page_config("Footfall", _asset("icon.svg"), layout="wide")
+    st.html(f"<style>{_asset('style.css')}</style>")
+    address = current_address()
+    navigation = st.empty()
+    filters = Filters(address)
+    name = filters.chosen("page", list(_TITLES), "") or _first_page(root)
+    st.set_page_config(f"{_TITLES[name]} · Footfall")
+    with navigation:
+        _navigation(name, address)
+    seen = _stamp(root, name)
+    with st.container(key=f"page_{name}"):
+        _show_or_explain(root, name, filters)
+    with st.container(key="end"):
+        put(data_shown=address.href)
+        _follow(root, name, seen)
+
+
+def _show_or_explain(root: Path, name: str, filters: Filters) -> None:
+    try:
+        with closing(Workspace(root)) as workspace:
+            if name not in _REPORTS:
+                operations.show(workspace, filters)
+            elif not workspace.reporting.exists():
+                parts.empty_state(*_REPORTS[name].when_unpublished)
+            else:
+                with reading(workspace) as reports:
+                    _REPORTS[name].show(reports, filters)
+    except parts.NothingToShowError as missing:
+        parts.empty_state(*missing.args)
+    except duckdb.Error as error:
+        remedy = "Run `footfall run` to bring them up to date."
+        parts.notice(f"The reports cannot be read. {remedy}", summary_of(error), tone="error")
+    except Exception as error:
+        if (message := explain(error)) is None:
+            raise
+        parts.notice(message, tone="error")
+
+
+def _first_page(root: Path) -> str:
+    """Traffic, unless there are only sales."""
+    try:
+        with reading(Workspace(root, needs_settings=False)) as reports:
+            has_visits, has_sales = (
+                reports.has(table) and reports.rows(Query(f"select 1 as found from {table} limit 1"))
+                for table in ("traffic_daily", "customer_insights")
+            )
+    except (FootfallError, duckdb.Error):
+        return "traffic"
+    return "customers" if has_sales and not has_visits else "traffic"
+
+
+def _navigation(current: str, address: Address) -> None:
+    def link(name: str) -> str:
+        kept = address.only(*(_REPORTS[name].keeps if name in _REPORTS else ()))
+        target = Address.of(name, **kept.values)
+        return tag("a", _TITLES[name], href=target.href, aria_current="page" if name == current else None)
+
+    put(tag("nav", tag("b", "Footfall"), *map(link, _TITLES)))
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def _follow(root: Path, name: str, seen: object) -> None:
+    if _stamp(root, name) != seen:
+        st.rerun()
+
+
+def _stamp(root: Path, name: str) -> object:
+    """Changes when the page may have."""
+    workspace = Workspace(root, needs_settings=False)
+    return workspace.reporting.resolve(), name not in _REPORTS and int(time.time() / operations.REFRESH_SECONDS)
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath("assets", name).read_text(encoding="utf-8")

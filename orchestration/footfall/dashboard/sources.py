@@ -1,0 +1,66 @@
+"""Where a table's rows come from. They are sorted and cut here, so the browser gets only those that it shows."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from footfall.dashboard.reports import Query, Reports, Row, reading
+from footfall.storage import sql
+
+
+@dataclass(frozen=True)
+class Order:
+    column: str
+    is_descending: bool
+
+    @classmethod
+    def parse(cls, text: str) -> "Order":
+        """`-visits` is the most visits first."""
+        return cls(text.removeprefix("-"), text.startswith("-"))
+
+
+class Source(Protocol):
+    def some(self, order: Order, start: int, count: int) -> tuple[list[Row], int]:
+        """The rows, and how many there are in all."""
+
+    def every(self, order: Order) -> Iterable[Row]:
+        """Called for a download, after the request has ended."""
+
+
+@dataclass(frozen=True)
+class Queried:
+    reports: Reports
+    query: Query
+    key: Sequence[str]
+    """The columns that break ties."""
+
+    def some(self, order: Order, start: int, count: int) -> tuple[list[Row], int]:
+        cut = f"{self._order_by(order)} limit {count} offset {start}"
+        rows = self.reports.rows(self.query.then("*, count(*) over () as all_rows", cut))
+        return rows, rows[0]["all_rows"] if rows else 0
+
+    def every(self, order: Order) -> Iterator[Row]:
+        with reading(self.reports.workspace) as reports:
+            yield from reports.stream(self.query.then(rest=self._order_by(order)))
+
+    def _order_by(self, order: Order) -> str:
+        direction = "desc" if order.is_descending else "asc"
+        return f"order by {sql.name(order.column)} {direction} nulls last, {sql.names(self.key)}"
+
+
+@dataclass(frozen=True)
+class Listed:
+    rows: Sequence[Row]
+    complete: Callable[[], Iterable[Row]] | None = None
+    """For the download, where `rows` are only the first."""
+
+    def some(self, order: Order, start: int, count: int) -> tuple[list[Row], int]:
+        return self._sorted(order)[start : start + count], len(self.rows)
+
+    def every(self, order: Order) -> Iterable[Row]:
+        return self.complete() if self.complete else self._sorted(order)
+
+    def _sorted(self, order: Order) -> list[Row]:
+        known = [row for row in self.rows if row.get(order.column) is not None]
+        known.sort(key=lambda row: row[order.column], reverse=order.is_descending)
+        return known + [row for row in self.rows if row.get(order.column) is None]

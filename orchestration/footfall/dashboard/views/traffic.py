@@ -1,0 +1,191 @@
+"""Traffic: headline figures against the period before, a time series, and a breakdown by any dimension."""
+
+from dataclasses import dataclass, replace
+
+import streamlit as st
+
+from footfall.dashboard import charts, formats, parts
+from footfall.dashboard.filters import Filters
+from footfall.dashboard.markup import tag
+from footfall.dashboard.metrics import Metric, Metrics, metrics_of, select_list
+from footfall.dashboard.reports import Query, Reports, Row
+from footfall.dashboard.sources import Listed, Queried
+from footfall.dashboard.tables import Column, Table
+from footfall.dashboard.views.visits import NONE, Extent, Selection, extent_of, select_visits
+from footfall.settings import Settings
+from footfall.storage import sql
+
+_DAILY, _SESSIONS = "traffic_daily", "fct_sessions"
+_TOTAL = "total"
+_EVENT_DIMENSIONS = ("page", "goal", "outcome", "download", "search")
+_NOT_IN_HEADLINES = ("occurrences",)
+_NOT_IN_BREAKDOWN = ("visits", "occurrences", "page_views")
+_MOST_DAYS_BY_GRAIN = {"day": 1500, "week": 10_000, "month": float("inf")}
+
+
+@dataclass(frozen=True)
+class Slice:
+    """The visits of a selection that have one key of a dimension, or all of them."""
+
+    selection: Selection
+    dimension: str = _TOTAL
+    key: str | None = None
+
+    def condition(self, table: str) -> str:
+        conditions = [self.selection.condition]
+        if table == _DAILY:
+            conditions.append(f"dimension = {sql.text(self.dimension)}")
+        if self.key is not None:
+            key = "dimension_key" if table == _DAILY else _session_key(self.dimension)
+            conditions.append(f"{key} = {sql.text(self.key)}")
+        return " and ".join(conditions)
+
+    @property
+    def previous(self) -> "Slice":
+        return replace(self, selection=self.selection.previous)
+
+
+def show(reports: Reports, filters: Filters) -> None:
+    extent = extent_of(reports)
+    metrics = metrics_of(reports, _DAILY, _SESSIONS)
+    title, *columns = st.columns([3.6, 1.4, 1.15, 1.15, 2], vertical_alignment="bottom")
+    selection = select_visits(filters, extent, columns)
+    dimensions = [name for name in extent.dimensions if name != _TOTAL]
+    dimension = filters.chosen("dimension", dimensions, "channel")
+    key = filters.address.get("key")
+    focus = Slice(selection) if key is None else Slice(selection, dimension, key)
+    with title:
+        _heading(filters, focus)
+    # Unique visitors come from the sessions, which know only their own columns.
+    has_visitors = dimension in reports.columns(_SESSIONS) and dimension not in _own_dimensions(reports)
+    of_dimension = Metrics({name: m for name, m in metrics.items() if has_visitors or m.table_name == _DAILY})
+    available = metrics if key is None else of_dimension
+    headlines = [metric for metric in available.values() if metric.name not in _NOT_IN_HEADLINES]
+    headlines.sort(key=lambda metric: (metric.name != "visits", metric.table_name == _DAILY))
+    _headlines(reports, focus, headlines, extent)
+    _series(reports, filters, focus, headlines)
+    _breakdown(reports, filters, Slice(selection, dimension), dimensions, of_dimension)
+
+
+def _heading(filters: Filters, focus: Slice) -> None:
+    if focus.key is None:
+        parts.heading("Traffic", f"Against {focus.selection.previous}")
+    else:
+        show_all = tag("a", "Show all traffic", href=filters.address.changed(key=None).href)
+        title = f"{formats.title_of(focus.dimension)}: {focus.key}"
+        parts.heading(title, f"Against {focus.selection.previous} · ", show_all)
+
+
+def _headlines(reports: Reports, focus: Slice, metrics: list[Metric], extent: Extent) -> None:
+    def totals(of: Slice) -> Row:
+        found: Row = {}
+        for table in dict.fromkeys(metric.table_name for metric in metrics):
+            measures = select_list(metric for metric in metrics if metric.table_name == table)
+            found |= reports.row(Query(f"select {measures} from {table} where {of.condition(table)}"))
+        return found
+
+    now, before, currency = totals(focus), totals(focus.previous), reports.workspace.settings.currency
+    parts.cards([parts.compared(m, now[m.name], before[m.name], currency) for m in metrics], per_row=5)
+    if not now["visits"]:
+        parts.note(f"No visits match. There are visits from {formats.day(extent.first_date)} on.")
+    elif focus.selection.previous.start < extent.first_date:
+        parts.note(f"The first visit was on {formats.day(extent.first_date)}, so the period before is incomplete.")
+
+
+def _series(reports: Reports, filters: Filters, focus: Slice, metrics: list[Metric]) -> None:
+    selection, currency = focus.selection, reports.workspace.settings.currency
+    with parts.panel("series", "Over time") as header:
+        with header:
+            name = filters.one("metric", "Metric", {metric.name: metric.label for metric in metrics})
+            grains = {grain: f"By {grain}" for grain, most in _MOST_DAYS_BY_GRAIN.items() if selection.days <= most}
+            usual = "day" if selection.days <= 130 else "week" if selection.days <= 800 else "month"
+            grain = filters.one("by", "Interval", grains, usual)
+        metric = next(metric for metric in metrics if metric.name == name)
+        points = reports.rows(
+            Query.of(
+                "traffic_series",
+                table=metric.table_name,
+                expression=metric.expression,
+                grain=grain,
+                start=selection.start,
+                days=selection.days,
+                now=focus.condition(metric.table_name),
+                before=focus.previous.condition(metric.table_name),
+            )
+        )
+
+        def line(column: str, of: Selection, **style: object) -> charts.Trace:
+            shift = selection.start - of.start
+            texts = [
+                f"{formats.span(point['start_date'] - shift, point['end_date'] - shift)}: "
+                f"<b>{charts.plain(formats.written(point[column], metric.unit, currency))}</b>"
+                for point in points
+            ]
+            x, y = [point["start_date"] for point in points], [point[column] for point in points]
+            mode = "lines+markers" if len(points) <= 14 else "lines"
+            return {"type": "scatter", "name": str(of), "x": x, "y": y, "mode": mode, **charts.hover(texts), **style}
+
+        now = line("now", selection, line={"color": charts.MAIN, "width": 2.5}, zorder=1)
+        before = line("before", selection.previous, line={"color": charts.GREY, "width": 1.5, "dash": "dot"})
+        dates = {"tickformat": "%b %Y" if selection.days > 366 else "%-d %b", "unifiedhovertitle": {"text": " "}}
+        ticks = {"tickvals": now["x"]} if len(points) <= 14 else {}
+        axis = charts.value_axis(metric.unit, currency)
+        charts.show("series", [now, before], 240, xaxis=dates | ticks, yaxis=axis, hovermode="x unified")
+        columns = [Column("start_date", "From"), Column("now", metric.label), Column("before", "Period before")]
+        Table("series", columns, Listed(points)).offer_download(header)
+
+
+def _breakdown(reports: Reports, filters: Filters, whole: Slice, dimensions: list[str], metrics: Metrics) -> None:
+    settings, label = reports.workspace.settings, formats.title_of(whole.dimension)
+    is_event = _is_event_dimension(whole.dimension, settings)
+    about = "Each row has the whole of the visits that include it." if is_event else "Choose a row to see it above."
+    with parts.panel("breakdown", "Breakdown", about) as header:
+        with header:
+            options = {name: formats.title_of(name) for name in dimensions}
+            filters.select(
+                "dimension",
+                "Dimension",
+                options,
+                whole.dimension,
+                lambda new: {"dimension": new, "key": None, "find": None, "breakdown_sort": None},
+            )
+            find = filters.text("find", "Search", "Search")
+        daily = [metric for metric in metrics.values() if metric.table_name == _DAILY]
+        of_sessions = [metric for metric in metrics.values() if metric.table_name == _SESSIONS]
+        query = Query.of(
+            "traffic_breakdown",
+            measures=select_list(daily),
+            visits=metrics["visits"].expression,
+            now=whole.condition(_DAILY),
+            before=whole.previous.condition(_DAILY),
+            find=sql.text(find),
+        )
+        if of_sessions:
+            by_key = Query(
+                f"select {_session_key(whole.dimension)} as dimension_key, {select_list(of_sessions)} "
+                f"from {_SESSIONS} where {whole.condition(_SESSIONS)} group by all"
+            )
+            query = Query(query.then(rest="left join by_key using (dimension_key)").text, (("by_key", by_key),))
+        occurrences = replace(Column.of(metrics["occurrences"]), label="Views") if whole.dimension == "page" else None
+        columns = [
+            Column("dimension_key", label, link=lambda row: filters.address.changed(key=row["dimension_key"])),
+            Column.of(metrics["visits"], has_bar=True),
+            Column("change", "Change", "change"),
+            *([occurrences or Column.of(metrics["occurrences"])] if is_event else []),
+            *(Column.of(metric) for metric in (*of_sessions, *daily) if metric.name not in _NOT_IN_BREAKDOWN),
+        ]
+        source = Queried(reports, query, ["dimension_key"])
+        Table("breakdown", columns, source, "-visits", settings.currency).show(filters, header)
+
+
+def _own_dimensions(reports: Reports) -> set[str]:
+    return set(reports.workspace.settings.traffic.dimensions)
+
+
+def _is_event_dimension(dimension: str, settings: Settings) -> bool:
+    own = settings.traffic.dimensions.get(dimension)
+    return own.level == "event" if own else dimension in _EVENT_DIMENSIONS
+
+
+def _session_key(dimension: str) -> str:
+    return f"coalesce({sql.name(dimension)}::varchar, '{NONE}')"
