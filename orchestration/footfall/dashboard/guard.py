@@ -14,7 +14,7 @@ _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob: ws://{ho
 
 
 class LocalOnly:
-    """Streamlit itself takes any host name, and asks the internet for its own address when it meets a strange origin."""
+    """Streamlit takes any host name, and asks the internet for its own address when it meets a strange origin."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app

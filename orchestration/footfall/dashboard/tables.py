@@ -24,7 +24,7 @@ class Column:
     name: str
     label: str
     unit: str = "text"
-    """One of `formats.NUMERIC`, or `text`, `month`, `badge`, or `code` for what is only in the download."""
+    """One of `formats.NUMERIC`, or `text`, `label` (never wrapped), `badge`, or `download` for what is only there."""
     link: Callable[[Row], Address] | None = None
     has_bar: bool = False
     sorts_by: str | None = None
@@ -50,7 +50,7 @@ class Table:
 
     def show(self, filters: Filters, header: Any) -> None:
         """The download button goes into the `header` of the panel."""
-        shown = [column for column in self.columns if column.unit != "code"]
+        shown = [column for column in self.columns if column.unit != "download"]
         orders = [sign + column.name for column in shown for sign in ("", "-")]
         sort = filters.chosen(f"{self.name}_sort", orders, self.order)
         start = self._start(filters)

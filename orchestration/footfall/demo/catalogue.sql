@@ -48,7 +48,9 @@ select
     -- Most are steady; some start up and grow fast, and some fade away.
     case when chance(n, 'fate') < 0.14 then 5.5 when chance(n, 'fate') < 0.28 then -3.4 else chance(n, 'drift') * 1.6 - 0.1 end
         as growth,
-    round(0.02 + 0.14 * chance(n, 'terms'), 2) as discount_share
+    -- Large customers have bargained for better terms, and most buy one range elsewhere.
+    round(0.02 + 0.1 * chance(n, 'terms') + 0.08 * chance(n, 'size') ** 4, 2) as discount_share,
+    n // 5 % 7 as range_bought_elsewhere
 from range(300) as numbers (n);
 
 create table contacts as

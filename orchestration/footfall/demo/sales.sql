@@ -38,7 +38,8 @@ select
     'EUR' as currency,
     if(chance(order_id, 'status') < 0.015, 'cancelled', 'confirmed') as status
 from chosen
-inner join catalogue using (product_number);
+inner join catalogue using (product_number)
+where product_number % 6 <> range_bought_elsewhere;
 
 create table order_items as
 from sold

@@ -1,6 +1,7 @@
 -- Built with the profiles, because that stage runs whichever kind of data a workspace has.
 {{ config(tags=['footfall_profiles']) }}
 
+{%- set growth = '(sum($) - sum($_year_before)) / nullif(abs(sum($_year_before)), 0)' %}
 {%- set metrics = {
     'fct_sessions': [
         ('visitors', 'Unique visitors', 'count', 'count(distinct visitor_id)'),
@@ -28,6 +29,29 @@
         ('lost_value', 'Value lost', 'count',
             'greatest(0, sum(exits) * sum(engagement_value - exit_value) / nullif(sum(visits - exits), 0)'
             ~ ' - sum(exit_value))'),
+    ],
+    'customer_monthly': [
+        ('revenue', 'Revenue', 'money', 'coalesce(sum(revenue), 0)'),
+        ('margin', 'Margin', 'money', 'sum(margin)'),
+        ('margin_share', 'Margin %', 'share', 'sum(margin) / nullif(sum(revenue_with_margin), 0)'),
+    ],
+    'customer_insights': [
+        ('pricing_opportunity', 'Pricing opportunity', 'money', 'coalesce(sum(pricing_opportunity), 0)'),
+        ('upsell_opportunity', 'Up-sell opportunity', 'money', 'coalesce(sum(upsell_opportunity), 0)'),
+        ('cross_sell_opportunity', 'Cross-sell opportunity', 'money', 'coalesce(sum(cross_sell_opportunity), 0)'),
+        ('opportunity', 'Total opportunity', 'money',
+            'coalesce(sum(pricing_opportunity + upsell_opportunity + cross_sell_opportunity), 0)'),
+    ],
+    'customer_periods': [
+        ('active_customers', 'Active customers', 'count', 'count(*) filter (is_active)'),
+        ('revenue', 'Revenue', 'money', 'sum(revenue)'),
+        ('revenue_year_before', 'Revenue a year before', 'money', 'sum(revenue_year_before)'),
+        ('revenue_growth', 'Revenue change', 'change', growth.replace('$', 'revenue')),
+        ('margin', 'Margin', 'money', 'sum(margin)'),
+        ('margin_year_before', 'Margin a year before', 'money', 'sum(margin_year_before)'),
+        ('margin_growth', 'Margin change', 'change', growth.replace('$', 'margin')),
+        ('quantity', 'Quantity', 'quantity', 'sum(quantity)'),
+        ('quantity_growth', 'Volume change', 'change', growth.replace('$', 'quantity')),
     ],
 } %}
 {%- set better_when_lower = ['bounce_rate', 'exits', 'exit_rate', 'lost_value'] %}

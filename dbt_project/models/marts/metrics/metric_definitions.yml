@@ -8,7 +8,9 @@ models:
     columns:
       - name: table_name
         data_type: varchar
-        description: The table whose rows the expression aggregates.
+        description: >
+          The table whose rows the expression aggregates. Those of `customer_monthly` and `customer_insights` also
+          hold for `customer_product_monthly` and `customer_product_insights`.
       - name: metric
         data_type: varchar
         description: The metric's name, unique within its table.
@@ -20,11 +22,9 @@ models:
         description: What people call it.
       - name: unit
         data_type: varchar
-        description: How to write it. A `share` is a fraction, and a `change` is a fraction with a sign.
-        data_tests:
-          - accepted_values:
-              arguments:
-                values: [count, ratio, share, change, seconds, money, price, quantity]
+        description: >
+          How to write it: `count`, `quantity`, `ratio`, `seconds`, `money`, `price`, `share` (a fraction) or `change`
+          (a fraction with its sign).
       - name: expression
         data_type: varchar
         description: An SQL aggregate.

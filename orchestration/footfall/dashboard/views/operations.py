@@ -134,7 +134,7 @@ def _rejects(workspace: Workspace, filters: Filters, status: Status) -> None:
     rows = [asdict(reject) for reject in list_rejects(workspace, _NEWEST_REJECTS)] if status.rejects else []
     columns = [
         Column("source", "Source"),
-        Column("file", "Path", "code"),
+        Column("file", "Path", "download"),
         Column("name", "File"),
         Column("line", "Line", "count"),
         Column("reason", "Reason"),

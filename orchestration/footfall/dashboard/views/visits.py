@@ -81,7 +81,7 @@ def select_visits(filters: Filters, extent: Extent, columns: list[Any]) -> Selec
     first = max(first, EARLIEST)
 
     def between(start: date | None, end: date | None) -> dict[str, Value]:
-        return {"days": None, "from": start and str(start), "to": end and str(end)}
+        return {"days": None, "from": str(start) if start else None, "to": str(end) if end else None}
 
     with columns[0]:
         options = {**_PERIODS, _CUSTOM: "Custom"}
