@@ -88,7 +88,7 @@ def _show_or_explain(root: Path, name: str, filters: Filters) -> None:
 def _first_page(root: Path) -> str:
     """Traffic, unless there are only sales."""
     try:
-        with reading(Workspace(root, needs_settings=False)) as reports:
+        with reading(Workspace(root)) as reports:
             has_visits, has_sales = (
                 reports.has(table) and reports.rows(Query(f"select 1 as found from {table} limit 1"))
                 for table in ("traffic_daily", "customer_insights")

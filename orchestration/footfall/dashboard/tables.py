@@ -64,7 +64,8 @@ class Table:
         self.offer_download(header, sort)
         largest = {c.name: max(abs(row[c.name] or 0) for row in rows) for c in shown if c.is_numeric}
         head = tag("tr", *(self._heading(column, sort, filters.address) for column in shown))
-        body = [tag("tr", *(self._cell(column, row, largest.get(column.name)) for column in shown)) for row in rows]
+        scale = max((largest[column.name] for column in shown if column.unit == "money"), default=0)
+        body = [tag("tr", *(self._cell(c, row, largest.get(c.name), scale) for c in shown)) for row in rows]
         table = tag("table", tag("thead", head), tag("tbody", *body), data_table=self.name)
         put(tag("div", table, class_="scrolls"), self._pager(filters.address, start, total), class_="table")
 
@@ -108,9 +109,9 @@ class Table:
             scope="col",
         )
 
-    def _cell(self, column: Column, row: Row, largest: Any) -> Html:
+    def _cell(self, column: Column, row: Row, largest: Any, scale: Any) -> Html:
         value = row[column.name]
-        text = formats.written(value, column.unit, self.currency, largest)
+        text = formats.written(value, column.unit, self.currency, scale)
         content = text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"
         if column.unit == "badge" and value is not None:
             content = tag("span", content, class_="badge", data_value=text)

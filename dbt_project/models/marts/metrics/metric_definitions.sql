@@ -14,7 +14,7 @@
         ('pages_per_visit', 'Pages per visit', 'ratio', 'sum(page_views) / sum(visits)'),
         ('seconds_per_visit', 'Time per visit', 'seconds', 'sum(time_on_site_seconds) / sum(visits)'),
         ('conversions', 'Conversions', 'count', 'coalesce(sum(conversions), 0)'),
-        ('conversion_rate', 'Conversion rate', 'share', 'sum(conversions) / sum(visits)'),
+        ('conversions_per_visit', 'Conversions per visit', 'ratio', 'sum(conversions) / sum(visits)'),
         ('value_per_visit', 'Value per visit', 'ratio', 'sum(engagement_value) / sum(visits)'),
         ('monetary_value', 'Monetary value', 'money', 'coalesce(sum(monetary_value), 0)'),
     ],

@@ -99,7 +99,7 @@ def _exits(reports: Reports, filters: Filters, steps: Query, definition: PathMap
     source = Queried(
         reports, Query.of("path_exits", {"steps": steps}, measures=select_list(metrics.values())), ["depth", "page"]
     )
-    columns = [Column("page", "Page"), Column("depth", "Step", "count")]
+    columns = [Column("page", "Page"), Column("depth", "Pages in the path" if definition.reversed else "Step", "count")]
     if definition.goal or definition.reversed:
         # Here a path ends with the goal or with the visit's first page, and nothing is lost.
         title, label = ("Where visits began", "Began") if definition.reversed else ("Where the goal is met", "Met it")

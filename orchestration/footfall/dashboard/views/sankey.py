@@ -11,7 +11,7 @@ _PAGE, _OTHER, _END = range(3)
 _COLOURS = {_PAGE: charts.MAIN, _OTHER: charts.GREY, _END: charts.BAD}
 _LINK_COLOURS = {_PAGE: "rgba(31,111,139,0.17)", _OTHER: "rgba(140,150,165,0.2)", _END: "rgba(207,82,70,0.14)"}
 _GAP, _TOP, _BOTTOM, _LABEL_ROOM = 20, 34, 14, 190
-_CHARACTERS_ACROSS = 130
+_CHARACTERS_ACROSS = 160
 
 
 class Node(NamedTuple):
@@ -50,6 +50,7 @@ def show(flows: list[Row], ending: str, is_reversed: bool) -> None:
         "type": "sankey",
         "arrangement": "fixed",
         "node": {
+            "align": "right" if is_reversed else "left",
             "x": x,
             "y": y,
             "pad": _GAP,

@@ -1,6 +1,7 @@
 """Traffic: headline figures against the period before, a time series, and a breakdown by any dimension."""
 
 from dataclasses import dataclass, replace
+from math import ceil
 
 import streamlit as st
 
@@ -18,8 +19,9 @@ from footfall.storage import sql
 _DAILY, _SESSIONS = "traffic_daily", "fct_sessions"
 _TOTAL = "total"
 _EVENT_DIMENSIONS = ("page", "goal", "outcome", "download", "search")
-_NOT_IN_HEADLINES = ("occurrences",)
-_NOT_IN_BREAKDOWN = ("visits", "occurrences", "page_views")
+_OCCURRENCES = "occurrences"
+_NOT_IN_BREAKDOWN = ("visits", "page_views")
+_FEW_POINTS = 14
 _MOST_DAYS_BY_GRAIN = {"day": 1500, "week": 10_000, "month": float("inf")}
 
 
@@ -47,7 +49,6 @@ class Slice:
 
 def show(reports: Reports, filters: Filters) -> None:
     extent = extent_of(reports)
-    metrics = metrics_of(reports, _DAILY, _SESSIONS)
     title, *columns = st.columns([3.6, 1.4, 1.15, 1.15, 2], vertical_alignment="bottom")
     selection = select_visits(filters, extent, columns)
     dimensions = [name for name in extent.dimensions if name != _TOTAL]
@@ -56,15 +57,24 @@ def show(reports: Reports, filters: Filters) -> None:
     focus = Slice(selection) if key is None else Slice(selection, dimension, key)
     with title:
         _heading(filters, focus)
-    # Unique visitors come from the sessions, which know only their own columns.
-    has_visitors = dimension in reports.columns(_SESSIONS) and dimension not in _own_dimensions(reports)
-    of_dimension = Metrics({name: m for name, m in metrics.items() if has_visitors or m.table_name == _DAILY})
-    available = metrics if key is None else of_dimension
-    headlines = [metric for metric in available.values() if metric.name not in _NOT_IN_HEADLINES]
-    headlines.sort(key=lambda metric: (metric.name != "visits", metric.table_name == _DAILY))
+    headlines = list(_metrics_for(reports, focus.dimension).values())
     _headlines(reports, focus, headlines, extent)
     _series(reports, filters, focus, headlines)
-    _breakdown(reports, filters, Slice(selection, dimension), dimensions, of_dimension)
+    _breakdown(reports, filters, Slice(selection, dimension), dimensions, _metrics_for(reports, dimension))
+
+
+def _metrics_for(reports: Reports, dimension: str) -> Metrics:
+    """Visits come first, then unique visitors or occurrences where the dimension has them, then the others."""
+    settings = reports.workspace.settings
+    # Unique visitors are counted from the sessions, which know only their own columns.
+    is_column = dimension in reports.columns(_SESSIONS) and dimension not in settings.traffic.dimensions
+    rest = metrics_of(reports, _DAILY)
+    first = {"visits": rest["visits"]}
+    if is_column or dimension == _TOTAL:
+        first |= metrics_of(reports, _SESSIONS)
+    if (occurrences := rest.pop(_OCCURRENCES, None)) and _is_event_dimension(dimension, settings):
+        first[_OCCURRENCES] = replace(occurrences, label="Views of the page") if dimension == "page" else occurrences
+    return Metrics(first | rest)
 
 
 def _heading(filters: Filters, focus: Slice) -> None:
@@ -114,6 +124,9 @@ def _series(reports: Reports, filters: Filters, focus: Slice, metrics: list[Metr
             )
         )
 
+        # Evenly spaced, though the first week or month may be a short one.
+        x = list(range(len(points)))
+
         def line(column: str, of: Selection, **style: object) -> charts.Trace:
             shift = selection.start - of.start
             texts = [
@@ -121,16 +134,18 @@ def _series(reports: Reports, filters: Filters, focus: Slice, metrics: list[Metr
                 f"<b>{charts.plain(formats.written(point[column], metric.unit, currency))}</b>"
                 for point in points
             ]
-            x, y = [point["start_date"] for point in points], [point[column] for point in points]
-            mode = "lines+markers" if len(points) <= 14 else "lines"
+            y = [point[column] for point in points]
+            mode = "lines+markers" if len(points) <= _FEW_POINTS else "lines"
             return {"type": "scatter", "name": str(of), "x": x, "y": y, "mode": mode, **charts.hover(texts), **style}
 
         now = line("now", selection, line={"color": charts.MAIN, "width": 2.5}, zorder=1)
         before = line("before", selection.previous, line={"color": charts.GREY, "width": 1.5, "dash": "dot"})
-        dates = {"tickformat": "%b %Y" if selection.days > 366 else "%-d %b", "unifiedhovertitle": {"text": " "}}
-        ticks = {"tickvals": now["x"]} if len(points) <= 14 else {}
+        ticks = x[:: ceil(len(x) / _FEW_POINTS)]
+        names = [formats.written(points[n]["start_date"], grain) for n in ticks]
+        names = [name if grain == "month" or selection.days > 366 else name.rpartition(" ")[0] for name in names]
+        dates = {"tickvals": ticks, "ticktext": names, "zeroline": False, "unifiedhovertitle": {"text": metric.label}}
         axis = charts.value_axis(metric.unit, currency)
-        charts.show("series", [now, before], 240, xaxis=dates | ticks, yaxis=axis, hovermode="x unified")
+        charts.show("series", [now, before], 240, xaxis=dates, yaxis=axis, hovermode="x unified")
         columns = [Column("start_date", "From"), Column("now", metric.label), Column("before", "Period before")]
         Table("series", columns, Listed(points)).offer_download(header)
 
@@ -166,20 +181,14 @@ def _breakdown(reports: Reports, filters: Filters, whole: Slice, dimensions: lis
                 f"from {_SESSIONS} where {whole.condition(_SESSIONS)} group by all"
             )
             query = Query(query.then(rest="left join by_key using (dimension_key)").text, (("by_key", by_key),))
-        occurrences = replace(Column.of(metrics["occurrences"]), label="Views") if whole.dimension == "page" else None
         columns = [
             Column("dimension_key", label, link=lambda row: filters.address.changed(key=row["dimension_key"])),
             Column.of(metrics["visits"], has_bar=True),
             Column("change", "Change", "change"),
-            *([occurrences or Column.of(metrics["occurrences"])] if is_event else []),
-            *(Column.of(metric) for metric in (*of_sessions, *daily) if metric.name not in _NOT_IN_BREAKDOWN),
+            *(Column.of(metric) for metric in metrics.values() if metric.name not in _NOT_IN_BREAKDOWN),
         ]
         source = Queried(reports, query, ["dimension_key"])
         Table("breakdown", columns, source, "-visits", settings.currency).show(filters, header)
-
-
-def _own_dimensions(reports: Reports) -> set[str]:
-    return set(reports.workspace.settings.traffic.dimensions)
 
 
 def _is_event_dimension(dimension: str, settings: Settings) -> bool:

@@ -1,0 +1,318 @@
+"""Every report page on the demo company, against SQL that uses none of the pages' queries or metric definitions."""
+
+import socket
+from datetime import timedelta
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+import requests
+from pyarrow.parquet import read_metadata
+
+from helpers import Shop
+
+pytestmark = pytest.mark.xdist_group("dashboard")
+
+LAST_28_DAYS = "session_date > (select max(session_date) - 28 from fct_sessions)"
+LINES = "fct_order_items, insights_window where is_counted and order_date >= start_date and order_date < end_date"
+PAGES = ("traffic", "paths", "customers", "customer", "portfolio", "operations")
+
+
+@pytest.fixture(scope="module")
+def reader(tmp_path_factory, serve):
+    with Shop(tmp_path_factory.mktemp("pages") / "it's [a] demo") as shop:
+        assert " dashboard" in shop("demo").out
+        yield serve(shop)
+
+
+@pytest.fixture
+def sql(reader):
+    return reader.shop.rows
+
+
+def euros(amount):
+    return f"€{amount:,.0f}" if amount >= 0 else f"\N{MINUS SIGN}€{-amount:,.0f}"
+
+
+def change(now, before):
+    return f"{now / before - 1:+.1%}".replace("-", "\N{MINUS SIGN}")
+
+
+def test_traffic_headlines_follow_the_dates_and_the_site(reader, sql):
+    def check(first, last, site="site"):
+        def totals(start, end):
+            return sql(
+                "select count(*), count(distinct visitor_id), avg(is_bounce::int), avg(page_views), sum(monetary_value) "
+                f"from fct_sessions where session_date between '{start}' and '{end}' and site = {site}"
+            )[0]
+
+        visits, visitors, bounce_rate, pages, money = totals(first, last)
+        before = totals(first - (last - first) - timedelta(1), first - timedelta(1))
+        assert reader.cards().items() >= {
+            ("Visits", f"{visits:,}"),
+            ("Unique visitors", f"{visitors:,}"),
+            ("Bounce rate", f"{bounce_rate:.1%}"),
+            ("Pages per visit", f"{pages:.2f}"),
+            ("Monetary value", euros(money)),
+        }
+        assert reader.cards("about")["Unique visitors"] == f"{change(visitors, before[1])}{before[1]:,} before"
+        assert [sum(line["y"]) for line in reader.chart("series")] == [visits, before[0]]
+
+    [(newest,)] = sql("select max(session_date) from fct_sessions")
+    reader.load()
+    check(newest - timedelta(27), newest)
+    reader.choose("days", "Last 7 days")
+    reader.choose("site", "shop-nl")
+    assert reader.address == {"days": "7", "site": "shop-nl"}
+    check(newest - timedelta(6), newest, "'shop-nl'")
+    reader.do(reader.page.go_back)
+    check(newest - timedelta(6), newest)
+
+    first, last = newest - timedelta(50), newest - timedelta(9)
+    reader.load(**{"from": first, "to": last, "site": "shop-de", "by": "week"})
+    check(first, last, "'shop-de'")
+    reader.choose("metric", "Unique visitors")
+    assert reader.chart("series")[0]["y"] == [
+        visitors
+        for (visitors,) in sql(
+            f"select count(distinct visitor_id) from fct_sessions where session_date between '{first}' and '{last}' "
+            "and site = 'shop-de' group by yearweek(session_date) order by min(session_date)"
+        )
+    ]
+    reader.click("Paths")
+    assert reader.address == {"page": "paths", "from": str(first), "to": str(last), "site": "shop-de"}
+
+
+def test_the_breakdown_sorts_all_its_rows_and_narrows_the_page_to_one(reader, sql):
+    def expected(order):
+        query = (
+            "select exit_page, count(*) as visits, count(distinct visitor_id) as visitors, sum(conversions) as goals "
+            f"from fct_sessions where {LAST_28_DAYS} group by all order by {order}, exit_page"
+        )
+        return [(page, *(f"{number:,}" for number in numbers)) for page, *numbers in sql(query)]
+
+    def shown():
+        return reader.table("breakdown", "Exit page", "Visits", "Unique visitors", "Conversions")
+
+    reader.open("traffic")
+    reader.choose("dimension", "Exit page")
+    assert shown() == expected("visits desc")[:15]
+    reader.click("Next")
+    assert shown() == expected("visits desc")[15:30]
+    reader.sort("breakdown", "Visits")
+    assert shown() == expected("visits")[:15]
+    assert [(row["Exit page"], f"{int(row['Visits']):,}") for row in reader.download("breakdown")] == [
+        row[:2] for row in expected("visits")
+    ]
+    reader.type("find", "QUOTE")
+    [row] = shown()
+    assert row == next(each for each in expected("visits") if each[0] == "/quote")
+    reader.click("/quote")
+    assert (reader.cards()["Visits"], reader.cards()["Unique visitors"]) == row[1:3]
+
+    reader.open("traffic", dimension="mobile_channel")
+    [(mobile,)] = sql(f"select count(*) from fct_sessions where {LAST_28_DAYS} and device = 'mobile'")
+    assert sum(int(visits.replace(",", "")) for (visits,) in reader.table("breakdown", "Visits")) == mobile
+
+
+def test_paths_fold_small_branches_and_rank_the_exits(reader, sql):
+    def labels():
+        reader.chart("flows")
+        return reader.page.locator(".annotation-text").all_text_contents()
+
+    viewed = f"from fct_sessions where {LAST_28_DAYS} and page_views > 0"
+    starts = sql(f"select entry_page, count(*) as visits {viewed} group by all order by visits desc, entry_page")
+    reader.open("paths")
+    reader.choose("branches", "Top 3")
+    assert labels()[:4] == [
+        *(f"{page}  {visits:,}" for page, visits in starts[:3]),
+        f"(other)  {sum(visits for _, visits in starts[3:]):,}",
+    ]
+
+    reader.choose("start", "/")
+    reader.choose("depth", "1 step")
+    [(left, stayed, value_left, value_stayed)] = sql(
+        "select count_if(is_bounce), count_if(not is_bounce), avg(engagement_value) filter (is_bounce), "
+        f"avg(engagement_value) filter (not is_bounce) {viewed} and entry_page = '/'"
+    )
+    assert labels() == [f"/  {left + stayed:,}", f"More steps  {stayed:,}", f"Exit  {left:,}", "Step 1"]
+    assert reader.table("exits", "Page", "Exits", "Value lost") == [
+        ("/", f"{left:,}", f"{left * (value_stayed - value_left):,.0f}")
+    ]
+
+    reader.choose("map", "Paid")
+    [(paid,)] = sql(f"select count(*) {viewed} and channel = 'paid'")
+    assert f"{paid:,} visits" in reader.text(".st-key-panel_flows")
+    lost = [float(row["Value lost"]) for row in reader.download("exits")]
+    assert lost == sorted(lost, reverse=True)
+    reader.choose("map", "Before quote")
+    [(quotes,)] = sql(
+        f"select sum(visits) from traffic_daily where {LAST_28_DAYS} and dimension_key = 'Quote requested'"
+    )
+    assert labels()[0] == f"/quote  {quotes:,}"
+
+
+def test_the_customers_add_up_to_their_lines_under_any_filter(reader, sql):
+    def check(condition):
+        chosen = f"customer_id in (select customer_id from customer_insights where {condition})"
+        [(customers, revenue, margin)] = sql(
+            f"select count(distinct customer_id), sum(revenue), sum(margin) from {LINES} and {chosen}"
+        )
+        assert reader.cards().items() >= {
+            ("Customers", f"{customers:,}"),
+            ("Revenue", euros(revenue)),
+            ("Margin", euros(margin)),
+            ("Margin %", f"{margin / revenue:.1%}"),
+        }
+        bars = [y for trace in reader.chart("monthly") if trace["type"] == "bar" for y in trace["y"]]
+        assert sum(bars) == pytest.approx(float(revenue))
+        assert reader.table("periods", "Period", "Revenue")[-1] == ("Last 12 months", euros(revenue))
+        for column, heading in (("health_class", "Health class"), ("revenue_class", "Revenue class")):
+            counts = sql(f"select {column}, count(*)::varchar from customer_insights where {condition} group by all")
+            assert sorted(reader.table(column, heading, "Customers")) == sorted(counts)
+        largest = sql(
+            "select customer_name, pricing_opportunity + upsell_opportunity + cross_sell_opportunity as total "
+            f"from customer_insights where {condition} and total > 0 order by total desc, customer_id limit 10"
+        )
+        assert reader.table("opportunities", "Customer", "Total opportunity") == [(n, euros(t)) for n, t in largest]
+        assert len(reader.download("customers")) == customers
+        return largest[0][0]
+
+    reader.open("customers")
+    check("true")
+    reader.choose("group", "Florist")
+    reader.click("Normal", within="[data-table=health_class]")
+    name = check("customer_group = 'Florist' and health_class = 'Normal'")
+    reader.click(name)
+    assert (reader.address["page"], reader.text("h1")) == ("customer", name)
+
+
+def test_a_customers_summary_waterfall_and_bridge_agree_with_their_lines(reader, sql):
+    reader.open("customer")
+    reader.type("find", "c10007")
+    own = "customer_id = 'C10007'"
+    [(listed, contract, revenue, margin, this_month)] = sql(
+        "select sum(list_revenue), sum(discounts['contract_discount']), sum(revenue), sum(margin), "
+        f"coalesce(sum(revenue) filter (order_date >= date_trunc('month', as_of_date)), 0) from {LINES} and {own}"
+    )
+    [(year_before,)] = sql(
+        f"select sum(revenue) from fct_order_items, insights_window where is_counted and {own} "
+        "and order_date >= start_date - interval 12 month and order_date < start_date"
+    )
+    assert reader.cards()["Revenue"] == euros(revenue)
+    assert reader.cards("about")["Revenue"] == f"{change(revenue, year_before)}{euros(year_before)} a year before"
+    assert reader.table("periods", "Period", "Revenue")[0] == ("Month to date", euros(this_month))
+    assert {row["Step"]: Decimal(row["Amount"]) for row in reader.download("waterfall")}.items() >= {
+        ("List price", listed),
+        ("Contract discount", -contract),
+        ("Invoice price", revenue),
+        ("Margin", margin),
+    }
+    *bridge, end = reader.chart("bridge")[0]["y"]
+    assert [bridge[0], sum(bridge), end] == pytest.approx([float(year_before), float(revenue), float(revenue)])
+    projected = sql(f"select revenue::double from customer_projection where {own} order by pricing_month")
+    assert [(y,) for trace in reader.chart("monthly") if trace["name"] == "Projection" for y in trace["y"]] == projected
+
+    specialties = f"select product_id from {LINES} group by all having sum(margin) > 0.3 * sum(revenue)"
+    [(specialty,)] = sql(f"select sum(revenue) from {LINES} and {own} and product_id in ({specialties})")
+    assert dict(reader.table("types", "Product type", "Revenue")) == {
+        "Specialty": euros(specialty),
+        "Commodity": euros(revenue - specialty),
+    }
+    reader.click("Specialty")
+    assert (reader.address["page"], reader.cards()["Revenue"]) == ("portfolio", euros(specialty))
+
+
+def test_a_portfolios_filters_reach_every_figure(reader, sql):
+    [(customer,)] = sql(
+        "select arg_max(customer_id, least(pricing_opportunity, upsell_opportunity, cross_sell_opportunity)) "
+        "from customer_insights"
+    )
+
+    def check(condition):
+        chosen = (
+            f"customer_id = '{customer}' and product_id in (select product_id from product_insights where {condition})"
+        )
+        [(products, revenue)] = sql(f"select count(distinct product_id), sum(revenue) from {LINES} and {chosen}")
+        cards = reader.cards()
+        assert (cards["Products"], cards["Revenue"]) == (str(products), euros(revenue))
+        bars = [y for trace in reader.chart("monthly") if trace["type"] == "bar" for y in trace["y"]]
+        assert sum(bars) == pytest.approx(float(revenue))
+        assert sum(Decimal(row["Revenue"]) for row in reader.download("products")) == revenue
+        assert sum(Decimal(row["Revenue"] or 0) for row in reader.download("health_class")) == revenue
+        for kind, label, table in (
+            ("pricing", "Pricing", "customer_product_insights"),
+            ("upsell", "Up-sell", "customer_product_insights"),
+            ("cross_sell", "Cross-sell", "customer_cross_sell"),
+        ):
+            found = sql(
+                f"select product_name, {kind}_opportunity as amount from (from {table} where {chosen}) "
+                "join product_insights using (product_id) where amount > 0 order by amount desc, product_id"
+            )
+            assert cards[f"{label} opportunity"] == euros(sum(amount for _, amount in found))
+            assert reader.table(kind, "Product") == [(name,) for name, _ in found[:6]]
+
+    reader.open("portfolio", customer=customer)
+    check("true")
+    reader.choose("type", "Specialty")
+    reader.choose("class", "C")
+    check("product_type = 'Specialty' and revenue_class = 'C'")
+    reader.choose("health", "Not bought")
+    assert (reader.cards()["Revenue"], reader.table("pricing", "Product")) == ("€0", [])
+
+
+def test_operations_shows_the_collection_and_the_export(reader, sql):
+    reader.open("operations")
+    [(lines,)] = sql("select count(*) from fct_order_items")
+    assert ("Order items", f"{lines:,}") in reader.table("collection", "Entity", "Rows")
+    exported = sum(read_metadata(path).num_rows for path in reader.shop.root.glob("exports/*/**/*.parquet"))
+    assert reader.table("exports", "State", "Rows") == [("Complete", f"{exported:,}")]
+    assert reader.cards()["Backlog"] == "0"
+
+
+@pytest.mark.parametrize(
+    ("page", "values"),
+    [
+        ("traffic", {"days": "-1", "from": "soon", "to": "9999-12-31", "site": "'; drop", "dimension": "x\0"}),
+        ("traffic", {"metric": "1", "by": "hour", "breakdown_sort": '"; --', "breakdown_from": "1e9"}),
+        ("paths", {"map": "[x](y)", "depth": "99", "branches": "", "exits_from": "99999"}),
+        ("customers", {"health": "fine", "class": "Z", "group": "{none}"}),
+        ("nowhere", {}),
+    ],
+)
+def test_a_mangled_address_is_named_and_the_defaults_are_shown(reader, page, values):
+    reader.open(page if page in PAGES else "traffic")
+    usual = reader.cards(), reader.text("table")
+    reader.open(page, **values)
+    for name in [name for name, value in values.items() if value] or ["page"]:
+        assert f"Ignored {name}=" in reader.text(".notice")
+    assert (reader.cards(), reader.text("table")) == usual
+
+
+def test_filters_that_match_nothing_say_so(reader):
+    reader.open("traffic", **{"from": "1900-01-01", "to": "1900-01-01", "key": "\0"})
+    assert (reader.cards()["Visits"], reader.cards()["Bounce rate"]) == ("0", "\N{EN DASH}")
+    reader.open("paths", start="/no such page")
+    assert "No visits match" in reader.text(".note")
+    reader.open("customers", find="nobody")
+    assert (reader.cards()["Customers"], reader.cards()["Revenue"]) == ("0", "€0")
+    reader.open("portfolio", customer="nobody")
+    assert 'No customer has the id "nobody"' in reader.text(".empty")
+
+
+def test_the_pages_stay_on_this_machine_and_hold_nothing_open(reader):
+    for page in PAGES:
+        reader.open(page)
+        assert not reader.page.get_by_text("Deploy").count()
+    assert [url for url in reader.requests if not url.startswith((reader.url, "data:", "blob:"))] == []
+    assert reader.errors == []
+    assert reader.server.log.read_text().splitlines()[1:] == []
+    for headers in ({"Host": "elsewhere.example"}, {"Origin": "http://elsewhere.example"}):
+        assert requests.get(reader.url, headers=headers, timeout=60).status_code == 403
+    if Path("/proc/self/fd").is_dir():
+        # Linux takes all of 127/8 for loopback, so this binds only if the server has not taken every address.
+        socket.create_server(("127.0.0.2", reader.port)).close()
+        reader.open("customers")
+        held = [str(link.resolve()) for link in Path(f"/proc/{reader.server.pid}/fd").iterdir()]
+        assert [path for path in held if path.endswith((".duckdb", ".parquet"))] == []
+    assert "Choose another with --port" in reader.shop("dashboard", "--port", reader.port, code=1).err
