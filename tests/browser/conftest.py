@@ -18,7 +18,7 @@ QUIET_BROWSER = [
 ]
 IS_SHOWN = """() => {
     const shown = document.querySelector("[data-shown]")?.dataset.shown;
-    const sorted = (search) => JSON.stringify([...new URLSearchParams(search)].sort());
+    const sorted = (search) => JSON.stringify([...new URLSearchParams(search)].filter((pair) => pair[1]).sort());
     return shown && sorted(shown) === sorted(location.search)
         && document.querySelector('[data-test-script-state="notRunning"]')
         && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]');
@@ -104,7 +104,8 @@ class Reader:
         box.click()
         box.fill(option)
         self.do(self.page.get_by_role("option", name=option, exact=True).click)
-        self.page.keyboard.press("Escape")
+        # A list that takes several values stays open.
+        self.page.mouse.click(5, 5)
 
     def type(self, filter_, text):
         box = self.page.locator(f".st-key-filter_{filter_} input")

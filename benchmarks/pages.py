@@ -1,0 +1,112 @@
+"""Times the report pages of a workspace in Chromium, and prints the seconds as JSON.
+
+    python benchmarks/pages.py WORKSPACE
+
+Each page gets a new server and a new browser profile. The clock runs until every table and chart is drawn.
+
+- `cold`: the first visit. It includes loading Streamlit and Plotly into the browser.
+- `warm`: the median of three returns to the page by its link.
+- `other_filter`: a choice that the server has not seen, such as a longer period or another customer.
+"""
+
+import argparse
+import json
+import shutil
+import socket
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, build_opener
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from footfall.storage.publish import open_reports
+from footfall.workspace import Workspace
+
+IS_DRAWN = """() => document.querySelector("[data-shown]")?.dataset.shown === location.search
+    && document.querySelector('[data-test-script-state="notRunning"]')
+    && !document.querySelector('[data-testid="stSkeleton"]')
+    && [...document.querySelectorAll('[class*="st-key-chart_"]')].every((chart) => chart.querySelector(".main-svg"))"""
+FOLLOW = "search => { history.pushState(null, '', search); dispatchEvent(new PopStateEvent('popstate')) }"
+QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--no-first-run"]
+
+
+def other_filters(root: Path) -> dict[str, dict[str, str]]:
+    with open_reports(Workspace(root)) as db:
+        second = db.execute("select customer_id from customer_insights order by revenue desc limit 1 offset 1")
+        customer = {"customer": row[0]} if (row := second.fetchone()) else {}
+    return {
+        "traffic": {"days": "90", "dimension": "entry_page"},
+        "paths": {"days": "90"},
+        "customers": {"class": "B"},
+        "customer": customer,
+        "portfolio": customer,
+        "operations": {},
+    }
+
+
+@contextmanager
+def server(root: Path) -> Iterator[str]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "footfall", "--workspace", str(root), "dashboard", "--port", str(port)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        try:
+            if not (process.stdout and process.stdout.readline()):
+                sys.exit("The dashboard did not start.")
+            url = f"http://127.0.0.1:{port}"
+            build_opener(ProxyHandler({})).open(f"{url}/_stcore/health").close()
+            yield url
+        finally:
+            process.terminate()
+
+
+def seconds(page: Page, action: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    action()
+    page.wait_for_function(IS_DRAWN)
+    spent = time.perf_counter() - began
+    if failures := page.locator('.notice.error, [data-testid="stException"]').all_text_contents():
+        sys.exit(f"{page.url} failed: {failures[0]}")
+    return round(spent, 2)
+
+
+def time_page(browser: Browser, root: Path, name: str, other: dict[str, str]) -> dict[str, object]:
+    with server(root) as url, browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+        page = context.new_page()
+        page.set_default_timeout(120_000)
+
+        def follow(**values: str) -> float:
+            return seconds(page, lambda: page.evaluate(FOLLOW, f"?{urlencode(values)}"))
+
+        cold = seconds(page, lambda: page.goto(f"{url}/?page={name}"))
+        has_data = not page.locator(".empty").count()
+        warm = []
+        for _ in range(3):
+            follow(page="traffic" if name == "operations" else "operations")
+            warm.append(follow(page=name))
+        times = {"cold": cold, "warm": statistics.median(warm)}
+        return {**times, "other_filter": follow(page=name, **other) if other else None, "has_data": has_data}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("workspace", type=Path)
+    root = parser.parse_args().workspace
+    if not Workspace(root).reporting.exists():
+        sys.exit(f"Nothing is published in {root}. Run `footfall run` there first.")
+    if not (chromium := shutil.which("chromium")):
+        sys.exit("Chromium is not on PATH.")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
+        times = {name: time_page(browser, root, name, other) for name, other in other_filters(root).items()}
+    print(json.dumps(times, indent=2))
+
+
+if __name__ == "__main__":
+    main()
