@@ -109,8 +109,7 @@ class Reader:
 
     def type(self, filter_, text):
         box = self.page.locator(f".st-key-filter_{filter_} input")
-        box.fill(text)
-        self.do(lambda: box.press("Enter"))
+        self.do(lambda: (box.fill(text), box.press("Enter")))
 
     @property
     def address(self):

@@ -69,7 +69,9 @@ def test_traffic_headlines_follow_the_dates_and_the_site(reader, sql):
     check(newest - timedelta(6), newest)
 
     first, last = newest - timedelta(50), newest - timedelta(9)
-    reader.load(**{"from": first, "to": last, "site": "shop-de", "by": "week"})
+    reader.load(**{"to": last, "site": "shop-de", "by": "week"})
+    reader.type("from", str(first))
+    reader.page.mouse.click(5, 5)
     check(first, last, "'shop-de'")
     reader.choose("metric", "Unique visitors")
     assert reader.chart("series")[0]["y"] == [
@@ -219,6 +221,9 @@ def test_a_customers_summary_waterfall_and_bridge_agree_with_their_lines(reader,
         "Specialty": euros(specialty),
         "Commodity": euros(revenue - specialty),
     }
+    reader.click("Product portfolio")
+    assert reader.cards()["Revenue"] == euros(revenue)
+    reader.click("Customer detail")
     reader.click("Specialty")
     assert (reader.address["page"], reader.cards()["Revenue"]) == ("portfolio", euros(specialty))
 

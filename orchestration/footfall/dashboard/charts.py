@@ -37,7 +37,8 @@ def value_axis(unit: str, currency: str | None) -> dict[str, Any]:
 
 def show(name: str, traces: Sequence[Trace], height: int = 280, **layout: Any) -> None:
     for axis in ("xaxis", "yaxis"):
-        layout[axis] = {"fixedrange": True, "automargin": True, "showgrid": axis == "yaxis", **layout.get(axis, {})}
+        usual = {"fixedrange": True, "automargin": True, "ticklabelstandoff": 6, "showgrid": axis == "yaxis"}
+        layout[axis] = usual | layout.get(axis, {})
     shared = {
         "template": {},
         "margin": {"l": 8, "r": 8, "t": 8, "b": 8},

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from importlib.resources import files
+from math import inf
 from pathlib import Path
 
 import duckdb
@@ -24,6 +25,8 @@ from footfall.workspace import Workspace
 
 WORKSPACE_KEY = "footfall_workspace"
 _POLL_SECONDS = 3
+# Operations changes without a publication.
+_OPERATIONS_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -31,16 +34,16 @@ class Page:
     title: str
     show: Callable[[Reports, Filters], None]
     when_unpublished: tuple[str, ...]
-    keeps: tuple[str, ...] = ()
-    """The filters that stay on the way here from another page."""
+    shares: tuple[str, ...] = ()
+    """The filters that stay on the way to another page that shares them."""
 
 
 _REPORTS = {
     "traffic": Page("Traffic", traffic.show, NO_VISITS, SHARED_FILTERS),
     "paths": Page("Paths", paths.show, NO_VISITS, SHARED_FILTERS),
     "customers": Page("Customers", customers.show, NO_SALES),
-    "customer": Page("Customer detail", customer.show, NO_SALES, ("customer",)),
-    "portfolio": Page("Product portfolio", portfolio.show, NO_SALES, ("customer",)),
+    "customer": Page("Customer detail", customer.show, NO_SALES, ("customer", "find")),
+    "portfolio": Page("Product portfolio", portfolio.show, NO_SALES, ("customer", "find")),
 }
 _TITLES = {**{name: page.title for name, page in _REPORTS.items()}, "operations": "Operations"}
 
@@ -56,12 +59,13 @@ def show() -> None:
     st.set_page_config(f"{_TITLES[name]} · Footfall")
     with navigation:
         _navigation(name, address)
-    seen = _stamp(root, name)
+    link = Workspace(root, needs_settings=False).reporting
+    publication = link.resolve()
     with st.container(key=f"page_{name}"):
         _show_or_explain(root, name, filters)
     with st.container(key="end"):
         put(data_shown=address.href)
-        _follow(root, name, seen)
+        _follow(link, publication, inf if name in _REPORTS else time.monotonic() + _OPERATIONS_SECONDS)
 
 
 def _show_or_explain(root: Path, name: str, filters: Filters) -> None:
@@ -99,8 +103,11 @@ def _first_page(root: Path) -> str:
 
 
 def _navigation(current: str, address: Address) -> None:
+    def shared_by(name: str) -> tuple[str, ...]:
+        return _REPORTS[name].shares if name in _REPORTS else ()
+
     def link(name: str) -> str:
-        kept = address.only(*(_REPORTS[name].keeps if name in _REPORTS else ()))
+        kept = address.only(*shared_by(current)).only(*shared_by(name))
         target = Address.of(name, **kept.values)
         return tag("a", _TITLES[name], href=target.href, aria_current="page" if name == current else None)
 
@@ -108,15 +115,9 @@ def _navigation(current: str, address: Address) -> None:
 
 
 @st.fragment(run_every=_POLL_SECONDS)
-def _follow(root: Path, name: str, seen: object) -> None:
-    if _stamp(root, name) != seen:
+def _follow(link: Path, publication: Path, stale_at: float) -> None:
+    if link.resolve() != publication or time.monotonic() > stale_at:
         st.rerun()
-
-
-def _stamp(root: Path, name: str) -> object:
-    """Changes when the page may have."""
-    workspace = Workspace(root, needs_settings=False)
-    return workspace.reporting.resolve(), name not in _REPORTS and int(time.time() / operations.REFRESH_SECONDS)
 
 
 def _asset(name: str) -> str:

@@ -32,7 +32,7 @@ class Queried:
     reports: Reports
     query: Query
     key: Sequence[str]
-    """The columns that break ties."""
+    """The orders that break ties."""
 
     def some(self, order: Order, start: int, count: int) -> tuple[list[Row], int]:
         cut = f"{self._order_by(order)} limit {count} offset {start}"
@@ -44,8 +44,9 @@ class Queried:
             yield from reports.stream(self.query.then(rest=self._order_by(order)))
 
     def _order_by(self, order: Order) -> str:
-        direction = "desc" if order.is_descending else "asc"
-        return f"order by {sql.name(order.column)} {direction} nulls last, {sql.names(self.key)}"
+        orders = (order, *map(Order.parse, self.key))
+        terms = [f"{sql.name(each.column)} {'desc' if each.is_descending else 'asc'} nulls last" for each in orders]
+        return f"order by {', '.join(terms)}"
 
 
 @dataclass(frozen=True)

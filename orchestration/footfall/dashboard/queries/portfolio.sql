@@ -1,20 +1,20 @@
 -- What a customer has bought, and what they might.
 with own as (
-    select * exclude (cross_sell_opportunity) from customer_product_insights where {condition}
+    from customer_product_insights where {condition}
 ),
 
-offers as (
-    select product_id, buyer_share, cross_sell_opportunity from customer_cross_sell where {condition}
-),
-
+-- Read here, since customer_cross_sell would go through the purchases a second time.
 peers as (
-    select product_id, median_quantity
-    from segment_products
-    where segment is not distinct from (select any_value(segment) from customer_insights where {condition})
+    select products.product_id, products.median_quantity, products.buyer_share, products.cross_sell_value
+    from segment_products as products
+    semi join (from customer_insights where {condition}) as customer
+        on products.segment is not distinct from customer.segment
 ),
 
 pairs as (
-    from own full join offers using (product_id)
+    from own
+    full join peers using (product_id)
+    where own.customer_id is not null or peers.cross_sell_value > 0
 )
 
 select
@@ -22,13 +22,11 @@ select
         coalesce(pairs.health_class, '{not_bought}') as health_class,
         coalesce(pairs.pricing_opportunity, 0) as pricing_opportunity,
         coalesce(pairs.upsell_opportunity, 0) as upsell_opportunity,
-        coalesce(pairs.cross_sell_opportunity, 0) as cross_sell_opportunity
+        coalesce(pairs.cross_sell_opportunity, pairs.cross_sell_value, 0) as cross_sell_opportunity
     ),
     coalesce(products.product_name, pairs.product_id, '{none}') as name,
     coalesce(products.category, '{none}') as category,
     products.product_type,
-    products.revenue_class,
-    peers.median_quantity
+    products.revenue_class
 from pairs
 left join product_insights as products on pairs.product_id = products.product_id
-left join peers on pairs.product_id = peers.product_id

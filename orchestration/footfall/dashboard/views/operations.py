@@ -22,7 +22,6 @@ from footfall.rebuild.progress import RebuildProgress
 from footfall.status import Status, read_status
 from footfall.workspace import Workspace
 
-REFRESH_SECONDS = 10
 _NEWEST_REJECTS, _NEWEST_EXPORTS, _MOST_PROBLEMS = 1000, 14, 10
 
 
@@ -70,7 +69,7 @@ def _freshness(status: Status) -> None:
             Card("Last ingest", ago(status.last_ingested_at), f"{status.landing_files_waiting:,} waiting in landing"),
             Card("Last published", ago(status.last_published_at), newest),
             Card("Backlog", f"{status.backlog:,}", waiting),
-            trouble("Dead letters", status.dead_letters, f"{status.failing:,} more failing"),
+            trouble("Dead letters", status.dead_letters, f"{status.failing:,} failing, to be retried"),
             trouble("Rejected rows", status.rejects, f"{formats.counted(len(status.refused_files), 'file')} refused"),
         ]
     )

@@ -97,7 +97,9 @@ def _flows(reports: Reports, steps: Query, branches: int, ending: str, is_revers
 def _exits(reports: Reports, filters: Filters, steps: Query, definition: PathMap) -> None:
     metrics = metrics_of(reports, "paths_daily")
     source = Queried(
-        reports, Query.of("path_exits", {"steps": steps}, measures=select_list(metrics.values())), ["depth", "page"]
+        reports,
+        Query.of("path_exits", {"steps": steps}, measures=select_list(metrics.values())),
+        ["-exits", "depth", "page"],
     )
     columns = [Column("page", "Page"), Column("depth", "Pages in the path" if definition.reversed else "Step", "count")]
     if definition.goal or definition.reversed:
