@@ -2,9 +2,10 @@
 
     python benchmarks/pages.py WORKSPACE
 
-Each page gets a new server and a new browser profile. The clock runs until every table and chart is drawn.
+The clock runs until every table and chart is drawn.
 
-- `cold`: the first visit. It includes loading Streamlit and Plotly into the browser.
+- `first_ever`: a new server, and a browser that has yet to fetch and compile Streamlit and Plotly.
+- `cold`: a new server, and a new tab of that browser.
 - `warm`: the median of three returns to the page by its link.
 - `other_filter`: a choice that the server has not seen, such as a longer period or another customer.
 """
@@ -20,10 +21,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import BrowserContext, Page, sync_playwright
 
 from footfall.storage.publish import open_reports
 from footfall.workspace import Workspace
@@ -51,9 +53,7 @@ def other_filters(root: Path) -> dict[str, dict[str, str]]:
 
 
 @contextmanager
-def server(root: Path) -> Iterator[str]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+def server(root: Path, port: int) -> Iterator[str]:
     command = [sys.executable, "-m", "footfall", "--workspace", str(root), "dashboard", "--port", str(port)]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:
@@ -76,10 +76,12 @@ def seconds(page: Page, action: Callable[[], object]) -> float:
     return round(spent, 2)
 
 
-def time_page(browser: Browser, root: Path, name: str, other: dict[str, str]) -> dict[str, object]:
-    with server(root) as url, browser.new_context(viewport={"width": 1366, "height": 768}) as context:
-        page = context.new_page()
-        page.set_default_timeout(120_000)
+def time_page(browser: BrowserContext, root: Path, name: str, other: dict[str, str]) -> dict[str, object]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with server(root, port) as url, browser.new_page() as page:
+        first_ever = seconds(page, lambda: page.goto(f"{url}/?page={name}"))
+    with server(root, port) as url, browser.new_page() as page:
 
         def follow(**values: str) -> float:
             return seconds(page, lambda: page.evaluate(FOLLOW, f"?{urlencode(values)}"))
@@ -90,7 +92,7 @@ def time_page(browser: Browser, root: Path, name: str, other: dict[str, str]) ->
         for _ in range(3):
             follow(page="traffic" if name == "operations" else "operations")
             warm.append(follow(page=name))
-        times = {"cold": cold, "warm": statistics.median(warm)}
+        times = {"first_ever": first_ever, "cold": cold, "warm": statistics.median(warm)}
         return {**times, "other_filter": follow(page=name, **other) if other else None, "has_data": has_data}
 
 
@@ -102,9 +104,14 @@ def main() -> None:
         sys.exit(f"Nothing is published in {root}. Run `footfall run` there first.")
     if not (chromium := shutil.which("chromium")):
         sys.exit("Chromium is not on PATH.")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
+    with TemporaryDirectory() as profile, sync_playwright() as playwright:
+        # A profile on disk, since a private one does not keep large scripts. Each port has a cache of its own.
+        browser = playwright.chromium.launch_persistent_context(
+            profile, executable_path=chromium, args=QUIET_BROWSER, viewport={"width": 1366, "height": 768}
+        )
+        browser.set_default_timeout(120_000)
         times = {name: time_page(browser, root, name, other) for name, other in other_filters(root).items()}
+        browser.close()
     print(json.dumps(times, indent=2))
 
 

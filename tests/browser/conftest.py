@@ -65,7 +65,7 @@ class Reader:
         page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
         page.on("dialog", lambda dialog: (self.errors.append("a script ran"), dialog.dismiss()))
         self.server = shop.start("footfall", "dashboard", "--port", self.port)
-        eventually(lambda: self.url in self.server.log.read_text(), log=self.server.log)
+        assert self.url in eventually(self.server.log.read_text)
 
     def load(self, **values):
         self.page.goto(f"{self.url}/?{urlencode(values, doseq=True)}")

@@ -32,7 +32,13 @@ def value_axis(unit: str, currency: str | None) -> dict[str, Any]:
         "seconds": {"ticksuffix": " s"},
         "money": {"tickprefix": plain(formats.symbol(currency))},
     }
-    return {"gridcolor": GRID, "zerolinecolor": GREY, "rangemode": "tozero", **by_unit.get(unit, {})}
+    return {
+        "gridcolor": GRID,
+        "zerolinecolor": GREY,
+        "rangemode": "tozero",
+        "separatethousands": True,
+        **by_unit.get(unit, {}),
+    }
 
 
 def show(name: str, traces: Sequence[Trace], height: int = 280, **layout: Any) -> None:

@@ -1,6 +1,5 @@
 """Operations: how fresh the reports are, and what is waiting, failing or set aside."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import UTC, date, datetime
@@ -14,8 +13,8 @@ from footfall.dashboard.parts import Card
 from footfall.dashboard.reports import Row
 from footfall.dashboard.sources import Listed
 from footfall.dashboard.tables import Column, Table
-from footfall.export.manifest import MANIFEST, SUCCESS
 from footfall.ingest.rejects import list_rejects
+from footfall.lake.manifest import MANIFEST, SUCCESS, Manifest
 from footfall.ledger import pool
 from footfall.ledger.pool import Item, Work
 from footfall.rebuild.progress import RebuildProgress
@@ -162,22 +161,24 @@ def _exports(workspace: Workspace, filters: Filters, status: Status) -> None:
     ]
     with parts.panel("exports", "Exports", f"Last written {at} to {last['location']}" if last else "") as header:
         rows = list(_finished_exports(Path(last["location"]).parent)) if last else []
-        when_empty = "Their folders are not on this machine." if last else "Nothing has been exported yet."
+        when_empty = (
+            "Only exports in a folder of this machine are listed here." if last else "Nothing has been exported yet."
+        )
         Table("exports", columns, Listed(rows), "-date", page_rows=7, when_empty=when_empty).show(filters, header)
 
 
 def _finished_exports(destination: Path) -> Iterator[Row]:
     for marker in sorted(destination.glob(f"*/{SUCCESS}"), reverse=True)[:_NEWEST_EXPORTS]:
         try:
-            manifest = json.loads(marker.with_name(MANIFEST).read_bytes())
-            yield {
-                "date": date.fromisoformat(manifest["export_date"]),
-                "state": "Incomplete" if manifest["dead_letters"] or manifest["lines_without_rate"] else "Complete",
-                "rows": sum(manifest["rows"].values()),
-                "megabytes": sum(file["bytes"] for file in manifest["files"]) / 1e6,
-                "rebuilt": len(manifest["rebuilt_days"]),
-                "carried": len(manifest["carried_days"]),
-            }
-        except (OSError, ValueError, KeyError):
+            manifest = Manifest.model_validate_json(marker.with_name(MANIFEST).read_bytes())
+        except (OSError, ValueError):
             # It is being replaced at this moment, or is not one of ours.
             continue
+        yield {
+            "date": manifest.export_date,
+            "state": "Incomplete" if manifest.is_incomplete else "Complete",
+            "rows": sum(manifest.rows.values()),
+            "megabytes": sum(file.bytes for file in manifest.files) / 1e6,
+            "rebuilt": len(manifest.rebuilt_days),
+            "carried": len(manifest.carried_days),
+        }
