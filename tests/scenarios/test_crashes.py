@@ -1,4 +1,4 @@
-"""A few seeded kills. `benchmarks/crashes.py` makes many more."""
+"""A few seeded kills. The `crashes` benchmark makes many more."""
 
 from crashes import crash_repeatedly
 
