@@ -11,7 +11,7 @@ $(UV):
 	.tools/bin/python -m pip install --quiet --disable-pip-version-check "uv>=0.9"
 
 .venv/.installed: pyproject.toml uv.lock | $(UV)
-	$(UV) sync --frozen --compile-bytecode
+	$(UV) sync --frozen --all-extras --compile-bytecode
 	touch $@
 
 demo: install

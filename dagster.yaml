@@ -1,1 +1,1 @@
-orchestration/footfall/defs/dagster.yaml
+orchestration/footfall/cluster/dagster.yaml

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+import servers
 from helpers import SHARED, Shop
 
 os.environ.update(
@@ -28,6 +29,22 @@ def bucket(monkeypatch):
     made = S3Bucket(monkeypatch)
     yield made
     made.close()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = servers.PostgresServer()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def ledger_url(postgres, shop, monkeypatch):
+    secrets = {"PGPASSWORD": servers.PASSWORD, "FOOTFALL_BROKER_PASSWORD": servers.PASSWORD}
+    shop.env |= secrets
+    for name, value in secrets.items():
+        monkeypatch.setenv(name, value)
+    return postgres.new_database()
 
 
 @pytest.fixture

@@ -16,6 +16,10 @@ class LeaseLostError(FootfallError):
     """This worker was taken for dead, and its work has passed to another."""
 
 
+class LedgerLostError(LeaseLostError):
+    """The connection to the ledger broke. The pool tells whether the last commit took effect."""
+
+
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     nearest = get_close_matches(word, list(choices), n=1, cutoff=0)
     return f'Did you mean "{nearest[0]}"?' if nearest else ""
@@ -23,5 +27,5 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
 
 def summary_of(error: object, lines: int = 2) -> str:
     """The opening of a library's message, without the SQL listing and hints that follow it."""
-    opening = str(error).split("\nLINE ")[0]
+    opening = str(error).split("\nLINE ")[0].replace("\0", "")
     return " ".join([line.strip() for line in opening.splitlines() if line.strip()][:lines])[:600]

@@ -5,10 +5,10 @@ from functools import cached_property
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from filelock import FileLock
-
 from footfall.errors import FootfallError
+from footfall.ledger.backend import Lock
 from footfall.ledger.database import Ledger
+from footfall.ledger.location import has_ledger, open_ledger
 from footfall.settings import Settings, read_settings
 
 STATE_FOLDER = "state"
@@ -27,12 +27,12 @@ class Workspace:
         self.scratch = self.state / "scratch"
         self.publications = self.state / "published"
         self.dagster_home = self.state / "dagster"
-        self._ledger_file = self.state / "ledger.sqlite"
+        self._has_settings = needs_settings
         self.settings: Settings = read_settings(self.root) if needs_settings else Settings()
 
     @property
     def exists(self) -> bool:
-        return self._ledger_file.exists()
+        return has_ledger(self.state)
 
     def require_existing(self) -> None:
         if not self.exists:
@@ -49,14 +49,14 @@ class Workspace:
         """The ledger. Asking for it creates the workspace."""
         for folder in (self.landing, self.store, self.scratch, self.publications):
             folder.mkdir(parents=True, exist_ok=True)
-        return Ledger(self._ledger_file, migration_lock=self.lock("migration"))
+        return open_ledger(self.state, self.settings if self._has_settings else read_settings(self.root))
 
     def close(self) -> None:
         if ledger := self.__dict__.pop("ledger", None):
             ledger.close()
 
-    def lock(self, name: str) -> FileLock:
-        return FileLock(self.state / "locks" / f"{name}.lock")
+    def lock(self, name: str) -> Lock:
+        return self.ledger.backend.lock(name)
 
     def reload_settings(self) -> None:
         self.settings = read_settings(self.root)

@@ -8,7 +8,7 @@ from footfall.cli import summaries
 from footfall.cli.arguments import parse_date, workspace_of
 from footfall.cli.exits import finish
 from footfall.cli.forgetting import finish_erasures
-from footfall.cli.output import progress
+from footfall.cli.output import progress, warn
 
 app = typer.Typer()
 
@@ -40,7 +40,9 @@ def insights(
     plan: Annotated[bool, typer.Option("--plan", help="Show the batches, and change nothing.")] = False,
 ) -> None:
     """Bring the customer insights up to date and publish them."""
-    from footfall.insights.refresh import AsOf, preview_batches, refresh_insights, summarize
+    from footfall.cluster import team_for
+    from footfall.insights.batches import share_out_batches
+    from footfall.insights.refresh import AsOf, finish_refresh, preview_batches, request_refresh, summarize
     from footfall.status import set_aside
 
     pinned: AsOf = "latest" if as_of == "latest" else parse_date(as_of) if as_of else None
@@ -52,7 +54,10 @@ def insights(
         summaries.show_batches(batches, workspace.settings.insights.batch_by)
         return
     with progress("Working") as update:
-        report = refresh_insights(workspace, pinned, full, summaries.narrate(update))
+        request_refresh(workspace, pinned, full)
+        if workspace.settings.cluster.broker_url:
+            share_out_batches(workspace, team_for(workspace, None, warn))
+        report = finish_refresh(workspace, summaries.narrate(update))
     if not report.failures:
         summaries.show_batch_work(report)
         summaries.show_insights(summarize(workspace))

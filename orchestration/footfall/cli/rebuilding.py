@@ -15,7 +15,7 @@ app = typer.Typer()
 
 First = Annotated[date | None, typer.Option("--from", parser=parse_date, metavar="DATE", help="The first day.")]
 Last = Annotated[date | None, typer.Option("--to", parser=parse_date, metavar="DATE", help="The last day, included.")]
-Workers = Annotated[int, typer.Option(min=1, max=64, help="Processes, which share the machine's cores.")]
+Workers = Annotated[int | None, typer.Option(min=1, max=64, help="Processes; with a broker, workers. Default: 1; all.")]
 
 
 @app.command()
@@ -23,7 +23,7 @@ def rebuild(
     context: typer.Context,
     first: First = None,
     last: Last = None,
-    workers: Workers = 1,
+    workers: Workers = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with an unfinished rebuild.")] = False,
     cancel: Annotated[bool, typer.Option("--cancel", help="Detach the secondary and drop what it holds.")] = False,
 ) -> None:
@@ -31,6 +31,7 @@ def rebuild(
     from filelock import Timeout
 
     from footfall.cli.status_view import describe_rebuild
+    from footfall.cluster import team_for
     from footfall.rebuild.attach import cancel_rebuild, resume_rebuild, start_rebuild
     from footfall.rebuild.work import fill_secondary
     from footfall.status import set_aside
@@ -44,8 +45,9 @@ def rebuild(
         return
     try:
         with workspace.lock("rebuild").acquire(timeout=0), progress("Rebuilding", is_logged=True) as update:
+            team = team_for(workspace, workers, warn)
             resume_rebuild(workspace) if resume else start_rebuild(workspace, first, last)
-            result = fill_secondary(workspace, workers, lambda now: update(f"Rebuilding: {describe_rebuild(now)}"))
+            result = fill_secondary(workspace, team, lambda now: update(f"Rebuilding: {describe_rebuild(now)}"))
     except Timeout:
         raise FootfallError(
             "Another rebuild is running. Wait for it, or stop it with `footfall rebuild --cancel`."
@@ -102,9 +104,10 @@ def task(
     name: str,
     first: First = None,
     last: Last = None,
-    workers: Workers = 1,
+    workers: Workers = None,
 ) -> None:
     """Run a registered processing task over cursors. Run again after a failure, it goes on where it stopped."""
+    from footfall.cluster import team_for
     from footfall.tasks.run import run_task
 
     workspace = workspace_of(context)
@@ -115,7 +118,7 @@ def task(
             name,
             first,
             last,
-            workers,
+            team_for(workspace, workers, warn),
             lambda done, total: update(f"Running {name}: {done} of {total} cursors"),
         )
     table = "" if report.rows is None else f" The table {name} has {count(report.rows, 'row')}."

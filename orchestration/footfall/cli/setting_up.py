@@ -89,18 +89,17 @@ def dashboard(context: typer.Context, port: Annotated[int, typer.Option(min=1, m
 @app.command()
 def ui(context: typer.Context, port: Annotated[int, typer.Option(min=1, max=65535)] = 3000) -> None:
     """Serve the Dagster UI on loopback, with its sensors and schedules running."""
+    from footfall.cluster.home import prepared_home
     from footfall.settings.environment import child_environment
 
     workspace = workspace_of(context)
     workspace.create()
-    workspace.dagster_home.mkdir(exist_ok=True)
-    if not (instance_file := workspace.dagster_home / "dagster.yaml").exists():
-        instance_file.write_bytes(files("footfall.defs").joinpath("dagster.yaml").read_bytes())
+    home = prepared_home(workspace)
     say(f"Starting Dagster at http://127.0.0.1:{port}")
     sys.stdout.flush()
     # Started in the background, Dagster would inherit an ignored SIGINT and never stop.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    os.chdir(workspace.dagster_home)
+    os.chdir(home)
     arguments = ["-m", "dagster", "dev", "-m", "footfall.definitions", "--host", "127.0.0.1", "--port", str(port)]
-    environment = child_environment(workspace.root, DAGSTER_HOME=str(workspace.dagster_home))
+    environment = child_environment(workspace.root, DAGSTER_HOME=str(home))
     os.execve(sys.executable, [sys.executable, *arguments], environment)

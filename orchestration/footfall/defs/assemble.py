@@ -4,6 +4,8 @@ from pathlib import Path
 
 import dagster as dg
 
+from footfall.cluster import agreement, require_extra
+from footfall.cluster.this_worker import this_worker
 from footfall.defs import automation, collection, export, forget, outside_work, rebuild, reports
 from footfall.defs.dbt_models import DbtModels
 from footfall.defs.insights import insights_definitions
@@ -19,10 +21,15 @@ def build_definitions(root: Path) -> dg.Definitions:
     models = DbtModels(workspace, traffic_days(workspace))
     reporting = reports.reporting_asset(models)
     lake_export = export.lake_export_asset(export_days(workspace))
-    run_job = dg.define_asset_job("run", [collection.collection, reporting], description="What `footfall run` does.")
-    export_job = dg.define_asset_job("export", [lake_export], description="What `footfall export` does.")
+    here = dg.in_process_executor
+    run_job = dg.define_asset_job(
+        "run", [collection.collection, reporting], executor_def=here, description="What `footfall run` does."
+    )
+    export_job = dg.define_asset_job(
+        "export", [lake_export], executor_def=here, description="What `footfall export` does."
+    )
     retry = reports.retry_asset(models)
-    retry_job = dg.define_asset_job("retry", [retry], description="What `footfall pool retry` does.")
+    retry_job = dg.define_asset_job("retry", [retry], executor_def=here, description="What `footfall pool retry` does.")
     core = dg.Definitions(
         assets=[
             collection.landing,
@@ -53,7 +60,19 @@ def build_definitions(root: Path) -> dg.Definitions:
         ],
         schedules=[automation.daily_run(run_job, zone), automation.daily_export(export_job, zone)],
         resources={"workspace": WorkspaceResource(root=str(workspace.root))},
-        # One process keeps dbt warm from step to step, and DuckDB uses every core by itself.
-        executor=dg.in_process_executor,
+        executor=_executor(workspace),
     )
     return dg.Definitions.merge(core, insights_definitions(models, zone), task_definitions(workspace))
+
+
+def _executor(workspace: Workspace) -> dg.ExecutorDefinition:
+    if not workspace.settings.cluster.broker_url:
+        # One process keeps dbt warm from step to step, and DuckDB uses every core by itself.
+        return dg.in_process_executor
+    require_extra()
+    from footfall.cluster.services import executor_for
+
+    # Each run loads the definitions anew, so its workers are held to what it has seen.
+    if not this_worker.name:
+        agreement.announce(workspace)
+    return executor_for(workspace.root)

@@ -8,7 +8,7 @@ import dagster as dg
 from footfall.defs.reports import RetryConfig
 from footfall.defs.resources import WorkspaceResource
 from footfall.ingest.landing import finished_arrivals
-from footfall.live.lock import is_live
+from footfall.ledger.backend import LIVE_LOCK, is_held
 from footfall.processing.retry import due_work
 
 _PAUSE_AFTER_FAILURE_SECONDS = 60
@@ -20,7 +20,7 @@ def landing_sensor(job: Any) -> dg.SensorDefinition:
     def landing(context: dg.SensorEvaluationContext, workspace: WorkspaceResource) -> dg.RunRequest | dg.SkipReason:
         """Starts a run when a file has landed, or when work waits that nobody is doing."""
         with workspace.open() as opened:
-            if is_live(opened):
+            if is_held(opened.lock(LIVE_LOCK)):
                 return dg.SkipReason("`footfall live` is doing this work.")
             if not finished_arrivals(opened) and all(item.error for item in due_work(opened)):
                 return dg.SkipReason("Nothing is waiting.")
@@ -34,7 +34,7 @@ def retry_sensor(job: Any) -> dg.SensorDefinition:
     def retry(context: dg.SensorEvaluationContext, workspace: WorkspaceResource) -> dg.RunRequest | dg.SkipReason:
         """Starts a run when failed work has waited out its back-off."""
         with workspace.open() as opened:
-            if is_live(opened) or not any(item.error for item in due_work(opened)):
+            if is_held(opened.lock(LIVE_LOCK)) or not any(item.error for item in due_work(opened)):
                 return dg.SkipReason("No failed work is due.")
         config = dg.RunConfig(ops={"pool_retry": RetryConfig(revives_dead_letters=False)})
         return _reason_to_wait(context, job) or dg.RunRequest(run_config=config)

@@ -28,7 +28,7 @@ def erase(context: dg.OpExecutionContext, config: ForgetConfig, workspace: Works
         log_erasure(context, forget(opened, erasure, dagster_homes=[Path(context.instance.root_directory)]))
 
 
-@dg.job(name="forget")
+@dg.job(name="forget", executor_def=dg.in_process_executor)
 def forget_job() -> None:
     """Erases people from the workspace and from every export."""
     erase()

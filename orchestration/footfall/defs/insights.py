@@ -6,7 +6,8 @@ from pydantic import Field
 from footfall.defs.backfills import start_backfill
 from footfall.defs.dbt_models import DbtModels
 from footfall.defs.resources import WorkspaceResource
-from footfall.insights.batches import build_batch, hand_out_batches, publish_batches
+from footfall.insights.batches import build_batch, hand_out_batches
+from footfall.insights.refresh import finish_refresh
 from footfall.ledger.pool import Work
 
 _BATCHES = "insight_batches"
@@ -48,7 +49,7 @@ def insights_definitions(models: DbtModels, zone: str) -> dg.Definitions:
         else:
             _publish(context, workspace, models)
 
-    @dg.job(name="insights")
+    @dg.job(name="insights", executor_def=dg.in_process_executor)
     def job() -> None:
         """Plans a refresh of the insights, and builds it by a backfill of batches."""
         plan_batches()
@@ -65,7 +66,7 @@ def insights_definitions(models: DbtModels, zone: str) -> dg.Definitions:
 
 def _publish(context: dg.OpExecutionContext, workspace: WorkspaceResource, models: DbtModels) -> None:
     with workspace.open() as opened:
-        report = publish_batches(opened)
+        report = finish_refresh(opened)
         if report.failures:
             raise dg.Failure(report.failures[0], allow_retries=False)
         for event in models.materializations(opened, Work.INSIGHTS, []) if report.has_refreshed(Work.INSIGHTS) else ():

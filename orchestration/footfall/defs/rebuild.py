@@ -78,19 +78,19 @@ def detach(workspace: WorkspaceResource) -> None:
         cancel_rebuild(opened)
 
 
-@dg.job(name="rebuild")
+@dg.job(name="rebuild", executor_def=dg.in_process_executor)
 def rebuild_job() -> None:
     """Empties the secondary target, and fills it by a backfill of cursors."""
     start()
 
 
-@dg.job(name="switch")
+@dg.job(name="switch", executor_def=dg.in_process_executor)
 def switch_job() -> None:
     """Makes the secondary target the primary, or with `back` undoes that."""
     switch_targets()
 
 
-@dg.job(name="cancel_rebuild")
+@dg.job(name="cancel_rebuild", executor_def=dg.in_process_executor)
 def cancel_job() -> None:
     """Detaches the secondary target."""
     detach()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import dagster as dg
 
+from footfall.cluster.this_worker import open_workspace
 from footfall.storage.faults import explain
 from footfall.workspace import Workspace
 
@@ -19,7 +20,7 @@ class WorkspaceResource(dg.ConfigurableResource[None]):
     def open(self) -> Iterator[Workspace]:
         """With the settings as they are now. Errors that are meant for users become plain failures."""
         try:
-            workspace = Workspace(Path(self.root), DOOR)
+            workspace = open_workspace(Path(self.root), DOOR)
             try:
                 yield workspace
             finally:

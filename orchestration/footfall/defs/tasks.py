@@ -5,6 +5,7 @@ from datetime import date
 
 import dagster as dg
 
+from footfall.cluster import team_for
 from footfall.defs.resources import WorkspaceResource
 from footfall.errors import FootfallError
 from footfall.tasks.api import Task
@@ -16,7 +17,7 @@ from footfall.workspace import Workspace
 class TaskConfig(dg.Config):
     first_day: str | None = None
     last_day: str | None = None
-    workers: int = 1
+    workers: int | None = None
 
 
 def task_definitions(workspace: Workspace) -> dg.Definitions:
@@ -45,14 +46,14 @@ def _job_for(task: Task) -> dg.JobDefinition:
     def run(context: dg.OpExecutionContext, config: TaskConfig, workspace: WorkspaceResource) -> None:
         first, last = (date.fromisoformat(day) if day else None for day in (config.first_day, config.last_day))
         with workspace.open() as opened:
-            report = run_task(opened, task.name, first, last, config.workers)
+            report = run_task(opened, task.name, first, last, team_for(opened, config.workers))
         if report.errors:
             raise dg.Failure(report.errors[0], allow_retries=False)
         context.log_event(
             dg.AssetMaterialization(["tasks", task.name], metadata={"cursors": report.cursors, "rows": report.rows})
         )
 
-    @dg.job(name=f"task_{task.name}", description=task.function.__doc__)
+    @dg.job(name=f"task_{task.name}", executor_def=dg.in_process_executor, description=task.function.__doc__)
     def job() -> None:
         run()
 

@@ -1,17 +1,19 @@
 """A refresh of the primary's insights one step at a time, for a scheduler that hands the batches out."""
 
 import math
+from dataclasses import replace
+from functools import partial
 
-from footfall.dbt.graph import STAGES
 from footfall.dbt.project import current_graph
 from footfall.entities import ORDER_ITEMS
 from footfall.errors import FootfallError
 from footfall.insights.refresh import request_refresh
 from footfall.ledger import pool, rounds, targets
-from footfall.ledger.pool import Work
-from footfall.processing.drain import Drain, drain
+from footfall.ledger.pool import Item, Work
+from footfall.processing.drain import LINES_AS_HEAVY_AS_AN_EVENT, Drain, Progress
 from footfall.processing.report import WorkReport
 from footfall.processing.staleness import queue_stale_work
+from footfall.processing.team import Team
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
 
@@ -52,9 +54,24 @@ def build_batch(workspace: Workspace, key: str) -> WorkReport:
     return batching.report
 
 
-def publish_batches(workspace: Workspace) -> WorkReport:
-    """Build any batch that is still out, then the figures that need all customers, and what reads them."""
-    return drain(workspace, STAGES[STAGES.index(Work.INSIGHTS) :])
+def share_out_batches(workspace: Workspace, team: Team) -> None:
+    """Plan a round, and have the team build its batches. What fails stays in the pool."""
+    queue_stale_work(workspace, current_graph(workspace))
+    planning = _primary(workspace)
+    planning.plan_insights()
+
+    def waiting() -> list[Item]:
+        with workspace.ledger.read() as tx:
+            return [item for item in pool.items(tx, planning.target, Work.BATCH) if not item.error or item.worker_id]
+
+    if batches := waiting():
+        share = math.ceil(sum(item.details["lines"] for item in batches) / team.size / LINES_AS_HEAVY_AS_AN_EVENT)
+        cursor_rows = max(1, min(share, workspace.settings.processing.cursor_rows))
+        team.work(partial(build_batches, cursor_rows=cursor_rows), lambda: not waiting(), lambda *_: None)
+
+
+def build_batches(workspace: Workspace, cursor_rows: int, on_progress: Progress = lambda _attempt: None) -> None:
+    replace(_primary(workspace), on_attempt=on_progress).batches(cursor_rows=cursor_rows)
 
 
 def _primary(workspace: Workspace) -> Drain:

@@ -37,15 +37,13 @@ class Summary:
     """Over all history: the reason, the currency, the lines and their amount."""
 
 
-def refresh_insights(
-    workspace: Workspace, as_of: AsOf = None, full: bool = False, on_attempt: Progress = lambda _attempt: None
-) -> WorkReport:
-    """A date pins the window until "latest" lets it follow the newest sale again."""
-    request_refresh(workspace, as_of, full)
+def finish_refresh(workspace: Workspace, on_attempt: Progress = lambda _attempt: None) -> WorkReport:
+    """Whatever is left of it: the plan, the batches, the figures that need all customers, and what reads them."""
     return drain(workspace, STAGES[STAGES.index(Work.INSIGHTS) :], on_attempt=on_attempt)
 
 
 def request_refresh(workspace: Workspace, as_of: AsOf = None, full: bool = False) -> None:
+    """A date pins the window until "latest" lets it follow the newest sale again."""
     with workspace.ledger.write() as tx:
         if error := misnamed_attribute(workspace.settings, Snapshot.take(tx, workspace.store)):
             raise FootfallError(error)

@@ -3,23 +3,21 @@
 import secrets
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import sqlite
 
 from footfall.errors import FootfallError
 from footfall.ledger import schema
+from footfall.ledger.backend import Backend
 
 FORMAT_VERSION = 1
 CREATED_ON = "created_on"
 SALT = "salt"
 """A secret of the workspace, with which personal data is hashed."""
 LAST_EXPORT = "last_export"
-_BUSY_SECONDS = 300
 _format = sa.Table("alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True))
 
 
@@ -28,17 +26,19 @@ class Transaction:
     db: sa.Connection
     revision: int
     now: float
+    backend: Backend
 
     def upsert(self, table: sa.Table, rows: Sequence[Mapping[str, Any]], update: Sequence[str] | None = None) -> None:
         """Insert rows. Where the key exists, set the `update` columns: by default, all that are given."""
         if not rows:
             return
         keys = [column.name for column in table.primary_key]
-        insert = sqlite.insert(table)
+        insert = self.backend.insert(table)
         changes = {name: insert.excluded[name] for name in (rows[0] if update is None else update) if name not in keys}
-        self.db.execute(
-            insert.on_conflict_do_update(keys, set_=changes) if changes else insert.on_conflict_do_nothing(keys), rows
-        )
+        if changes:
+            self.db.execute(insert.on_conflict_do_update(index_elements=keys, set_=changes), rows)
+        else:
+            self.db.execute(insert.on_conflict_do_nothing(index_elements=keys), rows)
 
     def get(self, key: str, default: Any = None) -> Any:
         value = self.db.scalar(sa.select(schema.state.c.value).where(schema.state.c.key == key))
@@ -49,47 +49,32 @@ class Transaction:
 
 
 class Ledger:
-    def __init__(self, path: Path, migration_lock: AbstractContextManager[Any]) -> None:
-        url = sa.URL.create("sqlite", database=str(path))
-        self._engine = sa.create_engine(url, connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None})
-        sa.event.listen(self._engine, "connect", _make_durable)
-        sa.event.listen(self._engine, "begin", lambda db: db.exec_driver_sql("begin"))
-        with migration_lock, self._engine.begin() as db:
-            _bring_to_current_format(db, path)
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+        with backend.migrating() as db:
+            _bring_to_current_format(db, backend.name)
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
         """One consistent view of the ledger. It waits for no writer."""
-        with self._engine.begin() as db:
-            yield Transaction(db, db.execute(sa.select(schema.revision.c.number)).scalar_one(), time.time())
+        with self.backend.transaction(is_read=True) as db:
+            yield self._begun(db, sa.select(schema.revision.c.number))
 
     @contextmanager
     def write(self) -> Iterator[Transaction]:
         """All or nothing. Taking the next revision first makes writers queue up instead of conflicting."""
         number = schema.revision.c.number
-        with self._engine.begin() as db:
-            revision = db.execute(sa.update(schema.revision).values(number=number + 1).returning(number)).scalar_one()
-            yield Transaction(db, revision, time.time())
-
-    def wipe_freed_space(self) -> None:
-        """Leave no deleted byte in the file or its journal."""
-        with closing(self._engine.raw_connection()) as connection:
-            cursor = connection.cursor()
-            cursor.execute("vacuum")
-            cursor.execute("pragma wal_checkpoint(truncate)")
-            if cursor.fetchall()[0][0]:
-                raise FootfallError("Another process keeps reading the ledger. End it, and run this again.")
+        with self.backend.transaction(is_read=False) as db:
+            yield self._begun(db, sa.update(schema.revision).values(number=number + 1).returning(number))
 
     def close(self) -> None:
-        self._engine.dispose()
+        self.backend.engine.dispose()
+
+    def _begun(self, db: sa.Connection, revision: sa.Executable) -> Transaction:
+        return Transaction(db, db.execute(revision).scalar_one(), self.backend.now(db), self.backend)
 
 
-def _make_durable(connection: Any, _record: Any) -> None:
-    for pragma in ("journal_mode = wal", "synchronous = full", "secure_delete = on"):
-        connection.execute(f"pragma {pragma}")
-
-
-def _bring_to_current_format(db: sa.Connection, path: Path) -> None:
+def _bring_to_current_format(db: sa.Connection, name: str) -> None:
     if not sa.inspect(db).has_table(_format.name):
         schema.metadata.create_all(db)
         _format.create(db)
@@ -101,7 +86,7 @@ def _bring_to_current_format(db: sa.Connection, path: Path) -> None:
     found = int(db.execute(sa.select(_format.c.version_num)).scalar_one())
     if found > FORMAT_VERSION:
         raise FootfallError(
-            f"{path} has workspace format {found}, and this Footfall reads up to {FORMAT_VERSION}. Upgrade Footfall."
+            f"{name} has workspace format {found}, and this Footfall reads up to {FORMAT_VERSION}. Upgrade Footfall."
         )
     if found < FORMAT_VERSION:
         from alembic import command, config

@@ -29,8 +29,8 @@ _NICENESS = 15
 
 
 class Background:
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
 
     def __enter__(self) -> Self:
         self._start()
@@ -40,14 +40,16 @@ class Background:
         # Whatever it was doing is uncommitted, and stays queued. A stuck plug-in or model must not hold up a stop.
         self._process.kill()
         self._process.join()
-        reap(Workspace(self._root, needs_settings=False))
+        reap(self._workspace)
 
     def keep_alive(self) -> None:
         if not self._process.is_alive():
             self._start()
 
     def _start(self) -> None:
-        self._process = multiprocessing.get_context("spawn").Process(target=_work, args=[self._root], daemon=True)
+        self._process = multiprocessing.get_context("spawn").Process(
+            target=_work, args=[self._workspace.root], daemon=True
+        )
         self._process.start()
 
 

@@ -10,9 +10,9 @@ from filelock import Timeout
 from footfall.errors import FootfallError
 from footfall.ingest.landing import ingest_landing
 from footfall.ingest.report import IngestReport
+from footfall.ledger.backend import LIVE_LOCK
 from footfall.ledger.pool import Work
 from footfall.live.background import Background
-from footfall.live.lock import LIVE_LOCK
 from footfall.live.troubles import Troubles, log, log_attempt
 from footfall.processing.drain import drain
 from footfall.processing.report import Attempt
@@ -46,7 +46,7 @@ class Live:
                 stack.enter_context(workspace.lock(LIVE_LOCK).acquire(timeout=1))
             except Timeout:
                 raise FootfallError(f"`footfall live` is already running on {workspace.root}.") from None
-            self._background = stack.enter_context(Background(workspace.root))
+            self._background = stack.enter_context(Background(workspace))
             stack.enter_context(self._watching())
             warm_up(workspace)
             yield

@@ -24,6 +24,8 @@ def log_attempt(attempt: Attempt) -> None:
         log.warning("%s", attempt.error)
     elif attempt.stage == Work.DAY and attempt.keys:
         log.info("Built %s to %s in target %s.", min(attempt.keys), max(attempt.keys), attempt.target)
+    elif attempt.stage == Work.BATCH:
+        log.info("Built the batches from %s to %s.", min(attempt.keys), max(attempt.keys))
     elif attempt.stage == Work.INSIGHTS and not attempt.is_draft:
         log.info("Refreshed the customer insights in target %s.", attempt.target)
 

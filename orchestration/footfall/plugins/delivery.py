@@ -62,7 +62,7 @@ def _deliver_one(worker: Worker, item: Item) -> bool:
         if all(other.details["batch"] != item.details["batch"] for other in pool.items(tx, PLUGINS)):
             files.remove_parts(tx, COLLECTION, OUTBOX, [item.details["batch"]])
     if _is_erasure(item):
-        workspace.ledger.wipe_freed_space()
+        workspace.ledger.backend.wipe_freed_space()
     return True
 
 

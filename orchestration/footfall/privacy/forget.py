@@ -77,7 +77,7 @@ def finish_erasures(
                 _purge(workspace, on_step)
                 _clear_remains(worker, report, on_step, dagster_homes)
         _tell_plugins(workspace, report)
-        workspace.ledger.wipe_freed_space()
+        workspace.ledger.backend.wipe_freed_space()
         report.exports, report.errors = rewrite_due_exports(workspace, on_step)
         report.receipt = _write_receipt(workspace, report)
     return report
@@ -119,6 +119,8 @@ def _clear_remains(worker: Worker, report: ErasureReport, on_step: Narrator, dag
     messages.delete_dbt_logs(workspace)
     for home in {workspace.dagster_home, *dagster_homes, *filter(None, [dagster_home()])}:
         messages.redact_dagster_home(home, redactor)
+    if server := workspace.settings.cluster.server_url:
+        messages.redact_dagster_storage(server, redactor)
     for purged in purges:
         report.counts.update(purged.counts)
     for task in sorted({task for purged in purges for task in purged.emptied_tasks}):

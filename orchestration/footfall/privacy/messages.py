@@ -2,9 +2,7 @@
 
 import json
 import re
-import sqlite3
 from collections.abc import Collection
-from contextlib import closing
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -20,7 +18,6 @@ _SHORTEST_BARE_WORD = 5
 _FAILING_VALUE = r"""(?<=string )('[^']*'|"[^"]*")"""
 _JSON_TEXT = re.compile(r'("(?:message|user_message|description|text)": )("(?:[^"\\]|\\.)*")')
 _JSON_REQUEST = re.compile(r'("forget_(?:contact_ids|emails|visitor_ids)": )\[(?:\s*"(?:[^"\\]|\\.)*",?)*\s*\]')
-_BUSY_SECONDS = 60
 
 
 class Redactor:
@@ -62,20 +59,34 @@ def delete_dbt_logs(workspace: Workspace) -> None:
 
 def redact_dagster_home(home: Path, redactor: Redactor) -> None:
     for path in home.rglob("*.db"):
-        _redact_database(path, redactor)
+        redact_dagster_storage(sa.URL.create("sqlite", database=str(path), query={"timeout": "60"}), redactor)
     for path in (path for suffix in ("out", "err", "log") for path in home.rglob(f"*.{suffix}") if path.is_file()):
         text = path.read_text(encoding="utf-8", errors="surrogateescape")
         if (clean := redactor.text(text)) != text:
             path.write_text(clean, encoding="utf-8", errors="surrogateescape")
 
 
-def _redact_database(path: Path, redactor: Redactor) -> None:
-    with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)) as db:
-        db.create_function("redacted", 1, redactor.record, deterministic=True)
-        columns = "select t.name, c.name from sqlite_master as t, pragma_table_info(t.name) as c where t.type = 'table'"
-        for table, column in (map(sql.name, row) for row in db.execute(f"{columns} and c.type = 'TEXT'").fetchall()):
-            is_changed = f"case when typeof({column}) = 'text' then redacted({column}) <> {column} end"
-            db.execute(f"update {table} set {column} = redacted({column}) where {is_changed}")
-        if db.total_changes:
-            db.execute("vacuum")
-            db.execute("pragma wal_checkpoint(truncate)")
+def redact_dagster_storage(url: str | sa.URL, redactor: Redactor) -> None:
+    engine = sa.create_engine(url, isolation_level="AUTOCOMMIT", poolclass=sa.NullPool)
+    with engine.connect() as db:
+        is_sqlite, tables = db.dialect.name == "sqlite", sa.MetaData()
+        tables.reflect(db)
+        changed = {table.name for table in tables.sorted_tables if _redact_table(db, table, redactor)}
+        for name in () if is_sqlite else changed:
+            db.exec_driver_sql(f"vacuum full {sql.name(name)}")
+        if changed and is_sqlite:
+            db.exec_driver_sql("vacuum")
+            db.exec_driver_sql("pragma wal_checkpoint(truncate)")
+
+
+def _redact_table(db: sa.Connection, table: sa.Table, redactor: Redactor) -> bool:
+    is_changed = False
+    for column in table.columns if "id" in table.c else ():
+        if isinstance(column.type, sa.Text):
+            rows = db.execute(sa.select(table.c.id, column).where(column.like("{%")))
+            for row_id in [row_id for row_id, record in rows if redactor.record(record) != record]:
+                # Read again, since a run that is under way keeps changing its record.
+                record = db.scalar(sa.select(column).where(table.c.id == row_id)) or ""
+                db.execute(sa.update(table).where(table.c.id == row_id).values({column: redactor.record(record)}))
+                is_changed = True
+    return is_changed

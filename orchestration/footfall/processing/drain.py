@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 Progress = Callable[[Attempt], None]
 _POLL_SECONDS = 0.1
-_LINES_AS_HEAVY_AS_AN_EVENT = 4
+LINES_AS_HEAVY_AS_AN_EVENT = 4
 
 
 @dataclass
@@ -159,7 +159,7 @@ class Drain:
                 keys = cursors.split(keys, rows, cursor_rows)[0]
             elif stage == Work.BATCH and free:
                 lines = Counter({key: item.details["lines"] for key, item in free.items()})
-                keys = cursors.split(keys, lines, _LINES_AS_HEAVY_AS_AN_EVENT * cursor_rows, most_keys=len(keys))[0]
+                keys = cursors.split(keys, lines, LINES_AS_HEAVY_AS_AN_EVENT * cursor_rows, most_keys=len(keys))[0]
             pool.lease(tx, worker.id, self.target, stage, keys)
         return replace(scope, leases={stage: keys}, only=only)
 

@@ -7,9 +7,12 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
+from typing import Protocol
 
 from footfall.errors import FootfallError
 from footfall.garbage import collect_garbage_rarely
@@ -17,12 +20,40 @@ from footfall.storage.faults import explain
 from footfall.storage.worker import reap
 from footfall.workspace import Workspace
 
-Job = Callable[[Workspace], object]
+Job = partial[None]
+"""Takes the workspace, and as `on_progress` a function to call after each commit. Its keywords are plain values."""
 _TICK_SECONDS = 0.5
 _MOST_REPLACEMENTS = 3
 
 
-def work_together(workspace: Workspace, job: Job, workers: int, on_tick: Callable[[], None]) -> None:
+class Team(Protocol):
+    @property
+    def size(self) -> int: ...
+
+    def work(self, job: Job, is_done: Callable[[], bool], on_tick: Callable[..., None]) -> None:
+        """Has every member run the job. `is_done` tells from the ledger that those still out have nothing to add."""
+
+
+@dataclass(frozen=True)
+class LocalTeam:
+    workspace: Workspace
+    size: int = 1
+
+    def work(self, job: Job, is_done: Callable[[], bool], on_tick: Callable[..., None]) -> None:
+        if self.size == 1:
+            job(self.workspace, on_progress=on_tick)
+        else:
+            _work_together(self.workspace, job, self.size, on_tick)
+
+
+def with_threads(workspace: Workspace, threads: int | None) -> Workspace:
+    processing = workspace.settings.processing
+    own = processing.model_copy(update={"threads": threads or processing.threads})
+    workspace.settings = workspace.settings.model_copy(update={"processing": own})
+    return workspace
+
+
+def _work_together(workspace: Workspace, job: Job, workers: int, on_tick: Callable[[], None]) -> None:
     """Returns when every worker has. One that is killed is replaced, and its leases pass to the others at once."""
     threads = workspace.settings.processing.threads or max(1, (os.cpu_count() or 1) // workers)
 
@@ -69,10 +100,7 @@ def settle_in_as_child() -> None:
 def _work(root: Path, job: Job, threads: int) -> None:
     settle_in_as_child()
     try:
-        workspace = Workspace(root)
-        processing = workspace.settings.processing.model_copy(update={"threads": threads})
-        workspace.settings = workspace.settings.model_copy(update={"processing": processing})
-        job(workspace)
+        job(with_threads(Workspace(root), threads))
     except Exception as error:
         if (message := explain(error)) is None:
             raise

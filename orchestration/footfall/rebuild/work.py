@@ -12,7 +12,7 @@ from footfall.processing import cursors
 from footfall.processing.drain import Drain, drain
 from footfall.processing.report import WorkReport
 from footfall.processing.staleness import queue_stale_work
-from footfall.processing.team import work_together
+from footfall.processing.team import Team
 from footfall.rebuild.progress import RebuildProgress, rebuild_progress
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
@@ -28,19 +28,16 @@ def plan_cursors(workspace: Workspace, workers: int = 1) -> list[tuple[list[str]
 
 
 def fill_secondary(
-    workspace: Workspace, workers: int = 1, on_progress: Callable[[RebuildProgress], None] = lambda _: None
+    workspace: Workspace, team: Team, on_progress: Callable[[RebuildProgress], None] = lambda _: None
 ) -> RebuildProgress:
     def tick(*_: object) -> None:
         if progress := rebuild_progress(workspace):
             on_progress(progress)
 
     queue_stale_work(workspace, current_graph(workspace))
-    planned = plan_cursors(workspace, workers)
+    planned = plan_cursors(workspace, team.size)
     cursor_rows = math.ceil(1.02 * sum(rows for _, rows in planned) / max(len(planned), 1))
-    if workers == 1:
-        _fill(workspace, cursor_rows, tick)
-    else:
-        work_together(workspace, partial(_fill, cursor_rows=cursor_rows), workers, tick)
+    team.work(partial(fill, cursor_rows=cursor_rows), partial(_has_ended, workspace), tick)
     if (progress := rebuild_progress(workspace)) is None:
         raise FootfallError("The rebuild was cancelled.")
     return progress
@@ -62,8 +59,15 @@ def build_cursor(
     return filling.report
 
 
-def _fill(workspace: Workspace, cursor_rows: int, on_attempt: Callable[..., None] = lambda _: None) -> None:
+def fill(workspace: Workspace, cursor_rows: int, on_progress: Callable[..., None] = lambda _: None) -> None:
     with workspace.ledger.read() as tx:
         keys = [item.key for item in pool.items(tx, targets.other(tx), Work.DAY)]
-    if not build_cursor(workspace, keys, cursor_rows, on_attempt).failures:
+    if not build_cursor(workspace, keys, cursor_rows, on_progress).failures:
         drain(workspace)
+
+
+def _has_ended(workspace: Workspace) -> bool:
+    progress = rebuild_progress(workspace)
+    with workspace.ledger.read() as tx:
+        is_idle = all(item.error and not item.worker_id for item in pool.items(tx, targets.other(tx), Work.DAY))
+    return progress is None or progress.is_complete or bool(progress.errors and is_idle)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 WORKSPACE_VARIABLE = "FOOTFALL_WORKSPACE"
 TOKEN_VARIABLE = "FOOTFALL_TOKEN"
+BROKER_PASSWORD_VARIABLE = "FOOTFALL_BROKER_PASSWORD"
 WEBHOOK_SECRET_VARIABLE = "FOOTFALL_WEBHOOK_SECRET"
 
 
@@ -27,3 +28,8 @@ def child_environment(workspace: Path, **more: str) -> dict[str, str]:
 def dagster_home() -> Path | None:
     home = os.environ.get("DAGSTER_HOME")
     return Path(home).expanduser() if home else None
+
+
+def work_in(workspace: Path) -> None:
+    """Have the Dagster definitions that this process loads be those of this workspace."""
+    os.environ[WORKSPACE_VARIABLE] = str(workspace)

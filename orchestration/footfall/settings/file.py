@@ -9,7 +9,7 @@ from pydantic import Field, ValidationError, model_validator
 
 from footfall.entities import ENTITIES, READY_FORMATS
 from footfall.errors import FootfallError, UsageError, did_you_mean
-from footfall.settings.jobs import Dagster, Export, Insights, Live, Paths, Plugins, Processing, Tasks, Traffic
+from footfall.settings.jobs import Cluster, Dagster, Export, Insights, Live, Paths, Plugins, Processing, Tasks, Traffic
 from footfall.settings.section import Currency, Name, Section, Zone
 from footfall.settings.sources import Source
 
@@ -28,6 +28,7 @@ class Settings(Section):
     processing: Processing = Field(default_factory=Processing)
     tasks: Tasks = Field(default_factory=Tasks)
     dagster: Dagster = Field(default_factory=Dagster)
+    cluster: Cluster = Field(default_factory=Cluster)
     live: Live = Field(default_factory=Live)
     plugins: Plugins = Field(default_factory=Plugins)
 

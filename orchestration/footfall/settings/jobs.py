@@ -1,11 +1,22 @@
 """The sections of the settings that shape the reports and the jobs."""
 
+import re
 from datetime import date
-from typing import Literal, Self, get_args
+from typing import Annotated, Literal, Self, get_args
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
+from footfall.settings.environment import BROKER_PASSWORD_VARIABLE
 from footfall.settings.section import EntityName, Name, Section, Share
+
+
+def _without_password(variable: str) -> AfterValidator:
+    def check(url: str) -> str:
+        if re.search(r"://[^@]*:.*@|password=", url):
+            raise ValueError(f"take the password out of the URL, and put it in {variable}.")
+        return url
+
+    return AfterValidator(check)
 
 
 class Dimension(Section):
@@ -79,6 +90,22 @@ class Dagster(Section):
     first_export_day: date | None = None
     max_backlog_minutes: float = Field(15, ge=0)
     max_silence_hours: float = Field(26, ge=0)
+
+
+class Cluster(Section):
+    ledger_url: Annotated[str, Field(pattern=r"^postgres(ql)?://"), _without_password("PGPASSWORD")] | None = None
+    broker_url: Annotated[str, Field(pattern=r"^rediss?://"), _without_password(BROKER_PASSWORD_VARIABLE)] | None = None
+
+    @property
+    def server_url(self) -> str | None:
+        """The ledger's, in the one spelling that SQLAlchemy takes."""
+        return self.ledger_url and f"postgresql://{self.ledger_url.partition('://')[2]}"
+
+    @model_validator(mode="after")
+    def _check_ledger_is_shared(self) -> Self:
+        if self.broker_url and not self.ledger_url:
+            raise ValueError("workers need a ledger that they can all reach. Set ledger_url too.")
+        return self
 
 
 class Live(Section):

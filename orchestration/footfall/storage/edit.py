@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from footfall.entities import EVENTS
+from footfall.errors import LeaseLostError
 from footfall.ledger import files
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import COLLECTION, DataFile, Layout
@@ -15,6 +16,7 @@ from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 
 COLLECTION_LOCK = "collection"
+_LAST_EDITED_IN = "collection_edited_in"
 
 
 class CollectionEdit:
@@ -60,6 +62,10 @@ class CollectionEdit:
         self._removed.update(old_files)
 
     def apply(self, tx: Transaction) -> None:
+        # A lock on a server can be lost without its holder knowing.
+        if tx.get(_LAST_EDITED_IN, 0) > self.before.revision:
+            raise LeaseLostError("Another process has changed the collection meanwhile. Run this again.")
+        tx.set(_LAST_EDITED_IN, tx.revision)
         files.add(tx, COLLECTION, [file for file in self._added if file not in self._removed])
         files.remove(tx, COLLECTION, self._removed)
 

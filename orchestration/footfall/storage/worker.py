@@ -15,7 +15,7 @@ import sqlalchemy as sa
 from filelock import FileLock, Timeout
 from sqlalchemy.exc import OperationalError
 
-from footfall.errors import LeaseLostError
+from footfall.errors import FootfallError, LeaseLostError
 from footfall.ledger import pool
 from footfall.ledger.database import Transaction
 from footfall.ledger.schema import files, workers
@@ -86,7 +86,7 @@ class Worker:
     def _beat_until(self, stopped: threading.Event) -> None:
         while not stopped.wait(self.workspace.settings.processing.lease_seconds / 4):
             # A missed beat is harmless: there are three more before the lease runs out.
-            with suppress(OperationalError), self.workspace.ledger.write() as tx:
+            with suppress(OperationalError, FootfallError), self.workspace.ledger.write() as tx:
                 self._renew(tx)
 
 

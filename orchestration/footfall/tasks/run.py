@@ -14,7 +14,7 @@ from footfall.ledger.database import Transaction
 from footfall.ledger.files import TASKS
 from footfall.ledger.pool import Item, Work
 from footfall.processing import cursors
-from footfall.processing.team import work_together
+from footfall.processing.team import LocalTeam, Team
 from footfall.storage.publish import publish
 from footfall.storage.snapshot import Snapshot
 from footfall.storage.worker import Worker, reap
@@ -38,13 +38,13 @@ class TaskReport:
 
 
 def run_task(
-    workspace: Workspace, name: str, first: date | None = None, last: date | None = None, workers: int = 1,
+    workspace: Workspace, name: str, first: date | None = None, last: date | None = None, team: Team | None = None,
     on_progress: Callable[[int, int], None] = lambda _done, _total: None,
 ) -> TaskReport:  # fmt: skip
     """An unfinished run over the same range goes on from its checkpoints. Any other starts afresh."""
     if first and last and first > last:
         raise UsageError(f"--from {first} is after --to {last}.")
-    task = task_named(workspace, name)
+    task, team = task_named(workspace, name), team or LocalTeam(workspace)
     with workspace.ledger.write() as tx:
         unfinished = _cursors_of(tx, name)
         was_resumed = bool(unfinished) and unfinished[0].details["range"] == _as_text(first, last)
@@ -52,17 +52,18 @@ def run_task(
             pool.revive(tx, unfinished)
         else:
             pool.remove(tx, TASKS, Work.TASK, [item.key for item in unfinished])
-            _queue(tx, workspace, task, first, last, workers)
+            _queue(tx, workspace, task, first, last, team.size)
         total = len(_cursors_of(tx, name))
 
     def tick() -> None:
         with workspace.ledger.read() as tx:
             on_progress(total - len(_cursors_of(tx, name)), total)
 
-    if workers == 1:
-        work_through(workspace, name, tick)
-    else:
-        work_together(workspace, partial(work_through, name=name), workers, tick)
+    def is_done() -> bool:
+        with workspace.ledger.read() as tx:
+            return all(item.is_dead for item in _cursors_of(tx, name))
+
+    team.work(partial(work_through, name=name), is_done, tick)
     publish(workspace)
     with workspace.ledger.read() as tx:
         output = Snapshot.take(tx, workspace.store, TASKS)
@@ -70,7 +71,7 @@ def run_task(
     return TaskReport(total, was_resumed, output.rows(name) if name in output.models else None, errors)
 
 
-def work_through(workspace: Workspace, name: str, on_cursor: Callable[[], None] = lambda: None) -> None:
+def work_through(workspace: Workspace, name: str, on_progress: Callable[[], None] = lambda: None) -> None:
     """Until every cursor is done or a dead letter. Someone is waiting, so the back-off is short."""
     task, processing = task_named(workspace, name), workspace.settings.processing
     policy = processing.model_copy(update={"retry_seconds": min(processing.retry_seconds, _LONGEST_FIRST_WAIT_SECONDS)})
@@ -99,7 +100,7 @@ def work_through(workspace: Workspace, name: str, on_cursor: Callable[[], None] 
                     reason = f"The task {name} failed: {type(error).__name__}: {summary_of(error)}"
                     pool.fail(tx, TASKS, Work.TASK, [item.key] if item else [], reason, policy)
         publish(workspace)
-        on_cursor()
+        on_progress()
 
 
 def _cursors_of(tx: Transaction, name: str) -> list[Item]:

@@ -1,0 +1,24 @@
+"""Many machines: workers that take shifts from Dagster's Celery executor, and share the work through the pool."""
+
+from collections.abc import Callable
+from importlib.util import find_spec
+
+from footfall.errors import FootfallError
+from footfall.ledger.location import NO_CLUSTER_EXTRA
+from footfall.processing.team import LocalTeam, Team
+from footfall.workspace import Workspace
+
+
+def require_extra() -> None:
+    if not all(map(find_spec, ("dagster_celery", "dagster_postgres"))):
+        raise FootfallError(NO_CLUSTER_EXTRA)
+
+
+def team_for(workspace: Workspace, size: int | None, warn: Callable[[str], None] = lambda _: None) -> Team:
+    """With a broker in the settings, the workers that are running. Otherwise processes on this machine."""
+    if not workspace.settings.cluster.broker_url:
+        return LocalTeam(workspace, size or 1)
+    require_extra()
+    from footfall.cluster.crew import Crew
+
+    return Crew(workspace, size, warn)

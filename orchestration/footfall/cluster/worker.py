@@ -1,0 +1,48 @@
+"""`footfall worker`: a Celery worker that runs Dagster's steps in its own process, which keeps dbt warm."""
+
+import importlib
+import os
+import socket
+
+from dagster_celery.make_app import make_app
+from dagster_celery.tasks import create_task
+from kombu.exceptions import OperationalError
+
+from footfall.cluster import roster
+from footfall.cluster.services import celery_for
+from footfall.cluster.this_worker import this_worker
+from footfall.errors import FootfallError, summary_of
+from footfall.live.troubles import log
+from footfall.processing.warm_up import warm_up
+from footfall.workspace import Workspace
+
+_SHARED_QUEUE = "dagster"
+
+
+def serve(workspace: Workspace, threads: int | None) -> None:
+    """Until SIGTERM or Ctrl-C. The step in hand is finished first."""
+    this_worker.name, this_worker.threads = f"{socket.gethostname()}-{os.getpid()}", threads
+    app = make_app(celery_for(workspace.root).app_args())
+    create_task(app)
+    try:
+        with app.connection() as connection:
+            connection.ensure_connection(max_retries=1)
+    except OperationalError as error:
+        broker = workspace.settings.cluster.broker_url
+        raise FootfallError(f"The broker at {broker} cannot be reached: {summary_of(error, 1)}") from None
+    importlib.import_module("footfall.cluster.shifts")
+    warm_up(workspace)
+    worker = app.Worker(
+        hostname=this_worker.name,
+        queues=[_SHARED_QUEUE, this_worker.name],
+        pool_cls="solo",
+        loglevel="WARNING",
+        quiet=True,
+        redirect_stdouts=False,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    )
+    with roster.listed(workspace, this_worker.name):
+        log.info("The worker %s is ready.", this_worker.name)
+        worker.start()
