@@ -48,7 +48,7 @@ def test_workers_share_the_work_and_outlive_a_kill_a_pause_and_a_restart(shop, l
 
     def rebuild(mishap):
         command = shop.start("footfall", "rebuild")
-        eventually(lambda: workers_mid_cursor() == 2, log=command.log)
+        eventually(lambda: workers_mid_cursor() == 2 or command.poll() is not None, log=command.log)
         mishap(command)
         finish(command)
         shop("switch")

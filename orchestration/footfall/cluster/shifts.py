@@ -21,7 +21,7 @@ JOBS: dict[str, Callable[..., object]] = {job.__name__: job for job in (fill, bu
 
 
 def shifts_job(root: str, name: str, keywords: str, workers: Sequence[str]) -> dg.JobDefinition:
-    @dg.op(out={})
+    @dg.op(out=dg.Out(dg.Nothing))
     def shift() -> None:
         try:
             _work(Path(root), name, keywords)
