@@ -8,13 +8,33 @@ from typing import Annotated
 
 import typer
 
-from footfall.cli import clustering, collecting, exporting, forgetting, inspecting, processing, rebuilding, setting_up, sources
+from footfall.cli import (
+    clustering,
+    collecting,
+    exporting,
+    forgetting,
+    inspecting,
+    processing,
+    rebuilding,
+    setting_up,
+    sources,
+)
 from footfall.cli.exits import FAILED, WRONG_USAGE
 from footfall.errors import UsageError
 from footfall.garbage import collect_garbage_rarely
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for commands in (setting_up, sources, collecting, processing, exporting, rebuilding, forgetting, inspecting, clustering):
+for commands in (
+    setting_up,
+    sources,
+    collecting,
+    processing,
+    exporting,
+    rebuilding,
+    forgetting,
+    inspecting,
+    clustering,
+):
     app.add_typer(commands.app)
 
 

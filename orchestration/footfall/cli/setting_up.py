@@ -101,5 +101,5 @@ def ui(context: typer.Context, port: Annotated[int, typer.Option(min=1, max=6553
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.chdir(home)
     arguments = ["-m", "dagster", "dev", "-m", "footfall.definitions", "--host", "127.0.0.1", "--port", str(port)]
-    environment = child_environment(workspace.root, DAGSTER_HOME=str(home))
+    environment = child_environment(workspace.root, DAGSTER_HOME=str(home), DAGSTER_DISABLE_TELEMETRY="1")
     os.execve(sys.executable, [sys.executable, *arguments], environment)

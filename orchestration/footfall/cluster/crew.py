@@ -4,11 +4,13 @@ import json
 import threading
 import time
 import uuid
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 import dagster as dg
+import yaml
 
 from footfall.cluster import agreement, roster
 from footfall.cluster.home import prepared_home
@@ -34,7 +36,10 @@ class Crew:
     def work(self, job: Job, is_done: Callable[[], bool], on_tick: Callable[..., None]) -> None:
         """Celery never hears from a worker that is lost. The ledger tells whether the others have made up for it."""
         agreement.announce(self._workspace)
-        instance = dg.DagsterInstance.from_config(str(prepared_home(self._workspace)))
+        # Dagster takes its home for a pattern, and misses the file in a folder such as `[a]`.
+        home = prepared_home(self._workspace)
+        instance = dg.DagsterInstance.local_temp(str(home), yaml.safe_load((home / "dagster.yaml").read_bytes()))
+        warnings.filterwarnings("ignore", "Task name 'execute_plan' is already registered")
         for _ in range(_MOST_RUNS):
             run = _Run(instance, self._workspace, job, self._members())
             try:

@@ -7,11 +7,10 @@ import dagster as dg
 from footfall import days
 from footfall.defs.backfills import start_backfill
 from footfall.defs.resources import WorkspaceResource
-from footfall.processing.drain import drain
 from footfall.rebuild.attach import cancel_rebuild, start_rebuild
 from footfall.rebuild.progress import rebuild_progress
 from footfall.rebuild.switch import switch, switch_back
-from footfall.rebuild.work import build_cursor, plan_cursors
+from footfall.rebuild.work import build_cursor, fill, plan_cursors
 
 _CURSORS = "rebuild_cursors"
 _NO_DAYS = "no days"
@@ -47,7 +46,7 @@ def secondary_target(workspace: WorkspaceResource) -> dg.MaterializeResult[None]
     """The secondary with its failed sessions retried and its whole tables built, ready for the `switch` job."""
     with workspace.open() as opened:
         if rebuild_progress(opened):
-            drain(opened)
+            fill(opened, opened.settings.processing.cursor_rows)
         progress = rebuild_progress(opened)
     if progress and progress.errors:
         raise dg.Failure(progress.errors[0], allow_retries=False)

@@ -7,6 +7,7 @@ from footfall.entities import ENTITIES, REJECTS
 from footfall.ingest.affected import Affected, follow_change
 from footfall.ingest.merging.merge import Merge, Tally, keep_rejects
 from footfall.ingest.reading.raw import DELIVERY
+from footfall.ingest.screening import screened_rows
 from footfall.ingest.staging import Staged
 from footfall.ledger import deliveries, erasures
 from footfall.ledger.database import Transaction
@@ -41,11 +42,12 @@ def prepare_change(
         edit.delete(REJECTS, f"{DELIVERY} in {change.retracted}")
     for name, entity in ENTITIES.items():
         retracted = {delivery.id for delivery in taken_back if name in delivery.entities}
-        groups = staged.groups.get(name, [])
+        groups, suppressed = screened_rows(edit, name, staged.groups.get(name, []))
         if not groups and not retracted:
             continue
         merge = Merge(edit, entity, groups, retracted)
         tally = merge.run(first_delivery)
+        tally.valid.update(suppressed)
         if groups and staged.outcomes:
             staged.outcomes.note(name, merge.changes)
         elif groups:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from footfall.entities import REJECTS, ROW_ID, Entity
 from footfall.ingest.merging.identity import Identity
 from footfall.ingest.reading.raw import DELIVERY, count_by_delivery
+from footfall.ingest.screening import screened_rejects
 from footfall.ingest.values.typed import PROBLEM, TypedRows
 from footfall.ledger.files import WHOLE, DataFile, Layout
 from footfall.storage import engine, sql, writer
@@ -176,4 +177,5 @@ class Merge:
 
 def keep_rejects(edit: CollectionEdit, query: str) -> dict[int, int]:
     """Returns how many each delivery has."""
-    return count_by_delivery(edit.db, select_files(edit.store, edit.append(REJECTS, query), ((ROW_ID, "BIGINT"),)))
+    kept = edit.append(REJECTS, screened_rejects(edit, query))
+    return count_by_delivery(edit.db, select_files(edit.store, kept, ((ROW_ID, "BIGINT"),)))
