@@ -43,7 +43,7 @@ def test_workers_share_the_work_and_outlive_a_kill_a_pause_and_a_restart(shop, l
 
     def workers_mid_cursor():
         with closing(psycopg2.connect(ledger_url)) as db, db.cursor() as cursor:
-            cursor.execute("select count(distinct worker_id) from footfall.pool where kind = 'day'")
+            cursor.execute("select count(distinct worker_id) from footfall_ledger.pool where kind = 'day'")
             return cursor.fetchone()[0]
 
     def rebuild(mishap):

@@ -45,7 +45,7 @@ def test_the_webhook_gets_every_record_signed_and_goes_on_where_it_failed(shop, 
     with workspace.ledger.write() as tx:
         outbox.contacts_forgotten(workspace.settings, ["c1"], ["v1"]).queue(tx)
     shop("run")
-    first, failed, repeated, forgotten = (json.loads(body) for _, body in receiver.calls)
+    first, failed, forgotten, repeated = (json.loads(body) for _, body in receiver.calls)
     assert failed == repeated
     assert len({record["visitor_id"] for record in first["records"] + repeated["records"]}) == 6000
     assert first["records"][0]["occurred_at"] == "2024-01-01T10:00:00+00:00"

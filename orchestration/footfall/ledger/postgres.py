@@ -15,8 +15,8 @@ from sqlalchemy.dialects import postgresql
 from footfall.errors import FootfallError, LedgerLostError, summary_of
 from footfall.ledger import schema
 
-SCHEMA = "footfall"
-"""Dagster keeps its own tables in the same database."""
+SCHEMA = "footfall_ledger"
+"""Dagster keeps its own tables in the same database, and would take a schema named like its user."""
 _RESTART_SECONDS = 120
 _POLL_SECONDS = 0.1
 
