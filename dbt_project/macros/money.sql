@@ -22,6 +22,7 @@
 
 {# Joins `rates`: the one in force on that day, unless the amount needs none. #}
 {% macro join_rates(money, currency, day) -%}
+    {%- if is_in_use('exchange_rates') -%}
     left join (
         select
             currency,
@@ -32,6 +33,11 @@
         where {{ fact(money ~ '.report') is not none }}
     ) as rates
         on {{ currency }} = rates.currency and {{ day }} >= rates.valid_from and {{ day }} < rates.valid_until
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro rate() -%}
+    {{ if_joined(is_in_use('exchange_rates'), 'rates.rate') }}
 {%- endmacro %}
 
 
@@ -39,7 +45,7 @@
 {% macro in_report_currency(money, amount, currency) -%}
     case
         when {{ is_report_currency(money, currency) }} then {{ amount }}
-        else {{ times(amount, 'rates.rate') }}
+        else {{ times(amount, rate()) }}
     end
 {%- endmacro %}
 

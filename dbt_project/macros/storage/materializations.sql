@@ -14,7 +14,7 @@
 {% endmaterialization %}
 
 
-{# Replaces the months whose lines have changed. The model keeps to them with `in_due_months`. #}
+{# Replaces the months whose lines have changed. The model keeps to them with `over_due_months`. #}
 {% materialization by_month, adapter='duckdb' %}
     {{ return(build_months()) }}
 {% endmaterialization %}

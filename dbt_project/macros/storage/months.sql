@@ -10,10 +10,13 @@
     ){% endfor -%})
 {%- endmacro %}
 
-{# True for the months that this build replaces. #}
-{% macro in_due_months(instant) -%}
-    {%- set months = ask_footfall('due_months') if execute and model.resource_type != 'unit_test' else none -%}
-    {{ 'true' if months is none else in_months(instant, months) }}
+{# Repeats a query over the months that this build replaces, and hands it the condition on their instants. Grouping a
+   few million lines at a time is quicker than grouping them all at once. #}
+{% macro over_due_months(instant) -%}
+    {%- set shares = ask_footfall('due_months') if execute and model.resource_type != 'unit_test' else none -%}
+    {%- for months in shares or [none] -%}
+        {{ ' union all ' if not loop.first }}{{ caller('true' if months is none else in_months(instant, months)) }}
+    {%- endfor -%}
 {%- endmacro %}
 
 {# Keeps the rows of the customers in this build's batches. #}

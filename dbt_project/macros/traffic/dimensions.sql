@@ -48,7 +48,13 @@
 
 {# Joins the name that `labels` gives an id. GUIDs are written in either case, with or without braces. #}
 {% macro join_label(alias, id) -%}
+    {%- if is_in_use('labels') -%}
     left join (
         select lower(trim(id, '{}')) as id, min(label) as label from {{ source('collection', 'labels') }} group by all
     ) as {{ alias }} on lower(trim({{ id }}, '{}')) = {{ alias }}.id
+    {%- endif -%}
+{%- endmacro %}
+
+{% macro label_or(alias, id) -%}
+    coalesce({{ if_joined(is_in_use('labels'), alias ~ '.label') }}, {{ id }})
 {%- endmacro %}

@@ -1,6 +1,8 @@
 {{ config(materialized='working_view') }}
 
 {%- set currency = currency_of('event_money', 'events.currency', 'events._source') %}
+{%- set name = label_or('labels', 'events.name') %}
+{%- set goal_value = if_joined(is_in_use('goals'), 'goals.engagement_value') %}
 
 with events as (
     select
@@ -28,11 +30,11 @@ select
     events.site,
     {{ clean_url('events.page') }} as page,
     case when contains(events.page, '//') then {{ host_of('events.page') }} end as page_host,
-    coalesce(labels.label, events.name) as name,
-    coalesce(events.engagement_value, if(lower(events.type) = 'goal', goals.engagement_value, null), 0)
+    {{ name }} as name,
+    coalesce(events.engagement_value, if(lower(events.type) = 'goal', {{ goal_value }}, null), 0)
         as engagement_value,
     {{ in_report_currency('event_money', 'events.monetary_value', currency) }} as monetary_value,
-    events.monetary_value <> 0 and rates.rate is null and not {{ is_report_currency('event_money', currency) }}
+    events.monetary_value <> 0 and {{ rate() }} is null and not {{ is_report_currency('event_money', currency) }}
         as lacks_rate,
     events.duration_seconds,
     events.referrer,
@@ -53,5 +55,7 @@ select
 {{ and_sent_columns('events', renamed_from='events') }}
 from events
 {{ join_label('labels', 'events.name') }}
-left join {{ source('collection', 'goals') }} as goals on coalesce(labels.label, events.name) = goals.name
+{%- if is_in_use('goals') %}
+    left join {{ source('collection', 'goals') }} as goals on {{ name }} = goals.name
+{%- endif %}
 {{ join_rates('event_money', currency, local_date('events.occurred_at')) }}

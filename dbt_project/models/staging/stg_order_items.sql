@@ -1,16 +1,24 @@
 {{ config(materialized='pinned_view', schema='internal', tags=['footfall_insights']) }}
 
+{%- set has_orders = is_in_use('orders') %}
+{%- set orders = {} %}
+{%- for column in ['customer_id', 'identifiers', 'email', 'currency', 'status', '_source'] %}
+    {%- do orders.update({column: if_joined(has_orders, 'orders.' ~ column)}) %}
+{%- endfor %}
+
 with lines as (
     select * from {{ source('collection', 'order_items') }}
-    union all by name
-    -- An order without lines counts as a single line.
-    select
-        order_id,
-        ordered_at,
-        price as revenue,
-        _source
-    from {{ source('collection', 'orders') }}
-    where order_id in (select bare.order_id from {{ ref('int_orders_without_lines') }} as bare)
+    {%- if has_orders %}
+        union all by name
+        -- An order without lines counts as a single line.
+        select
+            order_id,
+            ordered_at,
+            price as revenue,
+            _source
+        from {{ source('collection', 'orders') }}
+        where order_id in (select bare.order_id from {{ ref('int_orders_without_lines') }} as bare)
+    {%- endif %}
 )
 
 select
@@ -18,11 +26,11 @@ select
     lines.line_id,
     lines.ordered_at,
     {{ local_date('lines.ordered_at') }} as order_date,
-    coalesce(lines.customer_id, orders.customer_id) as customer_id,
+    coalesce(lines.customer_id, {{ orders.customer_id }}) as customer_id,
     {{ contact_lookup(
-        'coalesce(lines.customer_id, orders.customer_id)',
-        'coalesce(lines.identifiers, orders.identifiers)',
-        'coalesce(lines.email, orders.email)'
+        'coalesce(lines.customer_id, ' ~ orders.customer_id ~ ')',
+        'coalesce(lines.identifiers, ' ~ orders.identifiers ~ ')',
+        'coalesce(lines.email, ' ~ orders.email ~ ')'
     ) }} as contact_lookup,
     lines.customer_name,
     lines.customer_group,
@@ -35,13 +43,15 @@ select
     lines.list_price,
     coalesce(
         lines.currency,
-        orders.currency,
+        {{ orders.currency }},
         {{ currency_of('sales_money', 'null', 'lines._source') }},
-        {{ currency_of('sales_money', 'null', 'orders._source') }}
+        {{ currency_of('sales_money', 'null', orders['_source']) }}
     ) as currency,
-    coalesce(lines.status, orders.status) as status,
-    {{ status_class('coalesce(lines.status, orders.status)') }} as status_class,
+    coalesce(lines.status, {{ orders.status }}) as status,
+    {{ status_class('coalesce(lines.status, ' ~ orders.status ~ ')') }} as status_class,
     lines._source as source
 {{ and_sent_columns('order_items', renamed_from='lines') }}
 from lines
-left join {{ source('collection', 'orders') }} as orders on lines.order_id = orders.order_id
+{%- if has_orders %}
+    left join {{ source('collection', 'orders') }} as orders on lines.order_id = orders.order_id
+{%- endif %}

@@ -10,7 +10,7 @@ from footfall import days
 from footfall.dbt import months
 from footfall.dbt.facts import facts_for
 from footfall.dbt.graph import BY_DAY, BY_MONTH, Graph, Node
-from footfall.dbt.scope import Refresh, Scope
+from footfall.dbt.scope import Scope
 from footfall.entities import ENTITIES, EVENTS, FIRST_EVENTS, ROW_ID
 from footfall.ledger.files import DataFile
 from footfall.ledger.rounds import Signatures
@@ -63,8 +63,9 @@ class Build:
     @property
     def due_months(self) -> Collection[str] | None:
         """None for all."""
-        refresh = self.scope.refresh or Refresh()
-        if refresh.due_months is None and refresh.stored_months:
+        if (refresh := self.scope.refresh) is None:
+            return None
+        if refresh.due_months is None:
             return months.changed(self.month_signatures, refresh.stored_months)
         return refresh.due_months
 

@@ -25,6 +25,7 @@ def facts_for(settings: Settings, scope: Scope, today: date) -> dict[str, Any]:
         "waiting_stages": [str(kind) for kind in scope.waiting],
         "is_some_batches": bool(scope.refresh and scope.refresh.batches is not None),
         "sent_columns": sent,
+        "columns_in_use": {name: _columns_in_use(collection, name) for name in ENTITIES},
         "customer_attributes": customer_attributes(collection),
         "discount_columns": list(filter(_is_discount_amount, sent[ORDER_ITEMS.name])),
         "event_money": money_of(settings, collection, EVENTS.name),
@@ -59,6 +60,10 @@ def misnamed_attribute(settings: Settings, collection: Snapshot) -> str | None:
         if (chosen := getattr(settings.insights, key)) not in choices:
             return f'insights.{key}: "{chosen}" is not an attribute of customers. Choose from: {", ".join(choices)}.'
     return None
+
+
+def _columns_in_use(collection: Snapshot, entity: str) -> list[str]:
+    return sorted({name for layout in {file.layout for file in collection.files(entity)} for name, _ in layout})
 
 
 def _is_discount_amount(column: str) -> bool:

@@ -1,7 +1,8 @@
 """Tells which months of sales have changed, so that a refresh builds only those."""
 
 from collections import defaultdict
-from datetime import timedelta
+from collections.abc import Collection
+from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 from footfall import days
@@ -9,10 +10,12 @@ from footfall.dbt.graph import BY_BATCH, BY_MONTH, PINNED_VIEW, digest
 from footfall.entities import ORDER_ITEMS, ORDERS
 from footfall.ledger.rounds import Signatures
 from footfall.storage import engine, sql
+from footfall.storage.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from footfall.dbt.build import Build
 
+_LINES_WORTH_A_QUERY = 1_000_000
 _FACTS_THAT_SHAPE = ("customer_attributes", "discount_columns", "sales_money")
 
 
@@ -54,6 +57,18 @@ def signatures_by_batch(build: "Build") -> tuple[Signatures, dict[str, int]]:
 
 def changed(now: Signatures, before: Signatures) -> list[str]:
     return sorted(month for month, signature in now.items() if before.get(month) != signature)
+
+
+def in_shares(due: Collection[str], collection: Snapshot) -> list[list[date]]:
+    """The months' first days, in runs that are each worth a query of their own. There is always a run."""
+    shares: list[list[date]] = [[]]
+    lines = 0
+    for first_day in sorted(map(days.first_day_of, due)):
+        if lines >= _LINES_WORTH_A_QUERY:
+            shares, lines = [*shares, []], 0
+        shares[-1].append(first_day)
+        lines += collection.rows(ORDER_ITEMS.name, [str(first_day)])
+    return shares
 
 
 def _shape(build: "Build") -> str:

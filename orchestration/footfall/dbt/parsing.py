@@ -1,7 +1,10 @@
 """Parses the dbt project once for each state of its files, leaving out a user's file that will not parse."""
 
+import pickle
 import shutil
+import sys
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 
 import yaml
@@ -9,11 +12,13 @@ from dbt.cli.main import dbtRunner
 from dbt.contracts.graph.manifest import Manifest
 from filelock import FileLock
 
-from footfall.dbt.graph import Graph, outline
+from footfall.dbt.graph import Graph, digest, outline
 from footfall.dbt.project import GENERATED, Project
 from footfall.errors import FootfallError, summary_of
+from footfall.storage.writer import flush
 
 _CORE_MODELS = {"fct_sessions", "traffic_daily", "paths_daily", "fct_order_items", "customer_insights"}
+_PARSERS = ("dbt-core", "dbt-duckdb", "footfall")
 _QUIET = ["--no-send-anonymous-usage-stats", "--log-level", "none", "--log-level-file", "none", "--no-write-json"]
 
 
@@ -36,10 +41,28 @@ def parse(project: Project) -> Parsed:
     if (parsed := _latest.get(project.folder)) and parsed.fingerprint == fingerprint:
         return parsed
     with FileLock(project.cache / "parse.lock"):
-        parsed = _parse_what_parses(project, fingerprint)
+        kept = project.cache / f"{digest(fingerprint, *map(version, _PARSERS), sys.version)}.pickle"
+        if kept.exists():
+            parsed = pickle.loads(kept.read_bytes())
+        else:
+            parsed = _parse_what_parses(project, fingerprint)
+            _keep(parsed, kept)
         project.remember(parsed.graph, fingerprint)
     _latest[project.folder] = parsed
     return parsed
+
+
+def _keep(parsed: Parsed, path: Path) -> None:
+    """Loading this takes a fiftieth of dbt's own partial parse. A parse that has read the environment may not last."""
+    for old in path.parent.glob("*.pickle"):
+        old.unlink()
+    reads_environment = parsed.manifest.env_vars or any(
+        b"env_var" in f.read_bytes() for f in parsed.folder.glob("*.yml")
+    )
+    if not reads_environment and not parsed.graph.broken_files:
+        (draft := path.with_suffix(".draft")).write_bytes(pickle.dumps(parsed))
+        flush([draft])
+        draft.replace(path)
 
 
 def _parse_what_parses(project: Project, fingerprint: str) -> Parsed:

@@ -14,7 +14,7 @@ from dbt.contracts.graph.manifest import Manifest
 from dbt.flags import get_flags
 from dbt_common.exceptions import DbtRuntimeError
 
-from footfall.days import first_day_of
+from footfall.dbt import months
 from footfall.dbt.build import SOURCES, Build, staged_relation_of
 from footfall.dbt.contract import check_contract
 from footfall.dbt.facts import facts_for
@@ -107,9 +107,9 @@ class Plugin(BasePlugin):
         self._build.make_room(node)
         return staged_relation_of(node)
 
-    def _on_due_months(self) -> list[date] | None:
+    def _on_due_months(self) -> list[list[date]] | None:
         due = self._build.due_months
-        return None if due is None else [first_day_of(month) for month in due]
+        return None if due is None else months.in_shares(due, self._build.scope.collection)
 
     def _on_staged(self, node_id: str) -> None:
         self._build.show_staged(self._build.graph.nodes[node_id])

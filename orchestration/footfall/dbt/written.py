@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
+from footfall.days import month_of
 from footfall.dbt.build import Build, staged_relation_of
 from footfall.dbt.graph import BY_BATCH, BY_DAY, BY_MONTH, PINNED_VIEW, Node
 from footfall.ledger import files
@@ -58,19 +59,26 @@ def _rows_of(build: Build, node: Node) -> str:
 def _write(build: Build, worker: Worker, node: Node) -> list[DataFile]:
     if node.kind == PINNED_VIEW:
         return []
-    query = _rows_of(build, node)
-    if node.kind == BY_DAY:
-        query = f"select *, {sql.name(node.day_column)} as {writer.PART} {query}"
-    elif node.kind in (BY_MONTH, BY_BATCH):
-        query = f"select *, pricing_month as {writer.PART} {query}"
+    rows = _rows_of(build, node)
     with build.db.cursor() as db:
-        written = writer.write_scratch(db, worker, node.name, query)
-    if node.kind == BY_DAY:
-        # Only a lease gives the right to replace a day.
-        leased = set(build.scope.leases[Work.DAY])
-        written = [file for file in written if file.part in leased]
-    elif node.kind in (BY_MONTH, BY_BATCH):
-        written = [file._replace(part=file.part[:7]) for file in written]
+        write = partial(writer.write_scratch, db, worker, node.name, options=writer.WRITTEN_OFTEN)
+        if node.kind == BY_DAY:
+            # Only a lease gives the right to replace a day.
+            leased = set(build.scope.leases[Work.DAY])
+            days = write(f"select *, {sql.name(node.day_column)} as {writer.PART} {rows}")
+            written = [file for file in days if file.part in leased]
+        elif node.kind == BY_MONTH:
+            months = write(f"select *, pricing_month as {writer.PART} {rows}")
+            written = [file._replace(part=file.part[:7]) for file in months]
+        elif node.kind == BY_BATCH:
+            # Few and large months are written twice as fast one by one.
+            written = [
+                file._replace(part=month_of(month))
+                for month in engine.values_of(db, f"select distinct pricing_month {rows}")
+                for file in write(f"{rows} where pricing_month = {sql.text(month)}")
+            ]
+        else:
+            written = write(rows)
     return writer.keep(worker, build.scope.target.area, written)
 
 

@@ -81,13 +81,13 @@ def _write_days(builder: Builder, build: Build, cursor: list[date]) -> Iterator[
     is_wanted = f"{DAY_COLUMN} in {sql.texts(cursor)}::date[]"
     for entity in DAILY_ENTITIES:
         query = f"select * rename ({DAY_COLUMN} as {writer.PART}) from {_relation(build, entity)} where {is_wanted}"
-        for number, file in enumerate(writer.write_scratch(build.db, builder.worker, entity, query, is_portable=True)):
+        for number, file in enumerate(writer.write_scratch(build.db, builder.worker, entity, query, writer.PORTABLE)):
             yield _describe(Path(file.path), entity, date.fromisoformat(file.part), file.rows, number)
 
 
 def _write_one(builder: Builder, build: Build, entity: str, query: str, day: date | None) -> tuple[Path, ExportedFile]:
     path = builder.worker.scratch / f"{uuid.uuid4().hex}.parquet"
-    rows = engine.value_of(build.db, f"copy ({query}) to {sql.text(path)} (format parquet)")
+    rows = engine.value_of(build.db, f"copy ({query}) to {sql.text(path)} (format parquet, {writer.PORTABLE})")
     return _describe(path, entity, day, rows, 0)
 
 

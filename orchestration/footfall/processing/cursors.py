@@ -10,6 +10,8 @@ from footfall import days
 from footfall.entities import EVENTS
 from footfall.storage.snapshot import Snapshot
 
+_SLACK = 0.1
+"""Of a cursor. Days are uneven, and a few rows more are cheaper than another build."""
 _MOST_DAYS = 400
 """Each day is a file for each table, and DuckDB buffers them all while it writes."""
 
@@ -28,7 +30,7 @@ def split(
 ) -> list[list[str]]:
     """Cursors of even size by row count, the newest first."""
     total = sum(rows[day] for day in day_keys)
-    count = math.ceil(max(1, total / cursor_rows) / multiple_of) * multiple_of
+    count = math.ceil(max(1, total / cursor_rows - _SLACK) / multiple_of) * multiple_of
     return list(_cut(sorted(day_keys, reverse=True), rows, total / count, most_keys))
 
 

@@ -36,7 +36,7 @@ def fill_secondary(
 
     queue_stale_work(workspace, current_graph(workspace))
     planned = plan_cursors(workspace, team.size)
-    cursor_rows = math.ceil(1.02 * sum(rows for _, rows in planned) / max(len(planned), 1))
+    cursor_rows = math.ceil(sum(rows for _, rows in planned) / max(len(planned), 1))
     team.work(partial(fill, cursor_rows=cursor_rows), partial(_has_ended, workspace), tick)
     if (progress := rebuild_progress(workspace)) is None:
         raise FootfallError("The rebuild was cancelled.")

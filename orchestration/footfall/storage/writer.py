@@ -16,11 +16,15 @@ from footfall.storage.worker import Worker
 
 PART = "_part"
 """A query with a column of this name is split into files by its value. Null stands for the whole table."""
+READ_OFTEN = "parquet_version v2"
+WRITTEN_OFTEN = "parquet_version v2, dictionary_size_limit 6144, write_bloom_filter false"
+"""A dictionary of nearly unique values takes long to make, and is then thrown away."""
+PORTABLE = WRITTEN_OFTEN.replace("v2", "v1")
 _NULL_PARTS = ("NULL", "__HIVE_DEFAULT_PARTITION__")
 
 
-def write_scratch(db: Connection, worker: Worker, table: str, query: str, is_portable: bool = False) -> list[DataFile]:
-    """Write files in the worker's scratch folder. No rows means no file. Portable ones suit any Parquet reader."""
+def write_scratch(db: Connection, worker: Worker, table: str, query: str, options: str = READ_OFTEN) -> list[DataFile]:
+    """Write files in the worker's scratch folder. No rows means no file."""
     found = engine.layout_of(db, query)
     # Parquet has no 128-bit integer, and DuckDB would round it to a double.
     exact = tuple((name, "DECIMAL(38,0)" if type_ in ("HUGEINT", "UHUGEINT") else type_) for name, type_ in found)
@@ -29,9 +33,10 @@ def write_scratch(db: Connection, worker: Worker, table: str, query: str, is_por
     folder.mkdir()
     destination, split = (folder / "whole", "") if len(layout) == len(exact) else (folder, f", partition_by ({PART})")
     copy = f"copy (select {conform(found, exact)} from ({query})) to {sql.text(destination)}"
-    options = f"format parquet, parquet_version {'v1' if is_portable else 'v2'}, return_stats{split}"
     written = []
-    for path, rows, _, _, _, keys, *_ in db.execute(f"{copy} ({options})").fetchall():
+    for path, rows, _, _, _, keys, *_ in db.execute(
+        f"{copy} (format parquet, {options}, return_stats{split})"
+    ).fetchall():
         part = (keys or {}).get(PART) or WHOLE
         written.append(DataFile(table, WHOLE if part in _NULL_PARTS else part, path, layout, rows))
     return [file for file in written if file.rows]

@@ -2,7 +2,12 @@
 
 with sales as not materialized (
     select * from {{ ref('stg_order_items') }}
-    where revenue > 0
+    where {{ is_in_use('order_items.status', 'orders.status') }} and revenue > 0
+),
+
+refunded as materialized (
+    select distinct order_id from sales
+    where status_class = 'refunded'
 )
 
 select
@@ -10,9 +15,5 @@ select
     bool_and(status_class is not null) as is_refunded_whole,
     list(distinct product_id order by product_id) filter (status_class = 'refunded') as refunded_product_ids
 from sales
-where
-    order_id in (
-        select refunded.order_id from sales as refunded
-        where refunded.status_class = 'refunded'
-    )
+semi join refunded using (order_id)
 group by order_id

@@ -4,8 +4,8 @@ with sessions as (
     select
         totals.*,
         attributes.* exclude (session_key) replace (
-            coalesce(channels.label, attributes.channel) as channel,
-            coalesce(campaigns.label, attributes.campaign, attributes.tagged_campaign) as campaign,
+            {{ label_or('channels', 'attributes.channel') }} as channel,
+            coalesce({{ label_or('campaigns', 'attributes.campaign') }}, attributes.tagged_campaign) as campaign,
             lower(attributes.tagged_source) as tagged_source,
             lower(attributes.tagged_medium) as tagged_medium
         )

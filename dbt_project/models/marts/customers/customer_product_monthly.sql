@@ -1,19 +1,21 @@
 {{ config(materialized='by_batch', tags=['footfall_insights']) }}
 
-select
-    customer_id,
-    product_id,
-    {{ month_of('order_date') }} as pricing_month,
-    sum(revenue)::decimal(18, 4) as revenue,
-    sum(margin)::decimal(18, 4) as margin,
-    sum(quantity)::decimal(18, 4) as quantity,
-    count(*) as line_count,
-    sum(if(margin is null, null, revenue))::decimal(18, 4) as revenue_with_margin
-from {{ ref('fct_order_items') }}
-{{ join_batches('customer_id') }}
-where
-    is_counted
-    and {{ in_due_months('ordered_at') }}
-    and ordered_at >= (select {{ local_midnight('start_date') }} from {{ ref('insights_window') }})
-    and ordered_at < (select {{ local_midnight('end_date') }} from {{ ref('insights_window') }})
-group by all
+{% call(is_due) over_due_months('ordered_at') %}
+    select
+        customer_id,
+        product_id,
+        {{ month_of('order_date') }} as pricing_month,
+        sum(revenue)::decimal(18, 4) as revenue,
+        sum(margin)::decimal(18, 4) as margin,
+        sum(quantity)::decimal(18, 4) as quantity,
+        count(*) as line_count,
+        sum(if(margin is null, null, revenue))::decimal(18, 4) as revenue_with_margin
+    from {{ ref('fct_order_items') }}
+    {{ join_batches('customer_id') }}
+    where
+        is_counted
+        and {{ is_due }}
+        and ordered_at >= (select {{ local_midnight('start_date') }} from {{ ref('insights_window') }})
+        and ordered_at < (select {{ local_midnight('end_date') }} from {{ ref('insights_window') }})
+    group by all
+{% endcall %}

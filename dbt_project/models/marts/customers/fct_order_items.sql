@@ -1,14 +1,20 @@
 {{ config(materialized='pinned_view', tags=['footfall_insights'], meta={'keeps_sent_columns': true}) }}
 
+{%- set has_lookups = has_contact_lookups() %}
+{%- set has_merges = is_in_use('contacts.merged_into') %}
+{%- set has_statuses = is_in_use('order_items.status', 'orders.status') %}
+{%- set has_products = is_in_use('products') %}
+{%- set sent_id = 'coalesce(lines.customer_id, ' ~ if_joined(has_lookups, 'found.contact_id') ~ ')' %}
+
 with priced as (
     select
         lines.* replace (
-            coalesce(survivors.surviving_id, lines.customer_id, found.contact_id) as customer_id,
-            coalesce(products.product_name, lines.product_name) as product_name,
+            coalesce({{ if_joined(has_merges, 'survivors.surviving_id') }}, {{ sent_id }}) as customer_id,
+            coalesce({{ if_joined(has_products, 'products.product_name') }}, lines.product_name) as product_name,
             {{ line_amount('lines.revenue') }} as revenue,
             coalesce(
                 {{ line_amount('coalesce(lines.revenue - lines.margin, lines.cost)') }},
-                {{ times('products.unit_cost', 'lines.quantity') }}
+                {{ if_joined(has_products, times('products.unit_cost', 'lines.quantity')) }}
             ) as cost
         ),
         lines.revenue as source_revenue,
@@ -22,20 +28,28 @@ with priced as (
             when lines.status_class in ('cancelled', 'payment_pending') then lines.status_class
             -- A return is left out only together with its sale, or the money would be taken off twice.
             when lines.revenue >= 0 and lines.status_class = 'refunded' then 'refunded'
-            when lines.revenue < 0 and (refunds.is_refunded_whole or lines.product_id in refunds.refunded_product_ids)
-                then 'refunded'
+            when lines.revenue < 0 and {{ if_joined(
+                has_statuses, '(refunds.is_refunded_whole or lines.product_id in refunds.refunded_product_ids)'
+            ) }} then 'refunded'
             when {{ is_excluded('lines', 'products') }} then 'excluded'
             when lines.revenue is null then 'no_amount'
             when {{ is_report_currency('sales_money', 'lines.currency') }} then null
             when lines.currency is null then 'no_currency'
-            when rates.rate is null then 'no_rate'
+            when {{ rate() }} is null then 'no_rate'
         end as left_out_reason
     from {{ ref('stg_order_items') }} as lines
-    left join {{ ref('int_found_customers') }} as found on lines.contact_lookup = found.contact_lookup
-    left join {{ ref('int_contact_merges') }} as survivors
-        on coalesce(lines.customer_id, found.contact_id) = survivors.contact_id
-    left join {{ ref('int_refunded_orders') }} as refunds on lines.order_id = refunds.order_id
-    left join {{ source('collection', 'products') }} as products on lines.product_id = products.product_id
+    {%- if has_lookups %}
+        left join {{ ref('int_found_customers') }} as found on lines.contact_lookup = found.contact_lookup
+    {%- endif %}
+    {%- if has_merges %}
+        left join {{ ref('int_contact_merges') }} as survivors on {{ sent_id }} = survivors.contact_id
+    {%- endif %}
+    {%- if has_statuses %}
+        left join {{ ref('int_refunded_orders') }} as refunds on lines.order_id = refunds.order_id
+    {%- endif %}
+    {%- if has_products or setting('insights.exclude') %}
+        left join {{ source('collection', 'products') }} as products on lines.product_id = products.product_id
+    {%- endif %}
     {{ join_rates('sales_money', 'lines.currency', 'lines.order_date') }}
 )
 
