@@ -1,17 +1,22 @@
 {{ config(materialized='working_view') }}
 
+{%- set session_columns -%}
+    session_id, visitor_id, source_session_id, started_at, ended_at,
+    {{ guest_ref('sessions') }} as guest_ref, {{ client_channel('device') }} as client_channel
+{%- endset %}
+
 -- Each session stands under both days that it can touch, so an event is compared with few sessions.
 with sessions as (
     select
-        sessions.session_id,
-        sessions.visitor_id,
-        sessions.source_session_id,
-        sessions.started_at,
-        sessions.ended_at,
-        {{ guest_ref('sessions') }} as guest_ref,
-        {{ client_channel('device') }} as client_channel,
-        unnest(list_distinct([sessions.session_date, {{ local_date('ended_at') }}])) as event_date
+        {{ session_columns }},
+        session_date as event_date
     from {{ ref('fct_sessions') }} as sessions
+    union all
+    select
+        {{ session_columns }},
+        session_date + 1 as event_date
+    from {{ ref('fct_sessions') }} as sessions
+    where {{ local_date('ended_at') }} > session_date
 ),
 
 events as (
@@ -26,17 +31,18 @@ select
     sessions.guest_ref as meta_guest_ref,
     sessions.session_id as meta_session_ref,
     events.occurred_at as meta_created_at,
-    events._event_date as meta_created_at_date,
+    sessions.event_date as meta_created_at_date,
     case events.type when 'page_view' then 'VIEW' when 'identify' then 'IDENTITY' else upper(events.type) end as type,
-    {{ text_map([('name', 'events.name')]) }} as bxt,
+    if(events.name is null, {{ text_map([]) }}, map(['name'], [events.name])) as bxt,
     {{ sent_map('events', 'events') }} as ext,
     sessions.client_channel as core_channel,
     {{ text(fact('event_money.report')) }} as core_currency_code,
     events.language as core_language,
     events.page as core_page,
     events.site as core_point_of_sale,
+    events.event_id is not null as has_event_id,
     {%- for column in [
-        'event_id', 'visitor_id', 'contact_id', 'source_session_id', 'sequence', 'name', 'engagement_value',
+        'visitor_id', 'contact_id', 'source_session_id', 'sequence', 'name', 'engagement_value',
         'monetary_value', 'duration_seconds', 'referring_site', 'channel', 'campaign', 'country', 'region', 'city',
         'device', 'browser', 'os'
     ] %}

@@ -43,9 +43,9 @@ models:
       - name: core_point_of_sale
         data_type: varchar
         description: The site.
-      - name: event_id
-        data_type: varchar
-        description: The event id that was sent, if any.
+      - name: has_event_id
+        data_type: boolean
+        description: "`meta_ref` is the event id that was sent, and not one that Footfall has made up."
       - name: visitor_id
         data_type: varchar
         description: The device or browser.

@@ -6,17 +6,6 @@ with sessions as (
         date_diff('second', started_at, ended_at) as _seconds
     from {{ ref('fct_sessions') }}
     where {{ is_before_cutoff('started_at') }}
-),
-
-activity as (
-    select
-        meta_session_ref as session_id,
-        count_if(type = 'SEARCH') as searches,
-        bool_or(type in ('ADD', 'ADD_TO_CART')) as has_cart,
-        bool_or(type in ('OUTCOME', 'PURCHASE', 'CHECKOUT', 'ORDER_CHECKOUT')) as has_order
-    from {{ ref('export_events') }}
-    where type <> 'VIEW'
-    group by all
 )
 
 select
@@ -24,11 +13,9 @@ select
     {{ guest_ref('sessions') }} as meta_guest_ref,
     sessions.session_date as meta_created_at_date,
     {{ text(setting('export.client_key')) }} as meta_client_key,
-    {{ text_map([
-        ('cartType', "case when activity.has_order then 'CONVERTED' when activity.has_cart then 'ABANDONED' else 'BROWSED' end"),
-        ('numSearches', 'coalesce(activity.searches, 0)'),
-        ('language', 'sessions.language')
-    ]) }} as bxt,
+    map(
+        ['cartType', 'numSearches', 'language'], [upper(sessions.cart_type), sessions.searches::varchar, sessions.language]
+    ) as bxt,
     {{ sent_map('events', 'sessions') }} as ext,
     {{ client_channel('sessions.device') }} as core_channel,
     {{ text(fact('event_money.report')) }} as core_currency_code,
@@ -52,4 +39,3 @@ select
         'language', personal('user_agent', 'user_agent') ~ ' as user_agent', 'source_session_id', 'session_number'
     ] | join(', ') }}
 from sessions
-left join activity on sessions.session_id = activity.session_id

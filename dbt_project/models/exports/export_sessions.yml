@@ -145,7 +145,6 @@ unit_tests:
           closed,2024-01-01 10:00:00,2024-01-01 10:44:55
           open,2024-01-01 23:45:00,2024-01-01 23:45:00
           later,2024-01-02 00:00:00,2024-01-02 00:00:00
-      - {input: "ref('export_events')", rows: []}
     expect:
       format: csv
       rows: |

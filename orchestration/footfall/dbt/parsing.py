@@ -43,7 +43,9 @@ def parse(project: Project) -> Parsed:
     with FileLock(project.cache / "parse.lock"):
         kept = project.cache / f"{digest(fingerprint, *map(version, _PARSERS), sys.version)}.pickle"
         if kept.exists():
-            parsed = pickle.loads(kept.read_bytes())
+            graph, contents = pickle.loads(kept.read_bytes())
+            parsed = Parsed(project.folder, fingerprint, Manifest(), graph)
+            vars(parsed.manifest).update(contents)
         else:
             parsed = _parse_what_parses(project, fingerprint)
             _keep(parsed, kept)
@@ -60,7 +62,9 @@ def _keep(parsed: Parsed, path: Path) -> None:
         b"env_var" in f.read_bytes() for f in parsed.folder.glob("*.yml")
     )
     if not reads_environment and not parsed.graph.broken_files:
-        (draft := path.with_suffix(".draft")).write_bytes(pickle.dumps(parsed))
+        # dbt's own way of pickling a manifest mixes up its private indexes, which it can make again.
+        contents = {name: value for name, value in vars(parsed.manifest).items() if not name.startswith("_")}
+        (draft := path.with_suffix(".draft")).write_bytes(pickle.dumps((parsed.graph, contents)))
         flush([draft])
         draft.replace(path)
 

@@ -1,7 +1,9 @@
 """Writes the export's entities from their dbt models, as of one snapshot and one cut-off."""
 
 import uuid
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
@@ -19,6 +21,8 @@ from footfall.processing.isolated import withheld_from
 from footfall.storage import engine, sql, writer
 
 SESSIONS = "fct_sessions"
+_TIME_COLUMNS = {"events": "meta_created_at", "sessions": "core_started_at"}
+_ROWS_WORTH_A_QUERY = 50_000
 
 
 def export_models(builder: Builder) -> list[Node]:
@@ -53,41 +57,74 @@ def write_entities(
     with builder.run(scope, export_models(builder)) as (build, outcome):
         _require(outcome.error)
         build.withheld = withheld
-        for entity in WHOLE_ENTITIES:
-            yield _write_one(builder, build, entity, f"from {_relation(build, entity)}", None)
+        build.db.execute("set global parquet_metadata_cache = true")
         keys = [str(day) for day in rebuilt]
         rows = cursors.rows_by_day(scope.collection, workspace.zone, keys)
-        for cursor in cursors.split(keys, rows, workspace.settings.processing.cursor_rows):
-            yield from _write_days(builder, build, [date.fromisoformat(key) for key in cursor])
+        # One file is written by one thread, so several are written side by side.
+        with ThreadPoolExecutor(engine.value_of(build.db, "select current_setting('threads')")) as threads:
+            whole = [
+                threads.submit(_write_one, builder, build, entity, f"from {_relation(build, entity)}", None)
+                for entity in WHOLE_ENTITIES
+            ]
+            yield from (future.result() for future in whole)
+            for cursor in cursors.split(keys, rows, workspace.settings.processing.cursor_rows):
+                _narrow(build, [date.fromisoformat(key) for key in cursor])
+                jobs = [(entity, run) for entity in DAILY_ENTITIES for run in _runs(sorted(cursor), rows)]
+                for written in threads.map(lambda job: _write_days(builder, build, *job), jobs):
+                    yield from written
         for entity in DAILY_ENTITIES:
-            yield _write_one(
-                builder,
-                build,
-                entity,
-                f"select * exclude ({DAY_COLUMN}) from {_relation(build, entity)} limit 0",
-                empty_day,
-            )
+            nothing = f"select * exclude ({DAY_COLUMN}) from {_relation(build, entity)} limit 0"
+            yield _write_one(builder, build, entity, nothing, empty_day)
 
 
-def _write_days(builder: Builder, build: Build, cursor: list[date]) -> Iterator[tuple[Path, ExportedFile]]:
+def _narrow(build: Build, cursor: list[date]) -> None:
     """The models are views, so narrowing what lies beneath them narrows the work."""
-    zone = build.workspace.zone
-    build.show_events(
-        days.parts_of((days.midnight(day, zone), days.midnight(day + 2 * days.ONE_DAY, zone)) for day in cursor)
-    )
+    build.show_events(days.parts_of(_span(build, [day]) for day in cursor))
     near = {str(day - days.ONE_DAY * step) for day in cursor for step in (0, 1)}
     model = build.graph.named(SESSIONS)
     engine.create_view(build.db, model.schema, model.alias, build.scope.target.select(SESSIONS, near))
-    is_wanted = f"{DAY_COLUMN} in {sql.texts(cursor)}::date[]"
-    for entity in DAILY_ENTITIES:
-        query = f"select * rename ({DAY_COLUMN} as {writer.PART}) from {_relation(build, entity)} where {is_wanted}"
-        for number, file in enumerate(writer.write_scratch(build.db, builder.worker, entity, query, writer.PORTABLE)):
-            yield _describe(Path(file.path), entity, date.fromisoformat(file.part), file.rows, number)
+
+
+def _runs(cursor: list[str], rows: Counter[str]) -> Iterator[list[date]]:
+    """Splitting one query's rows into files costs as much as writing them, so only small days share a query."""
+    run: list[date] = []
+    for position, key in enumerate(cursor, start=1):
+        run.append(date.fromisoformat(key))
+        is_enough = rows[key] >= _ROWS_WORTH_A_QUERY or sum(rows[str(day)] for day in run) >= 5 * _ROWS_WORTH_A_QUERY
+        if is_enough or position == len(cursor) or rows[cursor[position]] >= _ROWS_WORTH_A_QUERY:
+            yield run
+            run = []
+
+
+def _span(build: Build, run: list[date]) -> tuple[datetime, datetime]:
+    zone = build.workspace.zone
+    return days.midnight(run[0], zone), days.midnight(run[-1] + days.ONE_DAY, zone)
+
+
+def _write_days(builder: Builder, build: Build, entity: str, run: list[date]) -> list[tuple[Path, ExportedFile]]:
+    start, end = map(sql.text, _span(build, run))
+    time_column = _TIME_COLUMNS[entity]
+    # The bounds only let DuckDB skip files.
+    is_wanted = (
+        f"{DAY_COLUMN} in ({', '.join(map(sql.text, run))}) and {time_column} >= {start} and {time_column} < {end}"
+    )
+    rows = f"from {_relation(build, entity)} where {is_wanted}"
+    if len(run) == 1:
+        path, file = _write_one(builder, build, entity, f"select * exclude ({DAY_COLUMN}) {rows}", run[0])
+        return [(path, file)] if file.rows else []
+    with build.db.cursor() as db:
+        query = f"select * rename ({DAY_COLUMN} as {writer.PART}) {rows}"
+        written = writer.write_scratch(db, builder.worker, entity, query, writer.PORTABLE)
+    return [
+        _describe(Path(file.path), entity, date.fromisoformat(file.part), file.rows, number)
+        for number, file in enumerate(written)
+    ]
 
 
 def _write_one(builder: Builder, build: Build, entity: str, query: str, day: date | None) -> tuple[Path, ExportedFile]:
     path = builder.worker.scratch / f"{uuid.uuid4().hex}.parquet"
-    rows = engine.value_of(build.db, f"copy ({query}) to {sql.text(path)} (format parquet, {writer.PORTABLE})")
+    with build.db.cursor() as db:
+        rows = engine.value_of(db, f"copy ({query}) to {sql.text(path)} (format parquet, {writer.PORTABLE})")
     return _describe(path, entity, day, rows, 0)
 
 

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 Progress = Callable[[Attempt], None]
 _POLL_SECONDS = 0.1
-LINES_AS_HEAVY_AS_AN_EVENT = 10
+LINES_AS_HEAVY_AS_AN_EVENT = 12
 
 
 @dataclass

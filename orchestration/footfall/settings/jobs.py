@@ -77,7 +77,7 @@ class Export(Section):
 class Processing(Section):
     memory_limit: str = Field("2GB", pattern=r"(?i)^\d+(\.\d+)? ?[MGT]i?B$")
     threads: int | None = Field(None, ge=1)
-    cursor_rows: int = Field(2_500_000, ge=1)
+    cursor_rows: int = Field(2_000_000, ge=1)
     lease_seconds: float = Field(120, gt=0)
     max_attempts: int = Field(5, ge=1)
     retry_seconds: float = Field(30, ge=0)

@@ -17,6 +17,13 @@ select
     count(*) as events,
     count_if(is_page_view)::bigint as page_views,
     count_if(type = 'goal')::bigint as conversions,
+    count_if(type = 'search')::bigint as searches,
+    ['browsed', 'abandoned', 'converted'][max(case
+        when is_page_view then 1
+        when type in ('outcome', 'purchase', 'checkout', 'order_checkout') then 3
+        when type in ('add', 'add_to_cart') then 2
+        else 1
+    end)] as cart_type,
     sum(engagement_value)::bigint as engagement_value,
     coalesce(sum(monetary_value), 0)::decimal(18, 4) as monetary_value,
     coalesce(count_if(lacks_rate), 0)::bigint as amounts_without_rate,

@@ -20,3 +20,22 @@ unit_tests:
       rows: |
         session_key,events,page_views,conversions,engagement_value,time_on_site_seconds,entry_page,exit_page
         1,4,3,1,7,95,/a,/c
+
+  - name: a_cart_is_abandoned_unless_the_session_has_an_order
+    model: int_session_totals
+    given:
+      - input: ref('int_session_events')
+        format: csv
+        rows: |
+          session_key,type
+          1,search
+          2,add_to_cart
+          3,add_to_cart
+          3,outcome
+    expect:
+      format: csv
+      rows: |
+        session_key,searches,cart_type
+        1,1,browsed
+        2,0,abandoned
+        3,0,converted

@@ -12,6 +12,8 @@ select
     page_views,
     is_bounce,
     conversions,
+    searches,
+    cart_type,
     engagement_value,
     monetary_value,
     time_on_site_seconds,

@@ -40,6 +40,12 @@ models:
       - name: conversions
         data_type: bigint
         description: Goal events.
+      - name: searches
+        data_type: bigint
+        description: Search events.
+      - name: cart_type
+        data_type: varchar
+        description: "`converted` with an outcome, purchase or checkout; else `abandoned` with an add to the cart; else `browsed`."
       - name: engagement_value
         data_type: bigint
         description: "{{ doc('engagement_value') }}"

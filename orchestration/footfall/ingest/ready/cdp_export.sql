@@ -3,7 +3,7 @@ with events as (
     select
         *,
         visitor_id is not null as is_ours,
-        case when is_ours and event_id is null
+        case when has_event_id::varchar = 'false'
             then md5(concat_ws(' ', visitor_id, epoch_us(instant(meta_created_at)), type, core_page, name))[:24]
         end as likeness
     from exported

@@ -118,7 +118,7 @@ _CDP_EXPORT = _fields(
     "core_currency_code core_language core_page core_point_of_sale core_reference_id core_ordered_at core_price "
     "core_status core_product_id core_name core_quantity "
     # Footfall's own exports add these.
-    "event_id visitor_id contact_id source_session_id session_number sequence name engagement_value monetary_value "
+    "has_event_id visitor_id contact_id source_session_id session_number sequence name engagement_value monetary_value "
     "duration_seconds referrer referring_site channel campaign traffic_source traffic_medium country region city "
     "device browser os user_agent customer_group status variants revenue cost list_revenue is_counted line_count",
     bxt=_fields("name firstName lastName email identifiers pointOfSale channel"),
