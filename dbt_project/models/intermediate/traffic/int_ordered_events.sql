@@ -28,6 +28,6 @@ select
 from events
 -- A stream is the events of one visitor that carry the same session id, or none.
 window stream as (
-    partition by visitor_id, source_session_id
-    order by occurred_at, sequence, event_id, not is_page_view, tie_break
+    partition by visitor_id{{ ', source_session_id' if is_in_use('events.session_id') }}
+    order by occurred_at{{ ', sequence' if is_in_use('events.sequence') }}, event_id, not is_page_view, tie_break
 )

@@ -5,10 +5,12 @@ select
     spans.session_date,
     events.*
 from {{ ref('int_ordered_events') }} as events
-inner join {{ ref('int_session_spans') }} as spans
+-- With an inner join, DuckDB expects far too few rows, and joins them the wrong way round downstream.
+left join {{ ref('int_session_spans') }} as spans
     on
         events.stream_key = spans.stream_key
         and events.event_date = spans.event_date
         and events.position >= spans.start_position
         and events.position < spans.end_position
-where {{ in_scope('spans.session_date') }}
+        and {{ in_scope('spans.session_date') }}
+where spans.session_key is not null
