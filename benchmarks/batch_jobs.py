@@ -9,7 +9,8 @@ from harness import BIN, LAST_DAY, Bench, footfall, report, timed
 EVENTS, LINES = 10_000_000, 41_000_000
 NEXT_DAY = date.fromisoformat(LAST_DAY) + timedelta(days=1)
 _PLAIN_COPY = """import duckdb, sys
-db = duckdb.connect(config={"preserve_insertion_order": False, "TimeZone": "UTC"})
+db = duckdb.connect(config={"preserve_insertion_order": False})
+db.execute("set TimeZone = 'UTC'")
 rows = f"select *, occurred_at::date as day from '{sys.argv[1]}'"
 db.execute(f"copy ({rows}) to ? (format parquet, partition_by day)", [sys.argv[2]])
 """

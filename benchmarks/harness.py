@@ -67,7 +67,8 @@ class Bench:
         if not path.parent.exists():
             draft = self.fresh("draft")
             draft.mkdir()
-            with duckdb.connect(config={"TimeZone": "UTC"}) as db:
+            with duckdb.connect() as db:
+                db.execute("set TimeZone = 'UTC'")
                 db.read_parquet(str(origin / "*.parquet")).create_view("rows")
                 db.execute(f"copy ({query}) to ?", [str(draft / path.name)])
             draft.rename(path.parent)

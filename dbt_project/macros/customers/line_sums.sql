@@ -6,19 +6,20 @@
         {%- do discounts.update({quoted(column): 'discounts[' ~ text(column) ~ ']'}) -%}
         {%- do before_discounts.append('coalesce(discounts[' ~ text(column) ~ '], 0)') -%}
     {%- endfor -%}
+    {%- set listed = before_discounts | join(' + ') -%}
     {{ return(dict({
         'revenue': 'revenue',
         'margin': 'margin',
         'quantity': 'quantity',
         'revenue_with_margin': 'if(margin is null, null, revenue)',
-        'list_revenue': 'coalesce(list_revenue, ' ~ before_discounts | join(' + ') ~ ')'
+        'list_revenue': 'coalesce(list_revenue, ' ~ listed ~ ')' if is_in_use('order_items.list_price') else listed
     }, **discounts)) }}
 {% endmacro %}
 
 {% macro line_sums() -%}
-    count_if(is_counted)::bigint as line_count
+    count(*) as line_count
     {%- for name, amount in line_measures().items() %},
-    sum(if(is_counted, {{ amount }}, null))::decimal(18, 4) as {{ name }}
+    sum({{ amount }})::decimal(18, 4) as {{ name }}
     {%- endfor %}
 {%- endmacro %}
 

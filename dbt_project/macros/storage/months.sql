@@ -10,12 +10,15 @@
     ){% endfor -%})
 {%- endmacro %}
 
-{# Repeats a query over the months that this build replaces, and hands it the condition on their instants. Grouping a
-   few million lines at a time is quicker than grouping them all at once. #}
-{% macro over_due_months(instant) -%}
+{# Repeats a query over the months that this build replaces, and hands it the condition on their lines and a line's
+   month. Grouping a few million lines at a time is quicker than grouping them all at once. #}
+{% macro over_due_months() -%}
     {%- set shares = ask_footfall('due_months') if execute and model.resource_type != 'unit_test' else none -%}
     {%- for months in shares or [none] -%}
-        {{ ' union all ' if not loop.first }}{{ caller('true' if months is none else in_months(instant, months)) }}
+        {{ ' union all ' if not loop.first }}{{ caller(
+            'true' if months is none else in_months('ordered_at', months),
+            "date '" ~ months[0] ~ "'" if months and months | length == 1 else month_of('order_date')
+        ) }}
     {%- endfor -%}
 {%- endmacro %}
 

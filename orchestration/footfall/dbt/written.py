@@ -13,6 +13,7 @@ from footfall.ledger.database import Transaction
 from footfall.ledger.files import DataFile, StoredModel
 from footfall.ledger.pool import Work
 from footfall.storage import engine, sql, writer
+from footfall.storage.engine import Connection
 from footfall.storage.snapshot import PINNED
 from footfall.storage.worker import Worker
 
@@ -65,7 +66,7 @@ def _write(build: Build, worker: Worker, node: Node) -> list[DataFile]:
         if node.kind == BY_DAY:
             # Only a lease gives the right to replace a day.
             leased = set(build.scope.leases[Work.DAY])
-            days = write(f"select *, {sql.name(node.day_column)} as {writer.PART} {rows}")
+            days = write(f"select {_filled_columns(db, rows)}, {sql.name(node.day_column)} as {writer.PART} {rows}")
             written = [file for file in days if file.part in leased]
         elif node.kind == BY_MONTH:
             months = write(f"select *, pricing_month as {writer.PART} {rows}")
@@ -80,6 +81,13 @@ def _write(build: Build, worker: Worker, node: Node) -> list[DataFile]:
         else:
             written = write(rows)
     return writer.keep(worker, build.scope.target.area, written)
+
+
+def _filled_columns(db: Connection, rows: str) -> str:
+    """A column that a file lacks reads as null, so an empty one need not be written."""
+    counts = db.execute(f"select count(columns(*)) {rows}").fetchall()[0]
+    names = [name for name, _ in engine.layout_of(db, rows)]
+    return sql.names(name for name, count in zip(names, counts, strict=True) if count) or "*"
 
 
 def _describe(build: Build, node: Node) -> StoredModel:

@@ -1,7 +1,9 @@
 with customers as (
     select
         customer_id,
-        sum(if(pricing_month >= date_trunc('month', start_date) and pricing_month < end_date, line_count, 0)) as lines
+        sum(if(
+            _is_counted and pricing_month >= date_trunc('month', start_date) and pricing_month < end_date, line_count, 0
+        )) as lines
     from {int_customer_months}, {insights_window}
     group by customer_id
 )

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from footfall.dbt.graph import STAGES, Graph
 from footfall.dbt.project import Project, current_graph
 from footfall.dbt.scope import Scope
+from footfall.entities import ORDER_ITEMS, ORDERS
 from footfall.errors import LeaseLostError
 from footfall.ledger import files, pool, rounds, targets
 from footfall.ledger.database import Transaction
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 
 Progress = Callable[[Attempt], None]
 _POLL_SECONDS = 0.1
-LINES_AS_HEAVY_AS_AN_EVENT = 12
+LINES_AS_HEAVY_AS_AN_EVENT = 10
 
 
 @dataclass
@@ -88,17 +89,23 @@ class Drain:
     def _whole(self, graph: Graph, stage: Work) -> None:
         with self.workspace.ledger.read() as tx:
             is_waiting = any(item.worker_id or self._is_due(item, tx) for item in pool.items(tx, self.target, stage))
-        if is_waiting and stage == Work.INSIGHTS:
+        if is_waiting and stage == Work.INSIGHTS and self._has_sales():
             self.plan_insights()
             self.batches()
             self.finish_insights()
         elif is_waiting and graph.stored_by(stage):
-            self._create_day_tables(graph)
+            if stage != Work.INSIGHTS:
+                self._create_day_tables(graph)
             self._work(stage, [pool.ALL])
         elif is_waiting:
             with self.workspace.ledger.write() as tx:
                 graph.drop_vanished_models(tx, self.target)
                 pool.check_in(tx, self.target, stage, [pool.ALL], tx.revision)
+
+    def _has_sales(self) -> bool:
+        """Without any, the insights' empty tables are not worth a round of three builds."""
+        with self.workspace.ledger.read() as tx:
+            return not files.live(tx, files.COLLECTION).keys().isdisjoint((ORDER_ITEMS.name, ORDERS.name))
 
     def _is_left_to_a_rebuild(self) -> bool:
         with self.workspace.ledger.read() as tx:
@@ -174,7 +181,7 @@ class Drain:
             yield from DayWork(builder, scope).run()
         elif stage == Work.BATCH:
             yield from RoundWork(builder, scope).batches()
-        elif stage == Work.INSIGHTS:
+        elif step:
             yield RoundWork(builder, scope).plan() if step == Step.PLAN else RoundWork(builder, scope).finish()
         else:
             yield build_whole(builder, scope, stage)

@@ -12,7 +12,6 @@ from footfall.dbt.commit import under_lease
 from footfall.dbt.facts import obstacle_to_insights
 from footfall.dbt.graph import READ_BY
 from footfall.dbt.notes import Notes
-from footfall.dbt.outcome import Outcome
 from footfall.dbt.scope import Refresh, Scope
 from footfall.dbt.written import Written
 from footfall.errors import FootfallError, LeaseLostError
@@ -24,6 +23,7 @@ from footfall.processing import round_steps
 from footfall.processing.batch_plan import Batch, Customer, plan_batches
 from footfall.processing.builder import Builder
 from footfall.processing.report import Attempt
+from footfall.processing.whole_work import refusal_to_build_insights, with_consequence
 from footfall.storage import sql, writer
 from footfall.storage.snapshot import PINNED, Snapshot
 
@@ -49,8 +49,8 @@ class RoundWork:
             return self._batches_of(build)
 
     def plan(self) -> Attempt:
-        if error := obstacle_to_insights(self._workspace.settings, self._scope.collection):
-            return self._builder.give_back(Attempt(self._target, Work.INSIGHTS, [pool.ALL], Outcome(), {}, error, True))
+        if refusal := refusal_to_build_insights(self._builder, self._scope):
+            return refusal
         scope, stored = self._to_plan()
         attempt = self._whole(scope, Step.PLAN, partial(self._store_plan, stored=stored))
         return replace(attempt, is_draft=True)
@@ -72,7 +72,7 @@ class RoundWork:
                 yield replace(attempt, is_draft=True)
             elif attempt.is_blocking or failed == _FAILED_BATCHES_THAT_END_A_SEARCH:
                 rest = [*keys, *(key for each in waiting for key in each)]
-                yield self._builder.give_back(replace(_with_consequence(attempt), keys=rest))
+                yield self._builder.give_back(replace(with_consequence(attempt, Work.INSIGHTS), keys=rest))
                 return
             elif len(keys) > 1:
                 waiting += [keys[len(keys) // 2 :], keys[: len(keys) // 2]]
@@ -88,7 +88,7 @@ class RoundWork:
 
     def _whole(self, scope: Scope, step: Step, store: Callable[[Build], dict[str, int]]) -> Attempt:
         attempt = self._builder.attempt(scope, Work.INSIGHTS, round_steps.nodes_of(self._graph, step), store=store)
-        return self._builder.give_back(_with_consequence(attempt)) if attempt.error else attempt
+        return self._builder.give_back(with_consequence(attempt, Work.INSIGHTS)) if attempt.error else attempt
 
     def _to_plan(self) -> tuple[Scope, Months]:
         with self._workspace.ledger.read() as tx:
@@ -176,11 +176,3 @@ class RoundWork:
 
 def _is_drafted(table: str, draft: Snapshot) -> bool:
     return table in draft.models or table.startswith(PINNED)
-
-
-def _with_consequence(attempt: Attempt) -> Attempt:
-    if attempt.is_blocking:
-        return attempt
-    return replace(
-        attempt, error=f"The insights cannot be built, so the last ones are kept. {attempt.error}", is_blocking=True
-    )

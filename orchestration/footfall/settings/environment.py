@@ -9,6 +9,9 @@ TOKEN_VARIABLE = "FOOTFALL_TOKEN"
 BROKER_PASSWORD_VARIABLE = "FOOTFALL_BROKER_PASSWORD"
 WEBHOOK_SECRET_VARIABLE = "FOOTFALL_WEBHOOK_SECRET"
 
+_USUAL_MEMORY_MB, _LEAST_MEMORY_MB = 2400, 256
+_CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
+
 
 def workspace_root(given: Path | None = None, default: Path = Path("data")) -> Path:
     return (given or Path(os.environ.get(WORKSPACE_VARIABLE) or default)).expanduser().resolve()
@@ -33,3 +36,10 @@ def dagster_home() -> Path | None:
 def work_in(workspace: Path) -> None:
     """Have the Dagster definitions that this process loads be those of this workspace."""
     os.environ[WORKSPACE_VARIABLE] = str(workspace)
+
+
+def default_memory_limit() -> str:
+    """Half of a small machine or container, since Python, dbt and a second process need the rest."""
+    limits = [path.read_text().strip() for path in _CONTAINER_LIMITS if path.exists()]
+    available = min([os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"), *map(int, filter(str.isdigit, limits))])
+    return f"{max(_LEAST_MEMORY_MB, min(_USUAL_MEMORY_MB, available // 2 // 10**6))}MB"

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, model_validator
 
-from footfall.settings.environment import BROKER_PASSWORD_VARIABLE
+from footfall.settings.environment import BROKER_PASSWORD_VARIABLE, default_memory_limit
 from footfall.settings.section import EntityName, Name, Section, Share
 
 
@@ -75,9 +75,9 @@ class Export(Section):
 
 
 class Processing(Section):
-    memory_limit: str = Field("2GB", pattern=r"(?i)^\d+(\.\d+)? ?[MGT]i?B$")
+    memory_limit: str = Field(default_factory=default_memory_limit, pattern=r"(?i)^\d+(\.\d+)? ?[MGT]i?B$")
     threads: int | None = Field(None, ge=1)
-    cursor_rows: int = Field(2_000_000, ge=1)
+    cursor_rows: int = Field(2_500_000, ge=1)
     lease_seconds: float = Field(120, gt=0)
     max_attempts: int = Field(5, ge=1)
     retry_seconds: float = Field(30, ge=0)

@@ -40,5 +40,5 @@ select
     {{ line_measures() | join(', ') }}
 from {{ ref('int_customer_months') }}
 where
-    line_count > 0 and customer_id is not null
+    _is_counted and customer_id is not null
     and pricing_month not in (select cuts.pricing_month from cuts)

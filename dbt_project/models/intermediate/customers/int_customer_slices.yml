@@ -21,9 +21,10 @@ unit_tests:
       - input: ref('int_customer_months')
         format: csv
         rows: |
-          customer_id,pricing_month,line_count,revenue
-          a,2024-04-01,1,1
-          a,2024-05-01,2,110
+          customer_id,pricing_month,_is_counted,revenue
+          a,2024-04-01,true,1
+          a,2024-04-01,false,5
+          a,2024-05-01,true,110
     expect:
       format: csv
       rows: |

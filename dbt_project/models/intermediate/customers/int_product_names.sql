@@ -1,9 +1,9 @@
 {{ config(materialized='by_month', schema='internal', tags=['footfall_insights']) }}
 
-{% call(is_due) over_due_months('ordered_at') %}
+{% call(is_due, month) over_due_months() %}
     select
         product_id,
-        {{ month_of('order_date') }} as pricing_month,
+        {{ month }} as pricing_month,
         product_name,
         max(ordered_at) as latest_at
     from {{ ref('fct_order_items') }}

@@ -1,7 +1,7 @@
 {{ config(materialized='by_month', schema='internal', tags=['footfall_insights']) }}
 
 with days as (
-    {% call(is_due) over_due_months('ordered_at') %}
+    {% call(is_due, month) over_due_months() %}
         select
             order_date,
             left_out_reason,

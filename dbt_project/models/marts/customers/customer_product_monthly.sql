@@ -1,10 +1,10 @@
 {{ config(materialized='by_batch', tags=['footfall_insights']) }}
 
-{% call(is_due) over_due_months('ordered_at') %}
+{% call(is_due, month) over_due_months() %}
     select
         customer_id,
         product_id,
-        {{ month_of('order_date') }} as pricing_month,
+        {{ month }} as pricing_month,
         sum(revenue)::decimal(18, 4) as revenue,
         sum(margin)::decimal(18, 4) as margin,
         sum(quantity)::decimal(18, 4) as quantity,
