@@ -62,7 +62,7 @@ def _write(build: Build, worker: Worker, node: Node) -> list[DataFile]:
         return []
     rows = _rows_of(build, node)
     with build.db.cursor() as db:
-        write = partial(writer.write_scratch, db, worker, node.name, options=writer.WRITTEN_OFTEN)
+        write = partial(writer.write_scratch, db, worker, node.name, options=writer.FEW_DICTIONARIES)
         if node.kind == BY_DAY:
             # Only a lease gives the right to replace a day.
             leased = set(build.scope.leases[Work.DAY])

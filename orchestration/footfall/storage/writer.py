@@ -16,14 +16,16 @@ from footfall.storage.worker import Worker
 
 PART = "_part"
 """A query with a column of this name is split into files by its value. Null stands for the whole table."""
-READ_OFTEN = "parquet_version v2"
-WRITTEN_OFTEN = "parquet_version v2, dictionary_size_limit 6144, write_bloom_filter false"
+DICTIONARIES = "parquet_version v2"
+FEW_DICTIONARIES = "parquet_version v2, dictionary_size_limit 6144, write_bloom_filter false"
 """A dictionary of nearly unique values takes long to make, and is then thrown away."""
-PORTABLE = WRITTEN_OFTEN.replace("v2", "v1")
+PORTABLE = FEW_DICTIONARIES.replace("v2", "v1")
 _NULL_PARTS = ("NULL", "__HIVE_DEFAULT_PARTITION__")
 
 
-def write_scratch(db: Connection, worker: Worker, table: str, query: str, options: str = READ_OFTEN) -> list[DataFile]:
+def write_scratch(
+    db: Connection, worker: Worker, table: str, query: str, options: str = DICTIONARIES
+) -> list[DataFile]:
     """Write files in the worker's scratch folder. No rows means no file."""
     found = engine.layout_of(db, query)
     # Parquet has no 128-bit integer, and DuckDB would round it to a double.

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from footfall.entities import REJECTS, ROW_ID, Entity
+from footfall.entities import EVENTS, REJECTS, ROW_ID, Entity
 from footfall.ingest.merging.identity import Identity
 from footfall.ingest.reading.raw import DELIVERY, count_by_delivery
 from footfall.ingest.screening import screened_rejects
@@ -112,11 +112,12 @@ class Merge:
         part = self._identity.part
         route = f"if({PROBLEM} is not null, date '{_REJECTED}', if({is_contested}, date '{_CONTESTED}', {part}))"
         columns = sql.names(name for name, _ in group.layout)
-        written = []
+        # An event's ids are nearly unique within a file, and a line's customer and product are not.
+        written, options = [], writer.FEW_DICTIONARIES if self._entity is EVENTS else writer.DICTIONARIES
         for rows in group.slices:
             widened = f"select {conform(group.layout, self._layout)}, {PROBLEM} from ({rows})"
             routed = f"select {columns}, {route} as {writer.PART} from ({widened})"
-            written += writer.write_scratch(self._db, self._edit.worker, self._entity.name, routed)
+            written += writer.write_scratch(self._db, self._edit.worker, self._entity.name, routed, options)
         if any(file.part == _REJECTED for file in written):
             self._tally.rejected.update(keep_rejects(self._edit, group.rejects_query))
         ordinary = [file for file in written if file.part not in (_REJECTED, _CONTESTED)]

@@ -15,7 +15,8 @@ from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.limits import MAX_LINE_BYTES, MAX_TITLE_ROWS
 from footfall.ingest.reading.content import Content
 from footfall.ingest.reading.header import find_header, likeness
-from footfall.ingest.reading.raw import TextTable, row_id
+from footfall.ingest.reading.raw import row_id
+from footfall.ingest.reading.text_table import TextTable
 
 _DELIMITERS = ",;\t|"
 csv.field_size_limit(MAX_LINE_BYTES)

@@ -21,14 +21,14 @@ from footfall.ingest.reading.raw import (
     FAULTY_LINE,
     KEYS,
     RawTable,
-    TextTable,
     distinct_headings,
     row_id,
-    slices_of,
 )
-from footfall.storage import sql
+from footfall.ingest.reading.text_table import TextTable
+from footfall.storage import engine, sql
 
 RECORD = "record"
+_BATCH_ROWS = 100_000
 _WHOLE_LINES = Dialect("\x01", (RECORD,), lines_before_data=0, is_quoted=False)
 
 
@@ -70,9 +70,10 @@ def _is_record(line: str) -> bool:
 def refuse_deep_nesting(records: TextTable) -> dict[int, str]:
     """Takes the files that are nested too deeply out of the table, and returns the reason for each."""
     shallow_enough = r"(?:\[" * MAX_NESTING + r"\])*" * MAX_NESTING
-    query = sql.script(__package__, "json_nesting.sql", records=records.name, limit=MAX_NESTING, pattern=shallow_enough)
+    query = sql.script(__package__, "json_nesting.sql", records=records.rows, limit=MAX_NESTING, pattern=shallow_enough)
     lines = dict(records.db.execute(query).fetchall())
     if lines:
+        records.make_changeable()
         records.db.execute(f"delete from {records.name} where {DELIVERY} in {list(lines)}")
         records.deliveries = [delivery for delivery in records.deliveries if delivery not in lines]
     return {
@@ -84,6 +85,7 @@ def refuse_deep_nesting(records: TextTable) -> dict[int, str]:
 def open_envelopes(records: TextTable, key: str) -> dict[int, str]:
     """Where records come as a list under a key, puts them in its place. Returns a note on each file that lacks some."""
     db = records.db
+    records.make_changeable()
     db.execute(sql.script(__package__, "json_envelopes.sql", records=records.name, key=sql.text(pointer_to(key))))
     return {
         delivery: f"holds {held:,} of the {announced:,} records that its @odata.count gives. Load the other pages too."
@@ -95,16 +97,15 @@ def pointer_to(key: str) -> str:
     return "/" + key.replace("~", "~0").replace("/", "~1")
 
 
-def split_into_columns(records: TextTable) -> tuple[list[RawTable], dict[int, str]]:
+def split_into_columns(records: TextTable, notes_keys: bool) -> tuple[list[RawTable], dict[int, str]]:
     """A raw table for each set of keys that the files use, and the reasons for refusing any file."""
     db = records.db
-    key_lists = db.execute(
-        f"select distinct {DELIVERY}, try(json_keys({RECORD})) from {records.name} where {RECORD} <> ''"
-    ).fetchall()
+    lines = f"from {records.rows} where {RECORD} <> ''"
     keys_by_delivery: dict[int, set[str]] = {delivery: set() for delivery in records.deliveries}
-    for delivery, keys in key_lists:
-        keys_by_delivery.get(delivery, set()).update(keys or ())
-    holds_lines = {delivery for delivery, _ in key_lists}
+    for delivery, key in db.execute(f"select distinct {DELIVERY}, unnest(try(json_keys({RECORD}))) {lines}").fetchall():
+        keys_by_delivery.get(delivery, set()).add(key)
+    # Of a file without a key, it matters whether it is empty.
+    holds_lines = [] if all(keys_by_delivery.values()) else engine.values_of(db, f"select distinct {DELIVERY} {lines}")
     refusals = {}
     deliveries_by_keys: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for delivery, keys in keys_by_delivery.items():
@@ -114,27 +115,26 @@ def split_into_columns(records: TextTable) -> tuple[list[RawTable], dict[int, st
             deliveries_by_keys[tuple(sorted(keys))].append(delivery)
         elif delivery in holds_lines:
             refusals[delivery] = "holds no valid JSON object."
-    return [_columns_of(records, keys, found) for keys, found in deliveries_by_keys.items()], refusals
+    return [_columns_of(records, keys, found, notes_keys) for keys, found in deliveries_by_keys.items()], refusals
 
 
-def _columns_of(records: TextTable, keys: tuple[str, ...], deliveries: list[int]) -> RawTable:
+def _columns_of(records: TextTable, keys: tuple[str, ...], deliveries: list[int], notes_keys: bool) -> RawTable:
     headings, repeated = distinct_headings(keys)
-    name = f"{records.name}_{deliveries[0]}"
-    records.db.execute(
-        sql.script(
+    table = TextTable(records.db, f"{records.name}_{deliveries[0]}", [KEYS, *headings], records.scratch)
+    for rows in records.slices(f"{DELIVERY} in {deliveries}"):
+        query = sql.script(
             __package__,
             "json_columns.sql",
-            name=name,
-            records=records.name,
-            deliveries=f"{DELIVERY} in {deliveries}",
+            records=rows,
+            notes_keys=notes_keys,
             pointers=sql.texts(map(pointer_to, keys)),
             columns=", ".join(f"_cells[{n}] as {sql.name(heading)}" for n, heading in enumerate(headings, 1)),
             fault=FAULT,
             faulty_line=FAULTY_LINE,
             keys=KEYS,
         )
-    )
+        for batch in records.db.sql(query).to_arrow_table(_BATCH_ROWS).to_batches():
+            table.add(batch.columns)
+    table.flush()
     types = dict.fromkeys(headings, "VARCHAR")
-    return RawTable(
-        f"from {name}", slices_of(records.db, name), types, deliveries, has_keys=True, repeated_headings=repeated
-    )
+    return RawTable(f"from {table.rows}", table.slices(), types, deliveries, has_keys=True, repeated_headings=repeated)

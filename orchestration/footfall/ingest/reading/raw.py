@@ -1,9 +1,7 @@
 """Raw tables: rows as the files hold them. Files that were read alike share one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-
-import pyarrow as pa
+from dataclasses import dataclass
 
 from footfall.entities import LINE_BITS, ROW_ID
 from footfall.ingest.inputs import RefusedFileError
@@ -17,7 +15,6 @@ KEYS = "_keys"  # in JSON, the keys that this record has; * if it states every c
 DELIVERY = f"({ROW_ID} >> {LINE_BITS})"
 BOOKKEEPING = (ROW_ID, FAULT, FAULTY_LINE, KEYS)
 SLICE_ROWS = 2_000_000
-_BUFFER_BYTES = 64 << 20
 
 
 @dataclass(frozen=True)
@@ -60,47 +57,3 @@ def distinct_headings(cells: Sequence[str]) -> tuple[list[str], frozenset[str]]:
         taken.add(heading.lower())
         headings.append(heading)
     return headings, frozenset(repeated)
-
-
-@dataclass
-class TextTable:
-    """Gathers Arrow batches into a DuckDB table, many small files to one insert."""
-
-    db: Connection
-    name: str
-    headings: Sequence[str]
-    deliveries: list[int] = field(default_factory=list)
-    _buffer: list[pa.RecordBatch] = field(default_factory=list)
-    _buffered_bytes: int = 0
-
-    def __post_init__(self) -> None:
-        columns = [(ROW_ID, pa.int64()), *((name, pa.string()) for name in (FAULT, FAULTY_LINE, *self.headings))]
-        self._schema = pa.schema(columns)
-        self.db.from_arrow(self._schema.empty_table()).create(self.name)
-
-    def add_rows(self, row_ids: pa.Array, columns: Sequence[pa.Array]) -> None:
-        no_fault = pa.nulls(len(row_ids), pa.string())
-        self._add([row_ids, no_fault, no_fault, *columns])
-
-    def add_cells(self, row_ids: Sequence[int], rows: Sequence[Sequence[str | None]]) -> None:
-        if rows:
-            columns = [pa.array(column, pa.string()) for column in zip(*rows, strict=True)]
-            self.add_rows(pa.array(row_ids, pa.int64()), columns)
-
-    def add_faults(self, faults: Sequence[tuple[int, str, str]]) -> None:
-        """Each is a row id, the reason, and the line as it stands."""
-        if faults:
-            no_cells = [pa.nulls(len(faults), pa.string())] * len(self.headings)
-            self._add([*(pa.array(column) for column in zip(*faults, strict=True)), *no_cells])
-
-    def flush(self) -> None:
-        if self._buffer:
-            self.db.from_arrow(pa.Table.from_batches(self._buffer)).insert_into(self.name)
-        self._buffer, self._buffered_bytes = [], 0
-
-    def _add(self, columns: Sequence[pa.Array]) -> None:
-        batch = pa.RecordBatch.from_arrays(list(columns), schema=self._schema)
-        self._buffer.append(batch)
-        self._buffered_bytes += batch.nbytes
-        if self._buffered_bytes > _BUFFER_BYTES:
-            self.flush()

@@ -6,12 +6,14 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from footfall.entities import EVENTS
 from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.reading import json_records, parquet
 from footfall.ingest.reading.content import Content, Format, examine
 from footfall.ingest.reading.delimited import Dialect, find_dialect, read_delimited
 from footfall.ingest.reading.header import likeness
-from footfall.ingest.reading.raw import DELIVERY, RawTable, TextTable, distinct_headings, row_id, slices_of
+from footfall.ingest.reading.raw import DELIVERY, RawTable, distinct_headings, row_id
+from footfall.ingest.reading.text_table import TextTable
 from footfall.ingest.reading.workbook import read_sheet
 from footfall.ledger.files import Layout
 from footfall.settings.sources import Source
@@ -43,6 +45,7 @@ class Reader:
         self._scratch = scratch
         self._text_tables: dict[tuple[tuple[str, ...], str | None], TextTable] = {}
         self._parquet_files: dict[Layout, dict[int, Path]] = defaultdict(dict)
+        self._dialects: dict[str, Dialect] = {}
         self._records: TextTable | None = None
 
     def read(self, paths: Mapping[int, Path]) -> tuple[list[RawTable], dict[int, str]]:
@@ -62,15 +65,17 @@ class Reader:
             table.flush()
             types, repeated = dict.fromkeys(table.headings, "VARCHAR"), distinct_headings(header)[1]
             is_accepted = f"{DELIVERY} not in {list(refusals)}" if refusals else "true"
-            query, slices = f"from {table.name} where {is_accepted}", slices_of(self._db, table.name, is_accepted)
+            query, slices = f"from {table.rows} where {is_accepted}", table.slices(is_accepted)
             tables.append(RawTable(query, slices, types, table.deliveries, usual_decimal, repeated_headings=repeated))
         if self._records:
             self._records.flush()
             refusals |= json_records.refuse_deep_nesting(self._records)
             for key in self._framing.envelopes:
                 self.notes |= json_records.open_envelopes(self._records, key)
-            json_tables, json_refusals = json_records.split_into_columns(self._records)
-            self._db.execute(f"drop table {self._records.name}")
+            # No event replaces another column by column, so which keys each has is of no interest.
+            notes_keys = bool(self._source.format) or self._source.entity != EVENTS.name
+            json_tables, json_refusals = json_records.split_into_columns(self._records, notes_keys)
+            self._records.drop()
             tables, refusals = tables + json_tables, refusals | json_refusals
         return [table for table in tables if table.deliveries], refusals
 
@@ -79,7 +84,9 @@ class Reader:
             self._parquet_files[parquet.layout_of(self._db, content.path)][delivery] = content.path
             return
         if content.format is Format.JSON:
-            table = self._records = self._records or TextTable(self._db, "raw_records", [json_records.RECORD])
+            table = self._records = self._records or TextTable(
+                self._db, "raw_records", [json_records.RECORD], self._scratch
+            )
             json_records.read_records(content, delivery, table, self._scratch)
         elif content.format is Format.WORKBOOK:
             header, header_line, rows = read_sheet(content.path, self._source.sheet, self._wanted)
@@ -97,10 +104,19 @@ class Reader:
         header, first_cells = self._framing.unwritten_header, content.head.lstrip("\r\n").partition("\n")[0].split("\t")
         if len(first_cells) == len(header) and likeness(first_cells, self._wanted)[0] < _HEADINGS_OF_A_HEADER:
             return Dialect("\t", header, lines_before_data=0, is_quoted=False)
-        return find_dialect(content, self._source.delimiter, self._wanted)
+        first_line = content.head.partition("\n")[0]
+        if first_line in self._dialects:
+            return self._dialects[first_line]
+        dialect = find_dialect(content, self._source.delimiter, self._wanted)
+        if dialect.lines_before_data == 1 and likeness(dialect.header, self._wanted)[0] > 1:
+            # Thousands of files can share a header, and finding one takes longer than reading a small file.
+            self._dialects[first_line] = dialect
+        return dialect
 
     def _text_table(self, header: tuple[str, ...], usual_decimal: str | None) -> TextTable:
         if (header, usual_decimal) not in self._text_tables:
             name = f"raw_text_{len(self._text_tables)}"
-            self._text_tables[header, usual_decimal] = TextTable(self._db, name, distinct_headings(header)[0])
+            self._text_tables[header, usual_decimal] = TextTable(
+                self._db, name, distinct_headings(header)[0], self._scratch
+            )
         return self._text_tables[header, usual_decimal]

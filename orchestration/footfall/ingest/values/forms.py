@@ -16,6 +16,8 @@ from footfall.storage.engine import Connection
 
 _CURRENCY_SIGN = r"[A-Z]{0,2}\p{Sc}|^[A-Z]{3}|[A-Z]{3}$|kr\.?|zł|Kč|Fr\."
 
+_IS_NO_PLAIN_INTEGER = r"if(strlen(cell) < 2, false, not regexp_full_match(cell, '-?\d*'))"
+
 # Each query gives, for each file, an example of every kind of evidence that a column holds.
 _NUMBER_EVIDENCE = """
     min(cell) filter (fits_point(bare) and not fits_point(swap_marks(bare))) as for_point,
@@ -66,7 +68,7 @@ def decide_forms(db: Connection, raw: RawTable, cells: Mapping[str, Cell], sourc
     for column, cell in cells.items():
         kind = entity.kind_of(column)
         if cell.is_text and kind.is_number:
-            _gather(db, raw, cell, r"not regexp_full_match(cell, '-?\d*')", _NUMBER_EVIDENCE, column, numbers)
+            _gather(db, raw, cell, _IS_NO_PLAIN_INTEGER, _NUMBER_EVIDENCE, column, numbers)
         elif cell.is_text and kind.is_time and not source.date_format:
             _gather(db, raw, cell, "cell not like '____-__-__%'", _DATE_EVIDENCE, column, dates)
         elif cell.is_text and kind is Kind.ID:

@@ -3,11 +3,12 @@
 
 -- Plain comparisons, which DuckDB makes once for each distinct value, spare nearly all cells the trim.
 create macro tidy(cell) as
-    if(
-        cell < '!' or ends_with(cell, ' ') or ends_with(cell, e'\t') or ends_with(cell, e'\n') or contains(cell, chr(160)),
-        nullif(trim(cell, e' \t\r\n' || chr(160)), ''),
-        cell
-    );
+    case
+        when cell = '' then null
+        when cell < '!' or ends_with(cell, ' ') or ends_with(cell, e'\t') or ends_with(cell, e'\n') or contains(cell, chr(160))
+            then nullif(trim(cell, e' \t\r\n' || chr(160)), '')
+        else cell
+    end;
 
 -- Numbers ---------------------------------------------------------------------------------------------
 
