@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 UV := .tools/bin/uv
 
-.PHONY: install demo test lint dbt-test pytest bench
+.PHONY: install demo test lint dbt-test wheel pytest bench
 
 install: .venv/.installed
 
@@ -17,7 +17,9 @@ $(UV):
 demo: install
 	.venv/bin/footfall demo
 
-test: lint dbt-test pytest
+test: install
+	$(MAKE) --jobs 2 --output-sync lint dbt-test wheel
+	$(MAKE) pytest
 
 # A workspace that does not exist is read as an empty one, and is not created.
 lint: export FOOTFALL_WORKSPACE = $(CURDIR)/dbt_project/target/no-workspace
@@ -33,10 +35,15 @@ dbt-test: export FOOTFALL_WORKSPACE = $(CURDIR)/dbt_project/target/samples
 dbt-test: install
 	rm -rf "$$FOOTFALL_WORKSPACE"
 	for entity in events order_items contacts; do $(BIN)/footfall ingest $$entity data/samples/$$entity.csv || exit 1; done
-	cd dbt_project && $(BIN)/dbt build --quiet
+	cd dbt_project && $(BIN)/dbt build --quiet --target-path target/samples-build
+
+# The wheel, unpacked away from the checkout, has to work and to write nothing beside itself.
+wheel: install
+	$(UV) build --quiet --wheel --clear --out-dir dist
+	$(BIN)/python tests/check_wheel.py dist/*.whl
 
 pytest: install
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 bench: install
-	$(BIN)/python benchmarks/bench.py $(ARGS)
+	PYTHONPATH=tests $(BIN)/python benchmarks/bench.py $(ARGS)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import batch_jobs
 import live_work
+import many_workers
 from harness import Bench
 
 BENCHMARKS = {
@@ -20,6 +21,7 @@ BENCHMARKS = {
         batch_jobs.export,
         batch_jobs.export_long,
         batch_jobs.demo,
+        many_workers.cluster,
         live_work.live,
         live_work.soak,
         live_work.crashes,

@@ -2,7 +2,6 @@
 
 import statistics
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +10,9 @@ from pathlib import Path
 import duckdb
 
 from batch_jobs import EVENTS
+from crashes import crash_repeatedly
 from harness import BIN, LAST_DAY, Bench, Timing, report
+from helpers import Shop
 
 _SEEN = f"""select coalesce(sum(visits), 0) from traffic_daily
     where session_date = '{LAST_DAY}' and dimension = 'campaign' and dimension_key = ?"""
@@ -79,9 +80,5 @@ def soak(bench: Bench) -> None:
 
 
 def crashes(bench: Bench) -> None:
-    sys.path.append(str(Path(__file__).parents[1] / "tests"))
-    from crashes import crash_repeatedly
-    from helpers import Shop
-
     with Shop(bench.fresh("crashes") / "workspace") as shop:
         print("Every kill was followed by the totals of a clean build:", dict(crash_repeatedly(shop, 50, bench.seed)))

@@ -5,4 +5,6 @@ with periods as (
     where period = 'L12M' and (is_active or revenue_year_before <> 0)
 )
 
-{{ differing_totals(ref('customer_periods'), ref('customer_revenue_bridge'), 'periods', ['revenue', 'revenue_year_before']) }}
+{{ differing_totals(
+    ref('customer_periods'), ref('customer_revenue_bridge'), 'periods', ['revenue', 'revenue_year_before']
+) }}

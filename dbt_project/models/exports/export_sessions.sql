@@ -14,7 +14,8 @@ select
     sessions.session_date as meta_created_at_date,
     {{ text(setting('export.client_key')) }} as meta_client_key,
     map(
-        ['cartType', 'numSearches', 'language'], [upper(sessions.cart_type), sessions.searches::varchar, sessions.language]
+        ['cartType', 'numSearches', 'language'],
+        [upper(sessions.cart_type), sessions.searches::varchar, sessions.language]
     ) as bxt,
     {{ sent_map('events', 'sessions') }} as ext,
     {{ client_channel('sessions.device') }} as core_channel,

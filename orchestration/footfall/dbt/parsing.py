@@ -10,6 +10,7 @@ from pathlib import Path
 import yaml
 from dbt.cli.main import dbtRunner
 from dbt.contracts.graph.manifest import Manifest
+from dbt_common.behavior_flags import BehaviorFlagRendered
 from filelock import FileLock
 
 from footfall.dbt.graph import Graph, digest, outline
@@ -20,6 +21,9 @@ from footfall.storage.writer import flush
 _CORE_MODELS = {"fct_sessions", "traffic_daily", "paths_daily", "fct_order_items", "customer_insights"}
 _PARSERS = ("dbt-core", "dbt-duckdb", "footfall")
 _QUIET = ["--no-send-anonymous-usage-stats", "--log-level", "none", "--log-level-file", "none", "--no-write-json"]
+
+# To word a warning, each invocation walks the stack. In a spawned process that means searching every module.
+setattr(BehaviorFlagRendered, "_default_source", staticmethod(lambda: "dbt"))  # noqa: B010
 
 
 @dataclass(frozen=True)

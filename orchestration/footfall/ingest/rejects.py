@@ -27,7 +27,7 @@ def list_rejects(workspace: Workspace, limit: int | None = None, delivery_id: in
     chosen = f"{ROW_ID} >> {LINE_BITS} = {delivery_id}" if delivery_id else "true"
     order = f"{ROW_ID} >> {LINE_BITS} desc, {ROW_ID}"
     query = f"select {ROW_ID}, reason, content from ({rows}) where {chosen} order by {order} limit ?"
-    with engine.connect(workspace.settings.processing, workspace.scratch / "queries") as db:
+    with engine.connect(workspace.settings.processing, workspace.scratch) as db:
         db.execute(query, [limit])
         while batch := db.fetchmany(10_000):
             for row_id, reason, content in batch:

@@ -1,5 +1,6 @@
 """DuckDB as Footfall uses it: in memory, offline, in UTC, and spilling to a worker's scratch folder."""
 
+import uuid
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ def options(processing: Processing, scratch: Path) -> dict[str, Any]:
         **OFFLINE,
         **threads,
         "memory_limit": processing.memory_limit,
-        "temp_directory": str(scratch / "spill"),
+        "temp_directory": str(scratch / f"spill-{uuid.uuid4().hex}"),
         "preserve_insertion_order": False,
     }
 

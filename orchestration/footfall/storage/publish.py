@@ -56,7 +56,8 @@ def open_reports(workspace: Workspace) -> Connection:
     """The published reports, read-only, with times shown in the reporting zone."""
     if not workspace.reporting.exists():
         raise FootfallError(f"Nothing is published in {workspace.root} yet. Load data and run `footfall run`.")
-    db = duckdb.connect(config=engine.OFFLINE | {"temp_directory": str(workspace.scratch / "queries")})
+    options = engine.options(workspace.settings.processing, workspace.scratch)
+    db = duckdb.connect(config=options | {"preserve_insertion_order": True})
     db.execute(f"attach {sql.text(workspace.reporting.resolve())} as reporting (read_only); use reporting")
     db.execute(f"set TimeZone = {sql.text(workspace.settings.timezone)}; set enable_progress_bar = false")
     return db

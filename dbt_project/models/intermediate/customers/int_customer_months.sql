@@ -5,9 +5,9 @@
     select
         customer_id,
         {{ month }} as pricing_month,
-        {%- for name, _, on_lines in customer_attributes() if on_lines %}
+        {% for name, _, on_lines in customer_attributes() if on_lines %}  -- noqa: LT02
             {{ on_lines }} as {{ name }},
-        {%- endfor %}
+        {% endfor %}
         is_counted as _is_counted,
         min(ordered_at) as _earliest_at,
         max(ordered_at) as _latest_at,

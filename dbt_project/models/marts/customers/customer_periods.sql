@@ -19,11 +19,11 @@ memberships as (
 totals as (
     select
         slices.customer_id,
-        memberships.period,
         {%- for measure in ['revenue', 'margin', 'quantity'] %}
             sum(if(memberships.is_now, slices.{{ measure }}, null)) as {{ measure }},
             sum(if(memberships.is_now, null, slices.{{ measure }})) as {{ measure }}_year_before,
         {%- endfor %}
+        memberships.period
     from slices
     inner join memberships on slices.slice_date = memberships.slice_date
     group by all

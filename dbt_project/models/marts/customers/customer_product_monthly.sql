@@ -10,8 +10,7 @@
         sum(quantity)::decimal(18, 4) as quantity,
         count(*) as line_count,
         sum(if(margin is null, null, revenue))::decimal(18, 4) as revenue_with_margin
-    from {{ ref('fct_order_items') }}
-    {{ join_batches('customer_id') }}
+    from {{ ref('fct_order_items') }} {{ join_batches('customer_id') }}
     where
         is_counted
         and {{ is_due }}

@@ -18,7 +18,9 @@ with sales as (
     from {{ ref('fct_order_items') }}
     where
         is_counted
-        and ordered_at >= (select {{ local_midnight('start_date - interval 12 month') }} from {{ ref('insights_window') }})
+        and ordered_at >= (
+            select {{ local_midnight('start_date - interval 12 month') }} from {{ ref('insights_window') }}
+        )
         and ordered_at < (select {{ local_midnight('start_date') }} from {{ ref('insights_window') }})
 ),
 
