@@ -10,7 +10,7 @@
         ).split(),
         'order_items': (
             'source order_date status_class contact_lookup is_counted left_out_reason list_revenue discounts'
-            ~ ' source_currency source_revenue'
+            ~ ' source_currency source_revenue slice_date pricing_month'
         ).split()
     }.get(entity, []) -%}
     {%- set columns = [] -%}

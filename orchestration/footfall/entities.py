@@ -43,9 +43,14 @@ LINE_BITS = 32
 SOURCE = "_source"
 SENT = "_sent"  # the columns that the row was sent with, as ",a,b,"
 ALL_SENT = ",*,"  # for a row that takes the place of an earlier one in every column
-LINEAGE = {ROW_ID: "BIGINT", SOURCE: "VARCHAR", SENT: "VARCHAR"}
+ERASED_AS = "_erased_as"  # keeps a line that has lost its buyer apart from an equal one of somebody else
+LINEAGE = {ROW_ID: "BIGINT", ERASED_AS: "VARCHAR", SOURCE: "VARCHAR", SENT: "VARCHAR"}
 
-DISCOUNT = re.compile(r"discount_.+|.+_discount")
+DISCOUNT = re.compile(
+    r"(?!(.*_)?(pct|percent|percentage|rate|code|id|type|card|number|has|is)(_|$))"
+    r"(discount_.+|.+_discount)"
+)
+"""The names of the columns that hold amounts of discount."""
 
 
 @dataclass(frozen=True)

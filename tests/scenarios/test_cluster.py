@@ -20,7 +20,14 @@ SETTINGS = '[insights]\nbatch_by = "customer_id"\nbatch_rows = 4\n[processing]\n
 
 
 def test_workers_share_the_work_and_outlive_a_kill_a_pause_and_a_restart(shop, ledger_url, postgres):
-    shop.ingest("events", [view(f"2024-01-{3 * n + 1:02} 10:0{k}", f"v{k}", type="search", name="Hose") for n in range(4) for k in range(3)])
+    shop.ingest(
+        "events",
+        [
+            view(f"2024-01-{3 * n + 1:02} 10:0{k}", f"v{k}", type="search", name="Hose")
+            for n in range(4)
+            for k in range(3)
+        ],
+    )
     sales = [
         {"ordered_at": f"2024-0{k + 1}-01", "customer_id": f"c{n}", "revenue": n + k}
         for n in range(24)

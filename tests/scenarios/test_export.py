@@ -141,3 +141,18 @@ def test_s3_carries_days_by_copy_and_shows_no_marker_over_a_partial_folder(shop,
     shop("export", "copy", f"{bucket.url}/2024-01-20", tmp_path / "copy")
     shop("export", "verify", tmp_path / "copy")
     assert polars.read_parquet(tmp_path / "copy/2024-01-20/events").height == 4
+
+
+def test_an_export_follows_a_change_of_zone_and_takes_nothing_from_another_workspace(shop, tmp_path):
+    other = shop.beside("other")
+    for each, page in ((other, "/other"), (shop, "/ours")):
+        each.ingest("events", [view("2024-01-02 02:00", page=page)])
+        _, query = exported(each, "2024-01-10", tmp_path / "lake")
+        assert query("select core_page from events") == [(page,)]
+    shop.configure('timezone = "America/New_York"')
+    _, query = exported(shop, "2024-01-10", tmp_path / "lake")
+    assert query("select meta_created_at_date from events") == [("2024-01-01",)]
+
+    (theirs := tmp_path / "lake/2024-01-11").mkdir()
+    (theirs / "_SUCCESS").touch()
+    assert "is no export of Footfall's" in shop("export", "--date", "2024-01-11", "--to", tmp_path / "lake", code=1).err

@@ -164,3 +164,32 @@ def test_dagster_erases_a_person_from_its_own_records_too(shop, tmp_path):
     assert shop.pool() == []
     (receipt,) = (shop.root / "receipts").iterdir()
     assert json.loads(receipt.read_text())["erased"]["events"] == 5
+
+
+def test_other_people_keep_what_is_theirs(shop, tmp_path):
+    shop.configure('[insights]\nexclude = { kind = ["deposit"] }\n[export]\npersonal_fields = "omit"')
+    shop.ingest(
+        "contacts", "contact_id,email,referrer\n2,planted@example.com,\n3,bob@example.com,planted@example.com\n"
+    )
+    hers, anonymous = "2024-01-01,2,10,\n2024-01-01,2,50,deposit\n", "2024-01-01,,10,\n"
+    for lines in (hers, anonymous, "never,3,2,\n"):
+        shop.ingest("order_items", f"ordered_at,customer_id,revenue,kind\n{lines}", code=None)
+    shop.ingest("events", [view("2024-01-01 10:00", "d", contact_id="2"), view("2024-01-01 15:00", "d")])
+    shop("export", "--date", "2024-01-02", "--to", tmp_path / "partner")
+    shop.configure('[insights]\nexclude = { kind = ["deposit"] }')
+    shop("forget", "2")
+    assert traces(shop.root, tmp_path / "partner") == set()
+    assert pyarrow.parquet.read_table(tmp_path / "partner/2024-01-02/guests")["bxt"].to_pylist() == [[]]
+    assert "never" in shop("rejects").out
+
+    shop.ingest("order_items", f"ordered_at,customer_id,revenue,kind\n{hers}\n")
+    shop.ingest(
+        "events",
+        [view("2024-01-01 15:00", "d"), view("2024-01-03 10:00", "d"), view("2024-01-03 10:01", "d", contact_id="3")],
+    )
+    shop.ingest("order_items", "order_id,ordered_at,customer_name,revenue\nlater,2024-01-01,Planted Name,100\n")
+    shop.ingest("orders", "order_id,ordered_at,customer_id\nlater,2024-01-01,2\n")
+    shop("run")
+    assert traces(shop.root) == set()
+    assert shop.rows("select contact_id, events from fct_sessions") == [("3", 2)]
+    assert shop.rows("select customer_id, revenue from customer_product_monthly") == [(None, 120)]

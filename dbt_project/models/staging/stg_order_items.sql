@@ -36,7 +36,7 @@ select
     lines.customer_group,
     lines.product_id,
     lines.product_name,
-    coalesce(lines.quantity, 1) as quantity,
+    coalesce(lines.quantity, if(coalesce(lines.revenue, lines.unit_price) < 0, -1, 1)) as quantity,
     coalesce(lines.revenue, {{ times('lines.unit_price', 'coalesce(lines.quantity, 1)') }}) as revenue,
     lines.cost,
     lines.margin,

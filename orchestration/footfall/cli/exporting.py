@@ -35,10 +35,11 @@ def export(
     context: typer.Context,
     export_date: Annotated[date | None, _date_option("Export all before this day began. Default: today.")] = None,
     to: Annotated[str | None, typer.Option(metavar="DIR_OR_S3_URL", help="Default: exports/ in the workspace.")] = None,
+    full: Annotated[bool, typer.Option("--full", help="Carry no day over, as after damage to a file.")] = False,
 ) -> None:
     """Write a day's lake export."""
     if context.invoked_subcommand:
-        if export_date or to:
+        if export_date or to or full:
             raise UsageError(f"Options go after `export {context.invoked_subcommand}`.")
         return
     from footfall.export.lake import export_day
@@ -46,7 +47,7 @@ def export(
     workspace = workspace_of(context)
     workspace.require_existing()
     with progress("Exporting"):
-        result = export_day(workspace, export_date, to)
+        result = export_day(workspace, export_date, to, full)
     finish(set_aside=summaries.show_export(result))
 
 
@@ -94,6 +95,7 @@ def copy(
 
     (origin, chosen), target = _find(context, source, export_date), open_place(destination)
     chosen = chosen or newest_date(origin)
+    target.require_replaceable(chosen)
     note_copy(workspace_of(context), origin, target, chosen)
     with progress("Copying"):
         manifest = copy_export(origin, chosen, target)

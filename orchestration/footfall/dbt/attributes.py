@@ -3,7 +3,7 @@
 from footfall.entities import CONTACTS, ENTITIES, ORDER_ITEMS
 from footfall.storage.snapshot import Snapshot
 
-_COMPUTED = ("customer_id", "first_order_at", "last_order_at", "lifetime_revenue")
+_COMPUTED = ("customer_id", "first_order_at", "last_order_at", "lifetime_revenue", "pricing_month", "line_count")
 
 
 def sent_columns(collection: Snapshot, entity_name: str) -> list[str]:

@@ -11,8 +11,6 @@ from footfall.ledger.pool import Work
 from footfall.settings import SETTINGS_FILE, Settings
 from footfall.storage.snapshot import Snapshot
 
-_NO_AMOUNT = {"pct", "percent", "percentage", "rate", "code", "id", "type", "has", "is"}
-
 
 def facts_for(settings: Settings, scope: Scope, today: date) -> dict[str, Any]:
     collection = scope.collection
@@ -27,7 +25,7 @@ def facts_for(settings: Settings, scope: Scope, today: date) -> dict[str, Any]:
         "sent_columns": sent,
         "columns_in_use": {name: _columns_in_use(collection, name) for name in ENTITIES},
         "customer_attributes": customer_attributes(collection),
-        "discount_columns": list(filter(_is_discount_amount, sent[ORDER_ITEMS.name])),
+        "discount_columns": list(filter(DISCOUNT.fullmatch, sent[ORDER_ITEMS.name])),
         "event_money": money_of(settings, collection, EVENTS.name),
         "sales_money": money_of(settings, collection, ORDER_ITEMS.name, ORDERS.name),
         "pinned_as_of": scope.pinned_as_of and str(scope.pinned_as_of),
@@ -64,10 +62,6 @@ def misnamed_attribute(settings: Settings, collection: Snapshot) -> str | None:
 
 def _columns_in_use(collection: Snapshot, entity: str) -> list[str]:
     return sorted({name for layout in {file.layout for file in collection.files(entity)} for name, _ in layout})
-
-
-def _is_discount_amount(column: str) -> bool:
-    return bool(DISCOUNT.fullmatch(column)) and _NO_AMOUNT.isdisjoint(column.split("_"))
 
 
 def _ranges(ordered_days: list[date]) -> list[tuple[str, str]]:

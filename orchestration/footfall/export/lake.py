@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from footfall import days
+from footfall.dbt.project import current_graph
 from footfall.dbt.scope import Scope
 from footfall.errors import FootfallError, UsageError
 from footfall.export.destinations import apply_retention, destination_of, note_export
@@ -17,6 +18,7 @@ from footfall.ledger.database import LAST_EXPORT
 from footfall.ledger.pool import Item, Work
 from footfall.processing.builder import Builder
 from footfall.processing.drain import builder_for, drain
+from footfall.processing.staleness import current_premises, has_other_boundaries
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 
@@ -29,17 +31,18 @@ class Export:
     manifest: Manifest
 
 
-def export_day(workspace: Workspace, export_date: date | None = None, to: str | None = None) -> Export:
+def export_day(
+    workspace: Workspace, export_date: date | None = None, to: str | None = None, full: bool = False
+) -> Export:
     export_date = export_date or workspace.today()
     if export_date > workspace.today():
         raise UsageError(f"The export of {export_date} holds everything up to a midnight that has not come yet.")
     destination = destination_of(workspace, to)
-    work = drain(workspace, [Work.DAY, Work.INSIGHTS])
-    if work.failures:
-        raise FootfallError(f"The reports are not up to date, so nothing was exported. {work.failures[-1]}")
+    destination.require_replaceable(export_date)
+    bring_up_to_date(workspace)
     with Worker(workspace, "export") as worker, destination.writing():
         note_export(workspace, destination, export_date)
-        manifest = write_export(builder_for(worker), export_date, destination)
+        manifest = write_export(builder_for(worker), export_date, destination, full)
         location = destination.location_of(export_date)
         with worker.commit() as tx:
             tx.set(LAST_EXPORT, {"date": str(export_date), "location": location, "at": tx.now})
@@ -47,10 +50,24 @@ def export_day(workspace: Workspace, export_date: date | None = None, to: str | 
     return Export(location, manifest)
 
 
-def write_export(builder: Builder, export_date: date, destination: Place) -> Manifest:
+def bring_up_to_date(workspace: Workspace) -> None:
+    graph = current_graph(workspace)
+    with workspace.ledger.write() as tx:
+        scope = Scope.take(tx, workspace.store, targets.primary(tx))
+        if has_other_boundaries(tx, scope.target.area, current_premises(workspace, graph, scope.collection)):
+            if targets.secondary(tx):
+                raise FootfallError(
+                    "The time zone or session timeout has changed. Finish the rebuild and switch first."
+                )
+            pool.queue(tx, Work.DAY, scope.all_days(workspace), scope.target.area)
+    if failures := drain(workspace, [Work.DAY, Work.INSIGHTS]).failures:
+        raise FootfallError(f"The reports are not up to date, so nothing was exported. {failures[-1]}")
+
+
+def write_export(builder: Builder, export_date: date, destination: Place, full: bool = False) -> Manifest:
     """From the primary as it stands. The caller holds the destination for writing."""
     origins: dict[str, Origin] = {}
-    manifest = _prepare(builder, export_date, destination, origins)
+    manifest = _prepare(builder, export_date, None if full else destination, origins)
     # A worker that an erasure has cut off must not publish what it read before.
     with builder.worker.commit():
         pass
@@ -58,7 +75,7 @@ def write_export(builder: Builder, export_date: date, destination: Place) -> Man
     return manifest
 
 
-def _prepare(builder: Builder, export_date: date, destination: Place, origins: dict[str, Origin]) -> Manifest:
+def _prepare(builder: Builder, export_date: date, earlier: Place | None, origins: dict[str, Origin]) -> Manifest:
     workspace = builder.worker.workspace
     with workspace.ledger.read() as tx:
         target = targets.primary(tx)
@@ -75,18 +92,21 @@ def _prepare(builder: Builder, export_date: date, destination: Place, origins: d
         [node.digest for node in export_models(builder)],
         workspace.settings.model_dump_json(include={"timezone": True, "export": _SETTINGS_THAT_SHAPE}),
     )
-    signatures = signatures_of(export_date, built_in, unsettled, repr(shape))
+    # Revisions repeat in another workspace, and in a restored one. The names of files do not.
+    paths = {file.part: file.path for file in scope.target.files(SESSIONS)}
+    builds = {day: (revision, paths.get(str(day))) for day, revision in built_in.items()}
+    signatures = signatures_of(export_date, builds, unsettled, repr(shape))
     session_days = {date.fromisoformat(part) for part in scope.target.parts(SESSIONS)}
     plan = plan_days(
         export_date,
         session_days | ({day + days.ONE_DAY for day in session_days} & built_in.keys()),
         signatures,
-        destination,
+        earlier,
     )
     files: list[ExportedFile] = []
-    for origin, carried in plan.carried.values():
+    for origin, origin_date, carried in plan.carried.values():
         for file in carried:
-            origins[file.path] = Stored(destination, f"{origin}/{file.path}")
+            origins[file.path] = Stored(origin, f"{origin_date}/{file.path}")
             files.append(file)
     for path, file in write_entities(builder, scope, plan.rebuilt, export_date - days.ONE_DAY):
         if file.rows or not any(each.entity == file.entity for each in files):
@@ -101,6 +121,7 @@ def _prepare(builder: Builder, export_date: date, destination: Place, origins: d
         cutoff=cutoff,
         timezone=workspace.settings.timezone,
         rows=rows,
+        settings=workspace.settings.export.model_dump(include=_SETTINGS_THAT_SHAPE),
         rebuilt_days=plan.rebuilt,
         carried_days=sorted(plan.carried),
         dead_letters=len(failed) + sum(item.kind in (Work.SESSION, Work.BATCH) and bool(item.error) for item in items),

@@ -1,7 +1,7 @@
 """Decides which days an export rebuilds, and which it carries over from an earlier one."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from itertools import islice
@@ -17,12 +17,12 @@ _EXPORTS_SEARCHED = 10
 @dataclass(frozen=True)
 class Plan:
     rebuilt: list[date]
-    carried: dict[date, tuple[date, list[ExportedFile]]]
+    carried: dict[date, tuple[Place, date, list[ExportedFile]]]
     """For each day, the export that has it and its files there."""
 
 
 def signatures_of(
-    export_date: date, built_in: dict[date, int], unsettled: Iterable[date], shape: str
+    export_date: date, built_in: Mapping[date, object], unsettled: Iterable[date], shape: str
 ) -> dict[date, str]:
     """A day's files rest on its own build and, since sessions cross midnight, on that of the day before."""
     in_doubt = {day + days.ONE_DAY * step for day in unsettled for step in (0, 1)}
@@ -36,10 +36,14 @@ def signatures_of(
     }
 
 
-def plan_days(export_date: date, with_data: Iterable[date], signatures: dict[date, str], destination: Place) -> Plan:
+def plan_days(
+    export_date: date, with_data: Iterable[date], signatures: dict[date, str], destination: Place | None
+) -> Plan:
     needed = {day for day in with_data if day < export_date}
     wanted = {day for day in needed & signatures.keys() if (export_date - day).days > ALWAYS_REBUILT_DAYS}
-    carried: dict[date, tuple[date, list[ExportedFile]]] = {}
+    carried: dict[date, tuple[Place, date, list[ExportedFile]]] = {}
+    if destination is None:
+        return Plan(sorted(needed), carried)
     for earlier in islice(destination.manifests(), _EXPORTS_SEARCHED):
         if not wanted:
             break
@@ -51,6 +55,6 @@ def plan_days(export_date: date, with_data: Iterable[date], signatures: dict[dat
             files = files_by_day.get(day, [])
             is_intact = all(sizes.get(f"{earlier.export_date}/{file.path}") == file.bytes for file in files)
             if earlier.day_signatures.get(day) == signatures[day] and is_intact:
-                carried[day] = (earlier.export_date, files)
+                carried[day] = (destination, earlier.export_date, files)
                 wanted.remove(day)
     return Plan(sorted(needed - carried.keys()), carried)

@@ -7,7 +7,7 @@ from footfall.entities import ENTITIES, REJECTS
 from footfall.ingest.affected import Affected, follow_change
 from footfall.ingest.merging.merge import Merge, Tally, keep_rejects
 from footfall.ingest.reading.raw import DELIVERY
-from footfall.ingest.screening import screened_rows
+from footfall.ingest.screening import screen
 from footfall.ingest.staging import Staged
 from footfall.ledger import deliveries, erasures
 from footfall.ledger.database import Transaction
@@ -42,19 +42,22 @@ def prepare_change(
         edit.delete(REJECTS, f"{DELIVERY} in {change.retracted}")
     for name, entity in ENTITIES.items():
         retracted = {delivery.id for delivery in taken_back if name in delivery.entities}
-        groups, suppressed = screened_rows(edit, name, staged.groups.get(name, []))
+        screened = screen(edit, name, staged.groups.get(name, []))
+        groups = screened.groups
+        change.requests += screened.erasures
         if not groups and not retracted:
             continue
         merge = Merge(edit, entity, groups, retracted)
         tally = merge.run(first_delivery)
-        tally.valid.update(suppressed)
+        tally.valid.update(screened.dropped)
         if groups and staged.outcomes:
             staged.outcomes.note(name, merge.changes)
         elif groups:
             change.tally = tally
         change.consequences += [follow_change(edit, entity), outbox.records_collected(edit, name, source)]
     if staged.outcomes:
-        change.tally, change.requests = staged.outcomes.tally(), staged.outcomes.erasures()
+        change.tally = staged.outcomes.tally()
+        change.requests += staged.outcomes.erasures()
         for query in staged.outcomes.rejects_queries:
             change.tally.rejected.update(keep_rejects(edit, query))
     return change

@@ -2,34 +2,50 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
-from footfall.entities import COLLECTION_COLUMNS, REJECTS, SUPPRESSED
+from footfall.entities import COLLECTION_COLUMNS, EVENTS, FIRST_EVENTS, ORDERS, REJECTS, SUPPRESSED
 from footfall.ingest.reading.raw import DELIVERY
-from footfall.ingest.suppression import PERSONAL_TABLES, Suppression
+from footfall.ingest.suppression import PERSONAL_TABLES, Suppression, added_to, hashed, salt_of
+from footfall.ingest.traits import is_anonymous
 from footfall.ingest.values.typed import PROBLEM, TypedRows
-from footfall.ledger.database import SALT
+from footfall.ledger.erasures import Erasure
 from footfall.storage.edit import CollectionEdit
 
 
-def screened_rows(
-    edit: CollectionEdit, entity: str, groups: Sequence[TypedRows]
-) -> tuple[list[TypedRows], Counter[int]]:
-    """Also returns how many rows each delivery has lost. Those with a problem go on, to become rejects."""
-    suppression = _suppression(edit) if entity in PERSONAL_TABLES else None
-    screened, dropped = [], Counter[int]()
-    for group in groups:
-        if suppression and suppression.recognise(entity, group.query, group.layout):
-            is_lost = f"{PROBLEM} is null and {suppression.is_dropped(entity, group.layout)}"
-            lost = f"select {DELIVERY}, count(*) from ({group.query}) where {is_lost} group by all"
-            dropped.update(dict(edit.db.execute(lost).fetchall()))
-            query, *slices = (
-                suppression.cleared(entity, rows, group.layout, spared=f"{PROBLEM} is not null")
-                for rows in (group.query, *group.slices)
+@dataclass
+class Screened:
+    groups: list[TypedRows]
+    dropped: Counter[int] = field(default_factory=Counter)
+    """Rows by delivery."""
+    erasures: list[Erasure] = field(default_factory=list)
+
+
+def screen(edit: CollectionEdit, entity: str, groups: Sequence[TypedRows]) -> Screened:
+    """Rows with a problem go on, to become rejects."""
+    screened = Screened(list(groups))
+    if entity not in PERSONAL_TABLES or not (suppression := _suppression(edit)):
+        return screened
+    matching = [n for n, group in enumerate(groups) if suppression.recognise(entity, group.query, group.layout)]
+    if entity == EVENTS.name and matching:
+        suppression.spare_devices(f"select visitor_id from ({edit.before.select(FIRST_EVENTS)})")
+        for group in groups:
+            is_another = (
+                f"not {is_anonymous(entity, group.layout)} and not {suppression.is_named(entity, group.layout)}"
             )
-            group = replace(group, query=query, slices=slices)
-        screened.append(group)
-    return screened, dropped
+            suppression.spare_devices(f"select visitor_id from ({group.query}) where {is_another}")
+    for position in matching:
+        group = groups[position]
+        is_lost = f"{PROBLEM} is null and {suppression.is_dropped(entity, group.layout)}"
+        lost = f"select {DELIVERY}, count(*) from ({group.query}) where {is_lost} group by all"
+        screened.dropped.update(dict(edit.db.execute(lost).fetchall()))
+        query, *slices = (
+            suppression.cleared(entity, rows, group.layout, spared=f"{PROBLEM} is not null")
+            for rows in (group.query, *group.slices)
+        )
+        screened.groups[position] = replace(group, query=query, slices=slices, layout=added_to(entity, group.layout))
+        screened.erasures += _new_orders(edit, suppression, group) if entity == ORDERS.name else []
+    return screened
 
 
 def screened_rejects(edit: CollectionEdit, rows: str) -> str:
@@ -39,8 +55,15 @@ def screened_rejects(edit: CollectionEdit, rows: str) -> str:
     return rows
 
 
+def _new_orders(edit: CollectionEdit, suppression: Suppression, orders: TypedRows) -> list[Erasure]:
+    """Their lines may name the buyer without an id, and be stored already or come later."""
+    is_listed = f"{hashed(salt_of(edit), 'order_id')} in (select digest from ({edit.before.select(SUPPRESSED)}))"
+    query = (
+        f"select list(order_id), {suppression.is_dropped(ORDERS.name, orders.layout)} from ({orders.query}) "
+        f"where {suppression.is_named(ORDERS.name, orders.layout)} and not {is_listed} group by all"
+    )
+    return [Erasure(order_ids=ids, with_orders=is_dropped) for ids, is_dropped in edit.db.execute(query).fetchall()]
+
+
 def _suppression(edit: CollectionEdit) -> Suppression | None:
-    if not edit.before.files(SUPPRESSED):
-        return None
-    with edit.worker.workspace.ledger.read() as tx:
-        return Suppression(edit.db, tx.get(SALT), edit.before.select(SUPPRESSED))
+    return Suppression(edit, edit.before.select(SUPPRESSED)) if edit.before.files(SUPPRESSED) else None

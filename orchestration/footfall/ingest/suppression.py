@@ -1,53 +1,37 @@
 """Recognises the rows of erased people, in what is stored and in what arrives, by a list of salted hashes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from footfall.entities import CONTACTS, DISCOUNT, ENTITIES, EVENTS, LINEAGE, ORDER_ITEMS, ORDERS, REJECTS, Kind
+from footfall.entities import CONTACTS, DISCOUNT, ENTITIES, ERASED_AS, EVENTS, ORDER_ITEMS, ORDERS, REJECTS, SOURCE
+from footfall.ingest.traits import MENTION, SALES, Trait, is_anonymous, traits_of
+from footfall.ledger.database import SALT
 from footfall.ledger.files import Layout
 from footfall.storage import engine, sql
-from footfall.storage.engine import Connection
+from footfall.storage.edit import CollectionEdit
 
 PERSONAL_TABLES = (EVENTS.name, CONTACTS.name, ORDER_ITEMS.name, ORDERS.name)
 ERASED = "(erased)"
-_SALES = (ORDER_ITEMS.name, ORDERS.name)
-_OF_THE_BUYER = {"customer_id", "customer_name", "customer_group", "email", "identifiers"}
-_ADDRESSES = r"""['email ' || found for found in regexp_extract_all(
-    lower(regexp_replace(regexp_replace(value, '%(25)?40', '@', 'g'), '(?i)%2b', '+', 'g')),
-    '[\pL\d_.+-]+@[\pL\d.-]*\pL')]"""
-_WORDS = rf"""{_ADDRESSES} || [regexp_replace(trim(word), '\.0$', '') for word in
-    regexp_split_to_array(value, '[\t,;|"\\]') || regexp_extract_all(value, '[\pL\d_.@+-]+')]"""
-
-
-@dataclass(frozen=True)
-class Trait:
-    """Something about a row that can be on the list."""
-
-    kinds: tuple[str, ...]
-    value: str
-    tokens: str = "[value]"
-    """The texts whose hashes are looked up."""
+_NAMES_THE_BUYER = {"customer_id", "customer_name", "email", "identifiers"}
 
 
 class Suppression:
-    """The list has these kinds: `contact` ids and `key`s; a `visitor` that was named; a `device` of the person's
-    alone; a `shared` one, and each `moment` at which they used it; an `order`; and any other `word` for them.
+    """The list has these kinds: `contact` ids and `key`s; a `visitor` that was named; each device that they `used`,
+    and each `moment` at which they did; a `device` of theirs alone; an `order`; and any other `word` for them.
     """
 
-    def __init__(self, db: Connection, salt: str, listed: str) -> None:
-        self._db, self._salt, self._listed = db, salt, listed
-        self._kinds = set(engine.values_of(db, f"select distinct kind from ({listed})"))
-        engine.define_identity(db)
-        db.execute("create temp table if not exists recognised (trait varchar, value varchar, with_orders boolean)")
-
-    @staticmethod
-    def digest(salt: str, token: str) -> str:
-        return f"sha256({sql.text(salt)} || {token})"
+    def __init__(self, edit: CollectionEdit, listed: str) -> None:
+        self._db, self._listed = edit.db, listed
+        exclude = edit.worker.workspace.settings.insights.exclude
+        self._excluded = exclude if isinstance(exclude, dict) else {}
+        self._salt = salt_of(edit)
+        self._kinds = set(engine.values_of(self._db, f"select distinct kind from ({listed})"))
+        engine.define_identity(self._db)
+        self._db.execute("create temp table if not exists recognised (trait text, value text, with_orders boolean)")
 
     def recognise(self, table: str, rows: str, layout: Layout) -> bool:
         """Look up what these rows hold, which the methods below rest on. Returns whether anything is on the list."""
         is_found = False
-        for name, trait in _traits(table, layout).items():
+        for name, trait in traits_of(table, layout).items():
             if self._kinds.intersection(trait.kinds):
                 query = sql.script(
                     __package__,
@@ -56,47 +40,87 @@ class Suppression:
                     value=trait.value,
                     rows=rows,
                     tokens=trait.tokens,
-                    digest=self.digest(self._salt, "token"),
+                    digest=hashed(self._salt, "token"),
                     listed=self._listed,
                     kinds=sql.texts(trait.kinds),
                 )
                 is_found |= bool(engine.value_of(self._db, query))
         return is_found
 
+    def spare_devices(self, visitors: str) -> None:
+        """Somebody else has identified themselves on these, so only the erased people's own moments are dropped."""
+        self._db.execute(f"delete from recognised where trait = 'device' and value in ({visitors})")
+
     def is_named(self, table: str, layout: Layout, only: str = "true") -> str:
         """True for a row that carries an erased person's id, address or identifier."""
-        traits = _traits(table, layout)
+        traits = traits_of(table, layout)
         return f"({_has(traits, 'contact', only)} or {_has(traits, 'keys', only)})"
 
     def is_theirs(self, table: str, layout: Layout, only: str = "true") -> str:
-        traits = _traits(table, layout)
+        traits = traits_of(table, layout)
         if table == REJECTS:
             return _has(traits, "words")
-        others = {EVENTS.name: ("visitor", "mention", "device", "moment"), CONTACTS.name: ("merged_into",)}
+        others = {EVENTS.name: ("visitor", "device", "moment"), CONTACTS.name: ("merged_into",)}
         conditions = [_has(traits, name, only) for name in others.get(table, ("order",))]
+        conditions.append(f"({is_anonymous(table, layout)} and {_mentions(traits, only)})")
         return f"({' or '.join([self.is_named(table, layout, only), *conditions])})"
+
+    def is_touched(self, table: str, layout: Layout) -> str:
+        """True also for somebody else's row that mentions them."""
+        return f"({self.is_theirs(table, layout)} or {_mentions(traits_of(table, layout))})"
 
     def is_dropped(self, table: str, layout: Layout) -> str:
         """A sale stays without its buyer, unless it was erased too."""
-        return self.is_theirs(table, layout, "with_orders" if table in _SALES else "true")
+        return self.is_theirs(table, layout, "with_orders" if table in SALES else "true")
 
     def cleared(self, table: str, rows: str, layout: Layout, spared: str = "false") -> str:
-        """The rows without what is theirs. Columns beyond the layout pass through."""
+        """The rows without what is theirs. They have the columns of `added_to`, and any others that they had."""
         if table == REJECTS:
-            blanks = [f"if(_is_theirs, {sql.text(ERASED)}, {name}) as {name}" for name in ("reason", "content")]
-            kept = rows
+            values = {name: f"if(_is_theirs, {sql.text(ERASED)}, {name})" for name in ("reason", "content")}
         else:
-            blanks = list(_without_the_buyer(table, layout)) if table in _SALES else []
-            kept = f"from ({rows}) where {spared} or not {self.is_dropped(table, layout)}"
-        if not blanks:
-            return kept
-        marked = f"select *, {self.is_theirs(table, layout)} as _is_theirs from ({kept})"
-        return f"select * exclude (_is_theirs) replace ({', '.join(blanks)}) from ({marked})"
+            values = dict(self._blanks(table, layout))
+            rows = f"from ({rows}) where {spared} or not {self.is_dropped(table, layout)}"
+        replaced = sql.names(["_is_theirs", *values.keys() & dict(layout).keys()])
+        columns = "".join(f", {value} as {sql.name(name)}" for name, value in values.items())
+        marked = f"select *, {self.is_theirs(table, layout)} as _is_theirs from ({rows})"
+        return f"select * exclude ({replaced}){columns} from ({marked})"
+
+    def _blanks(self, table: str, layout: Layout) -> Iterator[tuple[str, str]]:
+        traits, present = traits_of(table, layout), dict(layout)
+        for name in present:
+            conditions = [_has(traits, MENTION + name)] if MENTION + name in traits else []
+            is_native = name in ENTITIES[table].stored_columns
+            if table in SALES and (name in _NAMES_THE_BUYER or name == "customer_group" or not is_native):
+                conditions.append(f"(_is_theirs and not {self._describes_the_sale(name)})")
+            if conditions:
+                yield name, f"if({' or '.join(conditions)}, null, {sql.name(name)})"
+        if ERASED_AS in dict(added_to(table, layout)) and table == ORDER_ITEMS.name:
+            buyer = f"concat({traits['contact'].value}, {traits['keys'].value}, epoch_us(ordered_at))"
+            before = ERASED_AS if ERASED_AS in present else "null"
+            yield ERASED_AS, f"coalesce({before}, if(_is_theirs, {hashed(self._salt, buyer)}[:16], null))"
+
+    def _describes_the_sale(self, name: str) -> str:
+        """An amount of discount, or a value that keeps the line out of the insights."""
+        if DISCOUNT.fullmatch(name):
+            return f"(try_cast({sql.name(name)} as double) is not null)"
+        values = [] if name in _NAMES_THE_BUYER else self._excluded.get(name, [])
+        return f"coalesce({sql.name(name)} in {sql.texts(values)}, false)" if values else "false"
 
 
-def is_anonymous(table: str, layout: Layout) -> str:
-    traits = _traits(table, layout)
-    return f"({traits['contact'].value} is null and {traits['keys'].value} is null)"
+def added_to(table: str, layout: Layout) -> Layout:
+    """The layout of cleared rows."""
+    names = dict(layout)
+    is_lacking = table == ORDER_ITEMS.name and SOURCE in names and ERASED_AS not in names
+    return (*layout, (ERASED_AS, "VARCHAR")) if is_lacking else layout
+
+
+def salt_of(edit: CollectionEdit) -> str:
+    with edit.worker.workspace.ledger.read() as tx:
+        return str(tx.get(SALT))
+
+
+def hashed(salt: str, token: str) -> str:
+    return f"sha256({sql.text(salt)} || {token})"
 
 
 def _has(traits: dict[str, Trait], name: str, only: str = "true") -> str:
@@ -104,46 +128,5 @@ def _has(traits: dict[str, Trait], name: str, only: str = "true") -> str:
     return f"coalesce({traits[name].value} in ({found}), false)"
 
 
-def _traits(table: str, layout: Layout) -> dict[str, Trait]:
-    if table == REJECTS:
-        return {"words": Trait(("contact", "key", "visitor", "device", "order", "word"), "content", _WORDS)}
-    present = dict(layout)
-
-    def column(name: str) -> str:
-        return sql.name(name) if name in present else "null::varchar"
-
-    contact = column("customer_id" if table in _SALES else "contact_id")
-    identifiers, email = column("identifiers"), column("email")
-    keys = f"if({identifiers} is not null or contains({email}, '@'), json_array({identifiers}, {email})::varchar, null)"
-    traits = {
-        "contact": Trait(("contact",), contact),
-        "keys": Trait(("key",), keys, "contact_keys(value ->> 0, value ->> 1)"),
-    }
-
-    def if_anonymous(value: str) -> str:
-        return f"if({contact} is null and {keys} is null, {value}, null)"
-
-    if table == CONTACTS.name:
-        return {**traits, "merged_into": Trait(("contact",), column("merged_into"))}
-    if table in _SALES:
-        return {**traits, "order": Trait(("order",), if_anonymous(column("order_id")))}
-    texts = [sql.name(name) for name in present if EVENTS.kind_of(name) is Kind.TEXT and name not in LINEAGE]
-    mentions = (f"if(contains({text}, '@') or contains({text}, '%'), {text}, null)" for text in texts)
-    is_shared = "visitor_id in (select value from recognised where trait = 'shared')"
-    return {
-        **traits,
-        "visitor": Trait(("visitor",), "visitor_id"),
-        "mention": Trait(("key",), f"nullif(concat_ws(' ', {', '.join(['null', *mentions])}), '')", _ADDRESSES),
-        "device": Trait(("device",), if_anonymous("visitor_id")),
-        "shared": Trait(("shared",), "visitor_id"),
-        "moment": Trait(
-            ("moment",), if_anonymous(f"if({is_shared}, visitor_id || ' ' || epoch_us(occurred_at), null)")
-        ),
-    }
-
-
-def _without_the_buyer(table: str, layout: Layout) -> Iterator[str]:
-    for name, _ in layout:
-        if name in _OF_THE_BUYER or name not in ENTITIES[table].stored_columns:
-            is_amount = f"try_cast({sql.name(name)} as double) is not null" if DISCOUNT.fullmatch(name) else "false"
-            yield f"if(_is_theirs and not {is_amount}, null, {sql.name(name)}) as {sql.name(name)}"
+def _mentions(traits: dict[str, Trait], only: str = "true") -> str:
+    return f"({' or '.join(['false', *(_has(traits, name, only) for name in traits if name.startswith(MENTION))])})"

@@ -16,7 +16,7 @@ from dagster_aws.s3 import S3Resource
 from footfall.errors import FootfallError, summary_of
 from footfall.lake.bucket_lock import BucketLock, code_of
 from footfall.lake.manifest import MANIFEST, SUCCESS, Manifest
-from footfall.lake.place import Origin, Place
+from footfall.lake.place import Origin, Place, Stored
 
 _MOST_KEYS_IN_A_DELETE = 1000
 _TRANSFERS_AT_ONCE = 8
@@ -70,8 +70,7 @@ class Bucket(Place):
         self._lock.renew()
         self._delete([{"Key": f"{self.prefix}{folder}{SUCCESS}"}])
         present = self.list(folder)
-        # A file's name holds its checksum, so what an earlier attempt has uploaded can stay.
-        missing = [file.path for file in manifest.files if present.get(folder + file.path) != file.bytes]
+        missing = [path for path, origin in origins.items() if origin != Stored(self, folder + path)]
         with ThreadPoolExecutor(_TRANSFERS_AT_ONCE) as threads:
             for _ in threads.map(lambda path: self._bring(origins[path], folder + path), missing):
                 pass

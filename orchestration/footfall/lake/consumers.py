@@ -60,6 +60,7 @@ def copy_export(source: Place, export_date: date, destination: Place) -> Manifes
         raise FootfallError(f"{source.location_of(export_date)} was not copied: {faults[0]}")
     origins = {file.path: Stored(source, f"{export_date}/{file.path}") for file in manifest.files}
     with destination.writing():
+        destination.require_replaceable(export_date)
         if (last := next(destination.manifests(), None)) and not faults_of(destination, last.export_date):
             shared = set(last.files) & set(manifest.files)
             origins |= {file.path: Stored(destination, f"{last.export_date}/{file.path}") for file in shared}

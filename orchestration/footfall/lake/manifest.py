@@ -27,6 +27,8 @@ class Manifest(BaseModel, frozen=True):
     cutoff: datetime
     timezone: str
     rows: dict[str, int]
+    settings: dict[str, str | list[str]] = {}
+    """Those that shape its columns. An erasure writes it again with these, whatever they are by then."""
     rebuilt_days: list[date]
     carried_days: list[date]
     dead_letters: int

@@ -11,7 +11,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from footfall.errors import FootfallError
-from footfall.lake.manifest import MANIFEST, SUCCESS, Manifest
+from footfall.lake.manifest import DAILY_ENTITIES, MANIFEST, SUCCESS, WHOLE_ENTITIES, Manifest
 
 DATED = re.compile(r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])")
 
@@ -80,6 +80,17 @@ class Place(ABC):
             return Manifest.model_validate_json(self.read(f"{export_date}/{MANIFEST}") or b"")
         except ValidationError:
             raise FootfallError(f"{folder} has no readable {MANIFEST}.") from None
+
+    def require_replaceable(self, export_date: date) -> None:
+        """A folder that Footfall has written may be replaced, as may what a crash has left of one."""
+        with suppress(ValidationError):
+            Manifest.model_validate_json(self.read(f"{export_date}/{MANIFEST}") or b"")
+            return
+        for name in self.list(str(export_date)):
+            top = name.split("/")[1]
+            if top not in (*WHOLE_ENTITIES, *DAILY_ENTITIES, MANIFEST) and not top.startswith("."):
+                folder = self.location_of(export_date)
+                raise FootfallError(f"{folder} holds {top} and is no export of Footfall's. Choose another destination.")
 
     def manifests(self) -> Iterator[Manifest]:
         """Those of the complete exports, the newest first."""

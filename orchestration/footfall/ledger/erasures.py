@@ -18,6 +18,7 @@ class Erasure:
     """Each as the column of that name holds them."""
     visitor_ids: Sequence[str] = ()
     with_orders: bool = False
+    order_ids: Sequence[str] = ()
 
 
 def request(tx: Transaction, erasure: Erasure) -> None:

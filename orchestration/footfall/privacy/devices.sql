@@ -24,7 +24,9 @@ sessions_of_others as (
     having not bool_or(events.is_theirs)
 )
 
-select if(is_shared, 'shared', 'device'), visitor_id, false from devices
+select 'used', visitor_id, false from devices
+union
+select 'device', visitor_id, false from devices where not is_shared
 union
 select 'moment', events.visitor_id || ' ' || epoch_us(events.occurred_at), false
 from events
@@ -32,4 +34,4 @@ anti join sessions_of_others as sessions
     on sessions.visitor_id = events.visitor_id
     and sessions.source_session_id is not distinct from events.session_id
     and events.occurred_at between sessions.started_at and sessions.ended_at
-where events.is_anonymous and events.visitor_id in (select visitor_id from devices where is_shared)
+where events.is_anonymous

@@ -1,11 +1,15 @@
 """Writes every retained export again, so that none holds an erased person."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import closing
+from dataclasses import dataclass, field
 from datetime import date
+from pathlib import Path
 
 from footfall.export.destinations import noted_exports
-from footfall.export.lake import write_export
+from footfall.export.lake import bring_up_to_date, write_export
+from footfall.lake.folder import Folder
+from footfall.lake.place import Place
 from footfall.lake.places import open_place
 from footfall.ledger import erasures
 from footfall.ledger.database import Transaction
@@ -20,39 +24,54 @@ def note_exports_as_due(tx: Transaction) -> None:
     tx.set(erasures.EXPORTS_DUE, due)
 
 
-def rewrite_due_exports(workspace: Workspace, on_step: Callable[[str], None]) -> tuple[int, list[str]]:
-    """Returns how many were written, and why any destination is still due. One that fails holds up no other."""
+@dataclass
+class Rewritten:
+    exports: int = 0
+    missing: list[str] = field(default_factory=list)
+    """Destinations that are not there any more."""
+    errors: list[str] = field(default_factory=list)
+
+
+def rewrite_due_exports(workspace: Workspace, on_step: Callable[[str], None]) -> Rewritten:
+    """A destination that fails stays due, and holds up no other."""
     with workspace.ledger.read() as tx:
-        names = list(tx.get(erasures.EXPORTS_DUE, {}))
-    written, errors = 0, []
-    for name in names:
+        due = tx.get(erasures.EXPORTS_DUE, {})
+    result = Rewritten()
+    for name, dates in due.items():
         try:
-            while (is_written := _rewrite_next(workspace, name, on_step)) is not None:
-                written += is_written
+            place = open_place(name, workspace.root)
+            is_gone = isinstance(place, Folder) and not place.root.exists()
+            result.missing += [name] if is_gone and Path(name).is_absolute() else []
+            # The newest first, since the older ones can carry their days over from it.
+            for day in sorted(dates, reverse=True):
+                on_step(f"Rewriting {place.location}/{day}")
+                result.exports += not is_gone and _rewrite(workspace, place, date.fromisoformat(day))
+                _tick_off(workspace, name, day)
         except Exception as error:
             if (message := explain(error)) is None:
                 raise
-            errors.append(f"The exports in {name} still hold erased people. {message}")
-    return written, errors
+            result.errors.append(f"The exports in {name} still hold erased people. {message}")
+    return result
 
 
-def _rewrite_next(workspace: Workspace, name: str, on_step: Callable[[str], None]) -> bool | None:
-    """The newest first, since the older ones can carry their days over from it. None when no more are due."""
-    with Worker(workspace, "forget") as worker:
-        with workspace.ledger.read() as tx:
-            due = tx.get(erasures.EXPORTS_DUE, {}).get(name, [])
-        place, is_complete = open_place(name, workspace.root), False
-        if export_date := due and date.fromisoformat(max(due)):
-            on_step(f"Rewriting {place.location_of(export_date)}")
-            # Taking the lock would bring back a folder that has been deleted.
-            with place.writing() if place.folders() else nullcontext():
-                if is_complete := place.is_complete(export_date):
-                    write_export(builder_for(worker), export_date, place)
-                else:
-                    place.remove(export_date)
-                place.drop_old_versions(export_date)
-        with worker.commit() as tx:
-            all_due = tx.get(erasures.EXPORTS_DUE, {})
-            all_due[name] = [day for day in all_due.get(name, ()) if day != str(export_date)]
-            tx.set(erasures.EXPORTS_DUE, {each: days for each, days in all_due.items() if days})
-    return is_complete if due else None
+def _rewrite(workspace: Workspace, place: Place, export_date: date) -> bool:
+    """Returns False where there is no complete export to write again."""
+    if place.is_complete(export_date):
+        bring_up_to_date(workspace)
+    with closing(Workspace(workspace.root, workspace.door)) as own, Worker(own, "forget") as worker, place.writing():
+        place.require_replaceable(export_date)
+        if is_complete := place.is_complete(export_date):
+            export = own.settings.export.model_copy(update=place.manifest(export_date).settings)
+            own.settings = own.settings.model_copy(update={"export": export})
+            write_export(builder_for(worker), export_date, place)
+        else:
+            place.remove(export_date)
+        place.drop_old_versions(export_date)
+    return is_complete
+
+
+def _tick_off(workspace: Workspace, name: str, day: str) -> None:
+    with workspace.ledger.write() as tx:
+        due = tx.get(erasures.EXPORTS_DUE, {})
+        due[name] = [other for other in due.get(name, ()) if other != day]
+        tx.set(erasures.EXPORTS_DUE, {each: days for each, days in due.items() if days})

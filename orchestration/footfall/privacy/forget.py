@@ -31,6 +31,7 @@ from footfall.storage.upkeep import delete_all_but_live_files
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 
+_REMEDY = "its exports still hold them: bring it back and run the same `forget` again."
 Narrator = Callable[[str], None]
 
 
@@ -38,6 +39,8 @@ Narrator = Callable[[str], None]
 class ErasureReport:
     counts: Counter[str] = field(default_factory=Counter)
     exports: int = 0
+    missing: list[str] = field(default_factory=list)
+    """Export folders that were not found."""
     receipt: Path | None = None
     input_files: list[str] = field(default_factory=list)
     """The user's own, which still hold the people."""
@@ -78,7 +81,9 @@ def finish_erasures(
                 _clear_remains(worker, report, on_step, dagster_homes)
         _tell_plugins(workspace, report)
         workspace.ledger.backend.wipe_freed_space()
-        report.exports, report.errors = rewrite_due_exports(workspace, on_step)
+        rewritten = rewrite_due_exports(workspace, on_step)
+        report.exports, report.errors, report.missing = rewritten.exports, rewritten.errors, rewritten.missing
+        report.remarks += [f"{name} is gone. If it was only moved or unmounted, {_REMEDY}" for name in report.missing]
         report.receipt = _write_receipt(workspace, report)
     return report
 
@@ -155,6 +160,7 @@ def _write_receipt(workspace: Workspace, report: ErasureReport) -> Path:
         "is_finished": not report.errors,
         "erased": dict(report.counts),
         "exports_rewritten": report.exports,
+        "export_folders_not_found": len(report.missing),
         "input_files_that_hold_them": len(report.input_files),
     }
     path.parent.mkdir(exist_ok=True)

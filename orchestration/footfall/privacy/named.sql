@@ -5,7 +5,7 @@ with keys as (
     from requested
 )
 
-select kind, value, with_orders from requested where kind in ('contact', 'visitor')
+select kind, value, with_orders from requested where kind in ('contact', 'visitor', 'order')
 union
 select 'key', key, with_orders from keys
 union

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from footfall.dbt.graph import STAGES
-from footfall.entities import ENTITIES, EVENTS, LINE_BITS, OUTBOX, REJECTS, ROW_ID, SUPPRESSED
+from footfall.entities import ENTITIES, ERASED_AS, EVENTS, LINE_BITS, ORDER_ITEMS, OUTBOX, REJECTS, ROW_ID, SUPPRESSED
 from footfall.ingest.affected import follow_change
 from footfall.ingest.suppression import PERSONAL_TABLES, Suppression
 from footfall.ledger import erasures, pool, rounds, targets
@@ -47,7 +47,7 @@ class Purge:
             primary = Snapshot.take(tx, edit.store, targets.primary(tx))
         find_subjects(edit, primary, self._requests.values(), salt)
         edit.append(SUPPRESSED, f"({hashed_subjects(salt)}) except ({edit.before.select(SUPPRESSED)})")
-        self._suppression = Suppression(self._db, salt, hashed_subjects(salt))
+        self._suppression = Suppression(edit, hashed_subjects(salt))
 
     def run(self) -> None:
         edit, before = self._edit, self._edit.before
@@ -56,9 +56,11 @@ class Purge:
             versions = ENTITIES[name].versions_table
             self._clear(name, before.files(versions), before.layout(versions))
         self._counts[REJECTS] = self._clear(REJECTS, before.files(REJECTS), before.layout(REJECTS))
-        is_removed = self._suppression.is_theirs(EVENTS.name, before.layout(EVENTS.name))
+        is_removed = self._suppression.is_touched(EVENTS.name, before.layout(EVENTS.name))
         self._db.execute(f"create table rows_removed as from ({before.select(EVENTS.name)}) where {is_removed}")
-        self._db.execute("create view rows_added as from rows_removed where false")
+        # Somebody else's event that only mentioned them stays, without that cell.
+        cleared = self._suppression.cleared(EVENTS.name, "from rows_removed", before.layout(EVENTS.name))
+        self._db.execute(f"create view rows_added as (from rows_removed where false) union all by name ({cleared})")
         affected = follow_change(edit, EVENTS)
         visitors = engine.values_of(self._db, "select distinct visitor_id from rows_removed")
         contacts, devices = self._subjects("kind = 'contact'"), self._subjects("kind in ('visitor', 'device')")
@@ -75,7 +77,8 @@ class Purge:
             for call in self._calls:
                 if batch := renamed.get(call.details["batch"]):
                     pool.note(tx, call, {**call.details, "batch": batch, "sent": 0})
-            outbox.contacts_forgotten(self._workspace.settings, self._sent_ids(contacts), devices).queue(tx)
+            if contacts or devices:
+                outbox.contacts_forgotten(self._workspace.settings, self._sent_ids(contacts), devices).queue(tx)
             purged = Purged(tx.revision, days, words, dict(self._counts), sorted(self._deliveries), tasks.emptied)
             tx.set(erasures.PURGED, [*tx.get(erasures.PURGED, []), asdict(purged)])
             erasures.settle(tx, list(self._requests))
@@ -90,19 +93,20 @@ class Purge:
         return [contact for contact in contacts if contact in asked or contact not in made_up]
 
     def _clear(self, table: str, files: Sequence[DataFile], layout: Layout, new_part: str | None = None) -> int:
-        """Rewrite the files that hold rows of theirs. Returns how many rows those are."""
+        """Rewrite the files that hold rows of theirs, or mentions of them. Returns how many rows those are."""
         store = self._edit.store
         if not files or not self._suppression.recognise(table, select_files(store, files, layout), layout):
             return 0
         by_part = defaultdict(list)
         for file in files:
             by_part[file.part].append(file)
-        total, is_theirs = 0, self._suppression.is_theirs(table, layout)
+        total, is_theirs = 0, self._suppression.is_touched(table, layout)
+        also = [ERASED_AS] if table == ORDER_ITEMS.name and new_part is None else []
         for part_files in by_part.values():
             rows = select_files(store, part_files, layout)
             query = f"select {ROW_ID} >> {LINE_BITS}, count(*) from ({rows}) where {is_theirs} group by all"
             if by_delivery := dict(self._db.execute(query).fetchall()):
-                self._edit.replace(part_files, self._suppression.cleared(table, rows, layout), new_part)
+                self._edit.replace(part_files, self._suppression.cleared(table, rows, layout), new_part, also)
                 self._deliveries.update(by_delivery)
                 total += sum(by_delivery.values())
         return total

@@ -5,7 +5,8 @@ from collections.abc import Collection
 import pyarrow as pa
 
 from footfall.entities import CONTACTS, ENTITIES, EVENTS, ORDER_ITEMS, ORDERS
-from footfall.ingest.suppression import PERSONAL_TABLES, Suppression, is_anonymous
+from footfall.ingest.suppression import PERSONAL_TABLES, Suppression, hashed
+from footfall.ingest.traits import is_anonymous
 from footfall.ledger.erasures import Erasure
 from footfall.storage import engine, sql
 from footfall.storage.edit import CollectionEdit
@@ -17,11 +18,12 @@ _SESSION_BOUNDS = (
     ("started_at", "TIMESTAMP WITH TIME ZONE"),
     ("ended_at", "TIMESTAMP WITH TIME ZONE"),
 )
+_KEYS = (("key", "VARCHAR"), ("contact_id", "VARCHAR"))
 _MERGES = (("contact_id", "VARCHAR"), ("surviving_id", "VARCHAR"))
 
 
 def hashed_subjects(salt: str) -> str:
-    digest = Suppression.digest(salt, "value")
+    digest = hashed(salt, "value")
     return f"select kind, {digest} as digest, bool_or(with_orders) as with_orders from subjects group by all"
 
 
@@ -44,7 +46,7 @@ def find_subjects(edit: CollectionEdit, primary: Snapshot, requests: Collection[
     while engine.value_of(db, sql.script(__package__, "widen.sql")):
         pass
 
-    named = Suppression(db, salt, hashed_subjects(salt))
+    named = Suppression(edit, hashed_subjects(salt))
     events, layout = collection.select(EVENTS.name), collection.layout(EVENTS.name)
     named.recognise(EVENTS.name, events, layout)
     db.execute(
@@ -65,6 +67,8 @@ def find_subjects(edit: CollectionEdit, primary: Snapshot, requests: Collection[
                 f"insert into subjects select distinct 'order', order_id, {with_orders}"
                 f" from ({rows}) where order_id is not null and {named.is_named(table, layout)}"
             )
+        keys = select_files(edit.store, primary.files("int_contact_keys"), _KEYS)
+        db.execute(sql.script(__package__, "shared_keys.sql", rows=rows, keys=keys))
     _add_words(edit)
 
 
@@ -84,6 +88,7 @@ def _as_table(requests: Collection[Erasure]) -> pa.Table:
             ("email", request.emails),
             ("identifiers", request.identifiers),
             ("visitor", request.visitor_ids),
+            ("order", request.order_ids),
         )
         for value in values
     ]

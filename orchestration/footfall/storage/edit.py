@@ -54,9 +54,11 @@ class CollectionEdit:
             rows = select_files(self.store, old_files, layout or self.before.layout(table))
             self.replace(old_files, f"from ({rows}) where ({condition}) is not true")
 
-    def replace(self, old_files: Sequence[DataFile], rows: str, new_part: str | None = None) -> None:
-        """Put one file in the place of some files of one part, with only the columns that they have."""
-        columns = sql.names(dict.fromkeys(name for file in old_files for name, _ in file.layout))
+    def replace(
+        self, old_files: Sequence[DataFile], rows: str, new_part: str | None = None, also: Sequence[str] = ()
+    ) -> None:
+        """Put one file in the place of some files of one part, with only the columns that they have, and `also` these."""
+        columns = sql.names(dict.fromkeys([*(name for file in old_files for name, _ in file.layout), *also]))
         written = writer.write_scratch(self.db, self.worker, old_files[0].table, f"select {columns} from ({rows})")
         self.adopt([file._replace(part=new_part or old_files[0].part) for file in written])
         self._removed.update(old_files)

@@ -4,6 +4,8 @@
 {%- set has_merges = is_in_use('contacts.merged_into') %}
 {%- set has_statuses = is_in_use('order_items.status', 'orders.status') %}
 {%- set has_products = is_in_use('products') %}
+{#- Some systems send a return with a positive quantity. #}
+{%- set units = 'if(lines.revenue < 0, -abs(lines.quantity), lines.quantity)' %}
 {%- set sent_id = 'coalesce(lines.customer_id, ' ~ if_joined(has_lookups, 'found.contact_id') ~ ')' %}
 
 with priced as (
@@ -14,11 +16,11 @@ with priced as (
             {{ line_amount('lines.revenue') }} as revenue,
             coalesce(
                 {{ line_amount('coalesce(lines.revenue - lines.margin, lines.cost)') }},
-                {{ if_joined(has_products, times('products.unit_cost', 'lines.quantity')) }}
+                {{ if_joined(has_products, times('products.unit_cost', units)) }}
             ) as cost
         ),
         lines.revenue as source_revenue,
-        {{ line_amount(times('lines.list_price', 'lines.quantity')) }} as list_revenue,
+        {{ line_amount(times('abs(lines.list_price)', units)) }} as list_revenue,
         cast(map {
             {%- for column in fact('discount_columns', []) %}
                 {{ text(column) }}: {{ line_amount('try_cast(lines.' ~ quoted(column) ~ ' as decimal(18, 4))') }},

@@ -8,6 +8,7 @@ from footfall.entities import (
     ALL_SENT,
     CHANNEL_RULES,
     CONTACTS,
+    ERASED_AS,
     EVENTS,
     LINE_BITS,
     LINEAGE,
@@ -101,7 +102,9 @@ class Identity:
     def _key(self) -> str:
         if self.entity is ORDER_ITEMS:
             group = f"case when line_id is null then row(product_id, ordered_at, {_LINE_SIGN}) end"
-            anonymous = f"case when line_id is null and order_id is null then row(_source, {self.content}) end"
+            anonymous = (
+                f"case when line_id is null and order_id is null then row(_source, {ERASED_AS}, {self.content}) end"
+            )
             return f"row(order_id, line_id, {group}, {anonymous})"
         if self.entity is CONTACTS:
             return "row(contact_id, case when contact_id is null then coalesce(identifiers, lower(email)) end)"
