@@ -70,6 +70,7 @@ SHEET += [
     ["Total", None, None, 1496.52],
 ]
 SAME_AS_CLEAN = {
+    "spaced.csv": 'rowid, order_id, ordered_at, customer_name, revenue\n1, "1", 2019110800, "Müller", 261.96\n2, "2", 2019-11-25 01:00:00 BST, "Café Ré", 1234.56\n',
     "clean.csv": CLEAN,
     "no-final-newline.csv": CLEAN.strip(),
     "bom.csv": CLEAN.encode("utf-8-sig"),
@@ -128,6 +129,15 @@ REFUSED = {
     "quote.csv": (
         'ordered_at,revenue,product_name\n2024-01-01,1,"5 inch\n2024-01-02,2,pipe\n',
         "line 2: a quote is opened",
+    ),
+    "year-first.csv": ("ordered_at,revenue\n26-01-15,1\n26-02-03,1\n", '"%y-%m-%d"'),
+    "two-quotes.tsv": (
+        'ordered_at\tproduct_name\trevenue\n2024-01-01\t"big\t1\n2024-01-02\t12"\t2\n',
+        "swallows the rows",
+    ),
+    "reordered.csv": (
+        "ordered_at,quantity,revenue\n2024-01-01,1,2\nordered_at,revenue,quantity\n2024-01-01,60,3\n",
+        "line 3 has the headings again",
     ),
     "twice.csv": ("ordered_at,revenue,Revenue\n2024-01-01,1,2\n", 'more than one heading "revenue"'),
     "sheets.xlsx": (workbook(SHEET, SHEET), "Set `sheet`"),
@@ -260,3 +270,23 @@ def test_a_mapping_joins_headings_runs_sql_and_follows_the_sources_settings(shop
         (datetime(2024, 3, 4, 12, 30, tzinfo=UTC), "t-a\\|b|7", Decimal("2.5"), Decimal("1.234"), None)
     ]
     assert 'no heading "Time", which is mapped to ordered_at' in shop.ingest("till", "Day;Tyme\n1;2\n", code=1).err
+
+
+def test_numbers_of_excel_and_json_keep_their_point_beside_decimal_commas(shop):
+    shop.configure('[sources.order_items]\ndecimal = ","')
+    sheet = workbook([["ordered_at", "unit_price", "quantity"], ["2024-01-01", 1.659, "35,5"]])
+    shop.ingest("order_items", sheet, name="fuel.xlsx")
+    for price in (1.729, "1.234"):
+        shop.ingest("order_items", json_lines({"ordered_at": "2024-01-02", "unit_price": price}), name="fuel.jsonl")
+    assert shop.collected("order_items", "unit_price::double") == [(1.659,), (1.729,), (1234,)]
+
+
+def test_amounts_with_different_signs_are_not_added(shop):
+    def ingest(amount, code):
+        return shop.ingest("order_items", f"ordered_at,revenue\n2024-01-01,{amount}\n", code=code).err
+
+    ingest("$100.00", 0)
+    assert "in ¥, which would be added to those in $" in ingest("¥5000", 1)
+    shop.configure('currency = "CAD"')
+    ingest("$7.50", 0)
+    assert "in JPY, which would be added to those in CAD" in ingest("5000 JPY", 1)

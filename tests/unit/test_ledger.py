@@ -1,5 +1,6 @@
 """The ledger's promises, on both databases."""
 
+import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -108,9 +109,12 @@ def test_a_workspace_is_never_opened_with_the_wrong_ledger(shop, ledger_url, pos
     shop.ingest("events", [view("2024-01-01")])
     shop.configure(settings := f'[cluster]\nledger_url = "{ledger_url}"')
     assert "footfall ledger move" in shop("rejects", code=1).err
+    older = shop.beside("older")
+    shutil.copytree(shop.root, older.root, dirs_exist_ok=True)
     shop("ledger", "move")
     assert "1 already known" in shop.ingest("events", [view("2024-01-01")]).out
     assert "1 loaded" in shop.ingest("events", [view("2024-01-02")]).out
+    assert "in use" in older("ledger", "move", code=1).err
     assert "does not hold this workspace's" in shop.beside("twin")("run", code=1).err
     for wrong, message in (
         ("", "is in PostgreSQL"),

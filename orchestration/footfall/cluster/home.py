@@ -12,18 +12,18 @@ _MOST_RUNS_WITH_WORKERS = 32
 
 
 def prepared_home(workspace: Workspace) -> Path:
-    """On one machine, a `dagster.yaml` that is there is the user's to edit. For many it follows the settings."""
+    """Its `dagster.yaml` is the user's to edit, apart from what follows from `[cluster]`."""
     home, cluster = workspace.dagster_home, workspace.settings.cluster
-    text = files(__package__).joinpath("dagster.yaml").read_text(encoding="utf-8")
-    if cluster.ledger_url:
-        config = yaml.safe_load(text)
-        config["storage"] = {"postgres": {"postgres_url": cluster.server_url}}
-        if cluster.broker_url:
-            config["concurrency"]["runs"]["max_concurrent_runs"] = _MOST_RUNS_WITH_WORKERS
-        text = yaml.safe_dump(config)
-    elif (home / "dagster.yaml").exists():
+    path = home / "dagster.yaml"
+    text = (path if path.exists() else files(__package__).joinpath(path.name)).read_text(encoding="utf-8")
+    config = yaml.safe_load(text) or {}
+    storage = {"postgres": {"postgres_url": cluster.server_url}}
+    if cluster.ledger_url and config.get("storage") != storage:
+        runs = {"concurrency": {"runs": {"max_concurrent_runs": _MOST_RUNS_WITH_WORKERS}}} if cluster.broker_url else {}
+        text = yaml.safe_dump({**config, "storage": storage, **runs})
+    elif path.exists():
         return home
     home.mkdir(parents=True, exist_ok=True)
     (draft := home / uuid.uuid4().hex).write_text(text, encoding="utf-8")
-    draft.replace(home / "dagster.yaml")
+    draft.replace(path)
     return home

@@ -1,24 +1,26 @@
 """Parses the dbt project once for each state of its files, leaving out a user's file that will not parse."""
 
 import pickle
+import re
 import shutil
 import sys
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import yaml
 from dbt.cli.main import dbtRunner
 from dbt.contracts.graph.manifest import Manifest
+from dbt.flags import get_flags
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from filelock import FileLock
 
 from footfall.dbt.graph import Graph, digest, outline
-from footfall.dbt.project import GENERATED, Project
+from footfall.dbt.project import GENERATED, Project, bundled_project
 from footfall.errors import FootfallError, summary_of
 from footfall.storage.writer import flush
 
-_CORE_MODELS = {"fct_sessions", "traffic_daily", "paths_daily", "fct_order_items", "customer_insights"}
 _PARSERS = ("dbt-core", "dbt-duckdb", "footfall")
 _QUIET = ["--no-send-anonymous-usage-stats", "--log-level", "none", "--log-level-file", "none", "--no-write-json"]
 
@@ -32,6 +34,11 @@ class Parsed:
     fingerprint: str
     manifest: Manifest
     graph: Graph
+
+    def manifest_as_dict(self) -> dict[str, Any]:
+        # A process that has loaded a kept parse has not set dbt's flags, and this reads one.
+        vars(get_flags()).setdefault("SEND_ANONYMOUS_USAGE_STATS", False)
+        return self.manifest.writable_manifest().to_dict()
 
     def arguments(self, scratch: Path) -> list[str]:
         return _arguments(self.folder, scratch)
@@ -88,27 +95,36 @@ def _parse_what_parses(project: Project, fingerprint: str) -> Parsed:
             first_reason = next(iter(broken.values()), reason)
             raise FootfallError(f"dbt cannot parse {project.folder}, so the last reports are kept: {first_reason}")
         broken[culprit] = reason
-        folder = _copy_without(project, list(broken))
+        folder = _copy_without(project, list(broken), fingerprint)
     project_vars = yaml.safe_load((folder / "dbt_project.yml").read_bytes()).get("vars")
     return Parsed(folder, fingerprint, result.result, Graph(outline(result.result, project_vars).nodes, broken))
 
 
 def _culprit(project: Project, message: str, broken: dict[str, str]) -> str | None:
-    """The file that dbt's message names, unless the core reports cannot do without it."""
+    """The user's own file that dbt's message names. The core reports cannot do without any of Footfall's."""
+    core = bundled_project()
     for path in project.files():
         name = path.relative_to(project.folder).as_posix()
+        folder, _, below = name.partition("/")
         # dbt names a YAML file from below its resource folder.
-        if "/" in name and name.partition("/")[2] in message and name not in broken:
-            return None if path.stem in _CORE_MODELS else name
+        is_named = below and re.search(rf"(?<![\w./-])({re.escape(folder)}/)?{re.escape(below)}(?!\w)", message)
+        if is_named and name not in broken and not (core / name).exists():
+            return name
     return None
 
 
-def _copy_without(project: Project, names: list[str]) -> Path:
-    copy = project.cache / "parsable"
-    shutil.rmtree(copy, ignore_errors=True)
-    shutil.copytree(project.folder, copy, ignore=lambda at, _: GENERATED if Path(at) == project.folder else ())
-    for name in names:
-        (copy / name).unlink()
+def _copy_without(project: Project, names: list[str], fingerprint: str) -> Path:
+    """Another process may be building from it, so it lasts as long as the project stays the same."""
+    copies = project.cache / "parsable"
+    copy = copies / fingerprint[:16] / digest(names)
+    if not copy.exists():
+        for old in set(copies.glob("*")) - {copy.parent}:
+            shutil.rmtree(old)
+        shutil.rmtree(draft := copy.with_name("draft"), ignore_errors=True)
+        shutil.copytree(project.folder, draft, ignore=lambda at, _: GENERATED if Path(at) == project.folder else ())
+        for name in names:
+            (draft / name).unlink()
+        draft.rename(copy)
     return copy
 
 

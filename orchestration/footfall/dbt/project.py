@@ -49,9 +49,14 @@ class Project:
         return cls(workspace.own_dbt_project if is_own else bundled_project(), workspace.state / "dbt")
 
     def files(self) -> list[Path]:
-        found = []
-        for folder, subfolders, names in os.walk(self.folder):
-            skipped = GENERATED if Path(folder) == self.folder else ("__pycache__",)
+        found, seen = [], set()
+        for folder, subfolders, names in os.walk(self.folder, followlinks=True):
+            skipped = GENERATED if "dbt_project.yml" in names else ("__pycache__",)
+            # A local package is linked in, and can link back.
+            if (real := Path(folder).resolve()) in seen:
+                subfolders.clear()
+                continue
+            seen.add(real)
             subfolders[:] = [name for name in subfolders if name not in skipped and not name.startswith(".")]
             found += [Path(folder, name) for name in names if not name.startswith(".") or name == ".dbtignore"]
         return sorted(path for path in found if path.exists())

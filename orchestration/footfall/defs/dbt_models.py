@@ -45,7 +45,7 @@ class DbtModels:
         parsed = parse(Project.of(workspace))
         self.graph = parsed.graph
         self.days = days
-        self._manifest = parsed.manifest.writable_manifest().to_dict()
+        self._manifest = parsed.manifest_as_dict()
         self.assets: list[dg.AssetsDefinition] = []
         left = {node.id: node for node in self.graph.nodes.values() if node.kind not in (TEST, "ephemeral")}
         for stage in STAGES:

@@ -13,12 +13,15 @@ from footfall.ingest.inputs import InputFile, RefusedFileError, refusal_for
 from footfall.ingest.ready.context import Known
 from footfall.ingest.report import IngestReport
 from footfall.ingest.staging import stage
+from footfall.ingest.values.currency_signs import check_signs
 from footfall.ledger import deliveries
 from footfall.ledger.deliveries import Delivery
 from footfall.storage.edit import COLLECTION_LOCK, editing
 from footfall.storage.faults import is_machine_fault
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
+
+_SIGNS = "currency_signs"
 
 
 def ingest(
@@ -87,7 +90,7 @@ def _load_apart(
 
 def _load(workspace: Workspace, source: str, inputs: Sequence[InputFile], earlier: dict[str, Delivery]) -> IngestReport:
     with workspace.ledger.read() as tx:
-        first_id = deliveries.next_id(tx)
+        first_id, earlier_signs = deliveries.next_id(tx), tx.get(_SIGNS, [])
     by_id = dict(enumerate(inputs, start=first_id))
     with editing(workspace, "ingest") as edit:
         paths = {delivery: file.path for delivery, file in by_id.items()}
@@ -97,6 +100,8 @@ def _load(workspace: Workspace, source: str, inputs: Sequence[InputFile], earlie
         accepted = {delivery: file for delivery, file in by_id.items() if delivery not in staged.refusals}
         if not accepted:
             return report
+        currency = workspace.settings.source(source).currency or workspace.settings.currency
+        check_signs(staged.signs, currency, earlier_signs)
         change = prepare_change(edit, source, staged, _first_readings(accepted.values(), earlier), first_id)
         if any(file.has_changed() for file in accepted.values()):
             raise RefusedFileError("changed while it was being read. Deliver it again once it is complete.")
@@ -108,6 +113,8 @@ def _load(workspace: Workspace, source: str, inputs: Sequence[InputFile], earlie
             report.notes += [f"{file.name} {staged.notes[number]}"] if number in staged.notes else []
         with edit.worker.commit() as tx:
             change.apply(tx, report.delivered)
+            if staged.signs and not currency:
+                tx.set(_SIGNS, sorted({*earlier_signs, *staged.signs}))
         return report
 
 

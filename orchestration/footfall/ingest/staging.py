@@ -27,6 +27,7 @@ class Staged:
     """By entity."""
     refusals: dict[int, str] = field(default_factory=dict)
     notes: dict[int, str] = field(default_factory=dict)
+    signs: set[str] = field(default_factory=set)
     outcomes: Outcomes | None = None
     """For a ready source, whose records are counted and rejected rather than the rows made of them."""
 
@@ -77,6 +78,7 @@ def _add_typed(db: Connection, raw: RawTable, name: str, source: Source, staged:
         return
     decisions = decide_forms(db, raw, cells, source, no_id_list(source))
     staged.refusals |= decisions.refusals
+    staged.signs |= decisions.signs
     staged.groups.setdefault(source.entity, []).extend(
         type_rows(raw, cells, forms, deliveries, name, source) for forms, deliveries in decisions.deliveries.items()
     )

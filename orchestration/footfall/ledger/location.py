@@ -16,6 +16,7 @@ from footfall.settings import SETTINGS_FILE, Settings
 
 NO_CLUSTER_EXTRA = "This needs Footfall's `cluster` extra. In its checkout, run `make install`."
 _FILE = "ledger.sqlite"
+_MOVED_IN = "moved_in"
 _MARKER = "ledger.elsewhere"
 """Names the ledger in PostgreSQL that lists this folder's files. With any other they would be taken for strays."""
 
@@ -54,10 +55,14 @@ def move_ledger(state: Path, settings: Settings) -> int:
         with file.write() as old, server.write() as new:
             if is_live or (old.db.scalar(sa.select(sa.func.max(schema.workers.c.expires_at))) or 0) > old.now:
                 raise FootfallError("Work is running on this workspace. Stop it first.")
-            if new.db.scalar(sa.select(schema.files.c.id).limit(1)) is not None and new.get(SALT) != old.get(SALT):
-                raise FootfallError(f"{server.backend.name} holds another workspace's ledger. Give each a database.")
+            is_retry = new.get(SALT) == old.get(SALT) and new.get(_MOVED_IN) == new.revision - 1
+            if new.db.scalar(sa.select(schema.files.c.id).limit(1)) is not None and not is_retry:
+                raise FootfallError(
+                    f"{server.backend.name} holds a ledger that is in use. Give each workspace its own."
+                )
             moved = sum(_copy(table, old, new) for table in schema.metadata.sorted_tables)
             new.db.exec_driver_sql("select setval(pg_get_serial_sequence('files', 'id'), max(id)) from files")
+            new.set(_MOVED_IN, old.revision)
             _mark(state, old)
     for path in sorted(state.glob(f"{_FILE}*")):
         path.unlink()

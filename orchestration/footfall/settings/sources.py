@@ -39,7 +39,7 @@ class Source(Section):
     columns: dict[str, str | Annotated[list[str], Field(min_length=1)] | SqlExpression] = {}
     date_format: str | None = None
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
-    delimiter: Annotated[str, Field(min_length=1, max_length=1)] | None = None
+    delimiter: Annotated[str, Field(pattern=r"^[\t -~]$")] | None = None
     decimal: Literal[".", ","] | None = None
     sheet: str | None = None
     timezone: Zone | None = None

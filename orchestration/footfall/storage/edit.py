@@ -57,7 +57,7 @@ class CollectionEdit:
     def replace(
         self, old_files: Sequence[DataFile], rows: str, new_part: str | None = None, also: Sequence[str] = ()
     ) -> None:
-        """Put one file in the place of some files of one part, with only the columns that they have, and `also` these."""
+        """Put one file in the place of some files of one part, with only their columns and `also` these."""
         columns = sql.names(dict.fromkeys([*(name for file in old_files for name, _ in file.layout), *also]))
         written = writer.write_scratch(self.db, self.worker, old_files[0].table, f"select {columns} from ({rows})")
         self.adopt([file._replace(part=new_part or old_files[0].part) for file in written])

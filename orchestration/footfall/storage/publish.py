@@ -39,9 +39,13 @@ def publish(workspace: Workspace) -> bool:
             )
         _write_views(snapshots, path)
         link = workspace.state / "next.duckdb"
-        link.unlink(missing_ok=True)
-        link.symlink_to(path.relative_to(workspace.root))
-        os.replace(link, workspace.reporting)
+        # A publisher that has stalled can have lost its lock on a server, and must not put older reports back.
+        with ledger.write() as tx:
+            if tx.db.scalar(sa.select(sa.func.max(publications.c.revision))) > snapshots[0].revision:
+                return False
+            link.unlink(missing_ok=True)
+            link.symlink_to(path.relative_to(workspace.root))
+            os.replace(link, workspace.reporting)
         flush([workspace.root])
         return True
 

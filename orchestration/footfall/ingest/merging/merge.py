@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from footfall.entities import EVENTS, REJECTS, ROW_ID, Entity
+from footfall.entities import EVENTS, LINE_BITS, REJECTS, ROW_ID, Entity
+from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.merging.identity import Identity
 from footfall.ingest.reading.raw import DELIVERY, count_by_delivery
 from footfall.ingest.screening import screened_rejects
@@ -179,4 +180,8 @@ class Merge:
 def keep_rejects(edit: CollectionEdit, query: str) -> dict[int, int]:
     """Returns how many each delivery has."""
     kept = edit.append(REJECTS, screened_rejects(edit, query))
-    return count_by_delivery(edit.db, select_files(edit.store, kept, ((ROW_ID, "BIGINT"),)))
+    rows = select_files(edit.store, kept, ((ROW_ID, "BIGINT"), ("content", "VARCHAR")))
+    is_a_header = "try(list_sort(json_keys(content)) = list_sort(content ->> '$.*') and len(json_keys(content)) > 1)"
+    if line := engine.value_of(edit.db, f"select min({ROW_ID} % {1 << LINE_BITS}) from ({rows}) where {is_a_header}"):
+        raise RefusedFileError(f"line {line} has the headings again, in another order. Split the file there.")
+    return count_by_delivery(edit.db, rows)

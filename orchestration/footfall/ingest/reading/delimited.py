@@ -47,9 +47,11 @@ def find_dialect(content: Content, delimiter: str | None, wanted: Collection[str
 def read_delimited(content: Content, dialect: Dialect, delivery: int, table: TextTable) -> None:
     misfits: dict[int, str] = {}
     numbering = _Numbering(row_id(delivery, 0), dialect.lines_before_data)
+    has_spaced_quotes = dialect.is_quoted and f'{dialect.delimiter} "' in content.head
+    unquote = _without_spaced_quotes if has_spaced_quotes else lambda column: column
     try:
         for batch in _batches(content, dialect, misfits):
-            table.add_rows(numbering.of_batch(batch, misfits), batch.columns)
+            table.add_rows(numbering.of_batch(batch, misfits), list(map(unquote, batch.columns)))
         numbering.of_batch(None, misfits)
     except pa.ArrowInvalid as error:
         if "straddl" in str(error):
@@ -129,6 +131,12 @@ class _Numbering:
         return current
 
 
+def _without_spaced_quotes(column: pa.Array) -> pa.Array:
+    """Arrow takes a quote for text unless it comes right after the delimiter."""
+    inner = pc.struct_field(pc.extract_regex(column, r'(?s)^ +"(?P<inner>.*)" *$'), "inner")
+    return pc.coalesce(pc.replace_substring(inner, '""', '"'), column)
+
+
 def _has_break(column: pa.Array) -> bool:
     data = column.buffers()[2]
     return data is not None and b"\n" in data.to_pybytes()
@@ -141,12 +149,21 @@ def _check_quotes(content: Content, dialect: Dialect) -> None:
         while True:
             first_line = reader.line_num + 1
             try:
-                next(reader)
+                cells = next(reader)
             except StopIteration:
                 return
             except csv.Error as error:
                 if reader.line_num > first_line or "end of data" in str(error):
                     raise RefusedFileError(f"line {first_line}: a quote is opened and never closed.") from None
+            else:
+                if reader.line_num > first_line and _are_several_rows(cells, dialect):
+                    raise RefusedFileError(f"line {first_line}: a quote is opened, and swallows the rows below it.")
+
+
+def _are_several_rows(cells: list[str], dialect: Dialect) -> bool:
+    """With its quotes taken for text, every line of this record would have the header's cells."""
+    lines, delimiters = dialect.delimiter.join(cells).split("\n"), len(dialect.header) - 1
+    return delimiters > 1 and len(lines) > 1 and all(line.count(dialect.delimiter) == delimiters for line in lines)
 
 
 def _add_misfits(table: TextTable, dialect: Dialect, lines: list[tuple[int, str]]) -> None:

@@ -121,6 +121,11 @@ def split_into_columns(records: TextTable, notes_keys: bool) -> tuple[list[RawTa
 def _columns_of(records: TextTable, keys: tuple[str, ...], deliveries: list[int], notes_keys: bool) -> RawTable:
     headings, repeated = distinct_headings(keys)
     table = TextTable(records.db, f"{records.name}_{deliveries[0]}", [KEYS, *headings], records.scratch)
+    cells = [
+        f"if(if(_cells[{n}] like '%.___', try_cast(_cells[{n}] as double), null) is null, _cells[{n}], "
+        f"_cells[{n}] || if(json_type(_text, {sql.text(pointer_to(key))}) = 'DOUBLE', '0', ''))"
+        for n, key in enumerate(keys, 1)
+    ]
     for rows in records.slices(f"{DELIVERY} in {deliveries}"):
         query = sql.script(
             __package__,
@@ -128,7 +133,7 @@ def _columns_of(records: TextTable, keys: tuple[str, ...], deliveries: list[int]
             records=rows,
             notes_keys=notes_keys,
             pointers=sql.texts(map(pointer_to, keys)),
-            columns=", ".join(f"_cells[{n}] as {sql.name(heading)}" for n, heading in enumerate(headings, 1)),
+            columns=", ".join(f"{cell} as {sql.name(heading)}" for cell, heading in zip(cells, headings, strict=True)),
             fault=FAULT,
             faulty_line=FAULTY_LINE,
             keys=KEYS,
@@ -137,4 +142,12 @@ def _columns_of(records: TextTable, keys: tuple[str, ...], deliveries: list[int]
             table.add(batch.columns)
     table.flush()
     types = dict.fromkeys(headings, "VARCHAR")
-    return RawTable(f"from {table.rows}", table.slices(), types, deliveries, has_keys=True, repeated_headings=repeated)
+    return RawTable(
+        f"from {table.rows}",
+        table.slices(),
+        types,
+        deliveries,
+        has_keys=True,
+        has_numbers=True,
+        repeated_headings=repeated,
+    )

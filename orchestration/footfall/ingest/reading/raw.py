@@ -28,6 +28,8 @@ class RawTable:
     usual_decimal: str | None = "."
     """What `1.234` means where nothing else tells, if the format has a convention."""
     has_keys: bool = False
+    has_numbers: bool = False
+    """Its format has numbers of its own. One such as 1.659 is given as 1.6590, which cannot be read as thousands."""
     repeated_headings: frozenset[str] = frozenset()
 
 
@@ -41,6 +43,9 @@ def count_by_delivery(db: Connection, rows: str) -> dict[int, int]:
 
 def slices_of(db: Connection, table: str, condition: str = "true") -> list[str]:
     starts = range(0, engine.value_of(db, f"select count(*) from {table}"), SLICE_ROWS)
+    if len(starts) == 1:
+        # A file's own column can hide `rowid`.
+        return [f"from {table} where {condition}"]
     return [f"from {table} where {condition} and rowid >= {start} and rowid < {start + SLICE_ROWS}" for start in starts]
 
 

@@ -43,7 +43,7 @@ class Reader:
         self._source = source
         self._wanted = wanted
         self._scratch = scratch
-        self._text_tables: dict[tuple[tuple[str, ...], str | None], TextTable] = {}
+        self._text_tables: dict[tuple[tuple[str, ...], str | None, bool], TextTable] = {}
         self._parquet_files: dict[Layout, dict[int, Path]] = defaultdict(dict)
         self._dialects: dict[str, Dialect] = {}
         self._records: TextTable | None = None
@@ -61,12 +61,22 @@ class Reader:
             except csv.Error as error:
                 refusals[delivery] = f"cannot be read as CSV: {error}."
         tables = [parquet.raw_table(self._db, layout, files) for layout, files in self._parquet_files.items()]
-        for (header, usual_decimal), table in self._text_tables.items():
+        for (header, usual_decimal, has_numbers), table in self._text_tables.items():
             table.flush()
             types, repeated = dict.fromkeys(table.headings, "VARCHAR"), distinct_headings(header)[1]
             is_accepted = f"{DELIVERY} not in {list(refusals)}" if refusals else "true"
             query, slices = f"from {table.rows} where {is_accepted}", table.slices(is_accepted)
-            tables.append(RawTable(query, slices, types, table.deliveries, usual_decimal, repeated_headings=repeated))
+            tables.append(
+                RawTable(
+                    query,
+                    slices,
+                    types,
+                    table.deliveries,
+                    usual_decimal,
+                    has_numbers=has_numbers,
+                    repeated_headings=repeated,
+                )
+            )
         if self._records:
             self._records.flush()
             refusals |= json_records.refuse_deep_nesting(self._records)
@@ -90,7 +100,7 @@ class Reader:
             json_records.read_records(content, delivery, table, self._scratch)
         elif content.format is Format.WORKBOOK:
             header, header_line, rows = read_sheet(content.path, self._source.sheet, self._wanted)
-            table = self._text_table(tuple(header), ".")
+            table = self._text_table(tuple(header), ".", has_numbers=True)
             first = row_id(delivery, header_line + 1)
             table.add_cells(range(first, first + len(rows)), rows)
         else:
@@ -113,10 +123,8 @@ class Reader:
             self._dialects[first_line] = dialect
         return dialect
 
-    def _text_table(self, header: tuple[str, ...], usual_decimal: str | None) -> TextTable:
-        if (header, usual_decimal) not in self._text_tables:
+    def _text_table(self, header: tuple[str, ...], usual_decimal: str | None, has_numbers: bool = False) -> TextTable:
+        if (kind := (header, usual_decimal, has_numbers)) not in self._text_tables:
             name = f"raw_text_{len(self._text_tables)}"
-            self._text_tables[header, usual_decimal] = TextTable(
-                self._db, name, distinct_headings(header)[0], self._scratch
-            )
-        return self._text_tables[header, usual_decimal]
+            self._text_tables[kind] = TextTable(self._db, name, distinct_headings(header)[0], self._scratch)
+        return self._text_tables[kind]

@@ -57,5 +57,6 @@ def _texts(rows: list[list[int | float | str | bool | time | date | timedelta]])
 def _text(cell: object) -> str:
     if isinstance(cell, float):
         # Excel keeps 15 digits; the rest is binary noise.
-        return str(int(cell)) if cell.is_integer() else f"{cell:.15g}"
+        text = str(int(cell)) if cell.is_integer() else f"{cell:.15g}"
+        return f"{text}0" if text[-4:-3] == "." and text[-3:].isdigit() else text
     return str(cell).lower() if isinstance(cell, bool) else str(cell)

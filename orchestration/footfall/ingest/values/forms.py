@@ -29,11 +29,17 @@ _NUMBER_EVIDENCE = """
 _DATE_EVIDENCE = r"""
     min(cell) filter (a between 13 and 31 and b <= 12) as for_day,
     min(cell) filter (b between 13 and 31 and a <= 12) as for_month,
-    min(cell) filter (a <> b and a <= 12 and b <= 12 and not regexp_matches(cell, '^\d+\.')) as unsure
+    min(cell) filter (a <> b and a <= 12 and b <= 12 and not regexp_matches(cell, '^\d+\.')) as unsure,
+    if(
+        bool_and(regexp_matches(cell, '^\d\d[-/]\d\d[-/](0[1-9]|[12]\d|3[01])\b') and b <= 12)
+        and count(distinct a) < count(distinct parts.third), min(cell), null
+    ) as for_year
     from (
         select *, try_cast(parts.first as integer) as a, try_cast(parts.second as integer) as b
         from (select *, date_parts(cell) as parts from cells) where length(parts.first) <= 2
     )"""
+
+_MARKS = {"for_point", "for_comma"}
 
 Evidence = dict[str, dict[str, str]]
 """For each column, the examples by kind."""
@@ -52,6 +58,8 @@ class Decisions:
     refusals: dict[int, str] = field(default_factory=dict)
     shown: dict[int, dict[str, str]] = field(default_factory=dict)
     """For each file, the `date_format` and `decimal` that its own values prove."""
+    signs: set[str] = field(default_factory=set)
+    """Of currencies, in amounts that have no column for theirs."""
 
 
 def define_readers(db: Connection) -> None:
@@ -77,8 +85,11 @@ def decide_forms(db: Connection, raw: RawTable, cells: Mapping[str, Cell], sourc
     decisions = Decisions()
     for delivery in raw.deliveries:
         try:
-            _check_one_currency(numbers[delivery], cells)
+            decisions.signs.update(_currency_signs(numbers[delivery], cells))
             commas = _decimal_commas(numbers[delivery], cells, source.decimal, raw.usual_decimal)
+            if raw.has_numbers:
+                # A number of Excel or JSON has a point, whatever the source's text has.
+                commas -= {c for c, found in numbers[delivery].items() if found.keys() & _MARKS == {"for_point"}}
             months = _months_first(dates[delivery], cells)
             decisions.deliveries[Forms(commas, months, frozenset(float_ids[delivery]))].append(delivery)
             decisions.shown[delivery] = _proven(numbers[delivery], dates[delivery])
@@ -128,12 +139,15 @@ def _proven(numbers: Evidence, dates: Evidence) -> dict[str, str]:
     return proven
 
 
-def _check_one_currency(evidence: Evidence, cells: Mapping[str, Cell]) -> None:
+def _currency_signs(evidence: Evidence, cells: Mapping[str, Cell]) -> set[str]:
+    if "currency" in cells:
+        return set()
     for column, found in evidence.items():
-        if len(signs := sorted(found.get("signs", ()))) > 1 and "currency" not in cells:
+        if len(signs := sorted(found.get("signs", ()))) > 1:
             raise RefusedFileError(
                 f'column "{cells[column].label}" mixes {" and ".join(signs[:3])}. Add a currency column.'
             )
+    return {sign for found in evidence.values() for sign in found.get("signs", ())}
 
 
 def _decimal_commas(
@@ -141,10 +155,10 @@ def _decimal_commas(
 ) -> frozenset[str]:
     if chosen:
         return frozenset(cells if chosen == "," else ())
-    in_file = {kind for found in evidence.values() for kind in found} & {"for_point", "for_comma"}
+    in_file = {kind for found in evidence.values() for kind in found} & _MARKS
     commas = set()
     for column, found in evidence.items():
-        signs = found.keys() & {"for_point", "for_comma"}
+        signs = found.keys() & _MARKS
         remedy = 'Set decimal = "." or decimal = "," for its source.'
         if len(signs) == 2:
             examples = f"{found['for_point']} and {found['for_comma']}"
@@ -166,6 +180,9 @@ def _months_first(evidence: Evidence, cells: Mapping[str, Cell]) -> frozenset[st
         if "for_day" in found and "for_month" in found:
             examples = f"{found['for_day']} and {found['for_month']}"
             raise RefusedFileError(f'column "{label}" puts both day and month first: {examples}. {remedy}')
+        if "for_year" in found and "for_day" in found:
+            remedy = 'Set date_format for its source, such as "%y-%m-%d" or "%d-%m-%y".'
+            raise RefusedFileError(f'column "{label}" is ambiguous: {found["for_year"]} reads two ways. {remedy}')
         if "for_month" in found:
             months.add(column)
         elif "unsure" in found and "for_day" not in found:

@@ -48,6 +48,9 @@ create macro plausible(instant) as
 create macro number_instant(n) as
     case
         when n between 19000101 and 21991231 then try_strptime(n::bigint::varchar, '%Y%m%d')::timestamptz
+        -- Hours and minutes, as analytics tools write them. Read as times since 1970, they would lie in 2033 and 1976.
+        when n between 20000101e2 and 20400101e2 then try_strptime(n::bigint::varchar, '%Y%m%d%H')::timestamptz
+        when n between 20000101e4 and 20400101e4 then try_strptime(n::bigint::varchar, '%Y%m%d%H%M')::timestamptz
         when n between 19000101e6 and 21991232e6 then try_strptime(n::bigint::varchar, '%Y%m%d%H%M%S')::timestamptz
         when n between 10000 and 99999
             then (timestamp '1899-12-30' + to_seconds(round(n::double * 86400)::bigint))::timestamptz
@@ -97,9 +100,17 @@ create macro spelled_instant(cell, is_day_first) as
         )
     )[1];
 
+-- DuckDB takes BST for Bangladesh. Abbreviations that have several meanings, such as IST and CST, are not read.
+create macro with_offset(cell) as
+    case when not ends_with(cell, 'T') then cell else rtrim(cell, ' ABCDEFGHIJKLMNOPQRSTUVWXYZ') || map {{
+        'GMT': '+00', 'WET': '+00', 'BST': '+01', 'WEST': '+01', 'CET': '+01', 'CEST': '+02', 'EET': '+02', 'EEST': '+03',
+        'JST': '+09', 'AEST': '+10', 'AEDT': '+11', 'EDT': '-04', 'EST': '-05', 'CDT': '-05', 'MDT': '-06', 'MST': '-07',
+        'PDT': '-07', 'PST': '-08'
+    }}[regexp_extract(cell, '[A-Z]+$')] end;
+
 create macro text_instant(cell, is_day_first) as
     coalesce(
-        case when cell like '____-__-__%' then try(cast(cell as timestamptz)) end,
+        case when cell like '____-__-__%' then try(cast(with_offset(cell) as timestamptz)) end,
         case
             when regexp_full_match(cell, '\d+([.,]\d+)?')
                 then number_instant(try_cast(replace(cell, ',', '.') as decimal(30, 6)))

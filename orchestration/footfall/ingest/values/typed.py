@@ -20,7 +20,10 @@ _NUMBER_TYPE = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DE
 _NESTED_TYPE = re.compile(r"(STRUCT|MAP|UNION)\(.*|.*\]", re.DOTALL)
 # Either of a pair states the same fact, so a correction of one must not leave the other standing.
 _PARTNERS = {"revenue": "unit_price", "unit_price": "revenue", "cost": "margin", "margin": "cost"}
-_TOTALS_ROW = r"(?i)^\W*((grand|sub|overall|report)[ -]?)?(totals?|sum|summe|gesamt\w*|totaal|totale)\b"
+_TOTALS_ROW = (
+    r"(?i)^\W*((grand|sub|overall|report)[ -]?)?(totals?|sum|summe|gesamt\w*|totaal|totale)"
+    r"( (sales|revenue|amount|result|général))?\s*($|[^\s\pL\d])"
+)
 _EXPECTED = {
     Kind.INSTANT: f"a time from {FIRST_YEAR} to {END_YEAR - 1}",
     Kind.DATE: f"a date from {FIRST_YEAR} to {END_YEAR - 1}",
