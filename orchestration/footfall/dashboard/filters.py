@@ -65,6 +65,16 @@ class Filters:
         st.multiselect(label, options, placeholder="All", **self.bind(name, values, lambda new: {name: new}))
         return values
 
+    def calendar(self, name: str, label: str, value: date, changes: Callable[[date], dict[str, Value]]) -> None:
+        # Other filters move this date. A slow browser would send the old one back, unless the widget is a new one.
+        key = f"calendar_{name}_{value}"
+
+        def on_change() -> None:
+            change_address(**changes(st.session_state[key]))
+
+        with st.container(key=f"filter_{name}"):
+            st.date_input(label, value, EARLIEST, LATEST, key=key, on_change=on_change, format="YYYY-MM-DD")
+
     def text(self, name: str, label: str, placeholder: str, clears: Sequence[str] = ()) -> str:
         value = self.address.get(name) or ""
         binding = self.bind(name, value, lambda new: {**dict.fromkeys(clears), name: new.strip()})

@@ -4,11 +4,9 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Any
 
-import streamlit as st
-
 from footfall.dashboard import formats
 from footfall.dashboard.address import Value
-from footfall.dashboard.filters import EARLIEST, LATEST, Filters
+from footfall.dashboard.filters import EARLIEST, Filters
 from footfall.dashboard.parts import NothingToShowError
 from footfall.dashboard.reports import Query, Reports
 from footfall.days import ONE_DAY
@@ -92,11 +90,10 @@ def select_visits(filters: Filters, extent: Extent, columns: list[Any]) -> Selec
             _CUSTOM if is_custom else period,
             lambda new: between(first, last) if new == _CUSTOM else between(None, None) | {"days": new},
         )
-    limits: dict[str, Any] = {"value": None, "min_value": EARLIEST, "max_value": LATEST, "format": "YYYY-MM-DD"}
     with columns[1]:
-        st.date_input("From", **limits, **filters.bind("from", first, lambda new: between(new, max(last, new or last))))
+        filters.calendar("from", "From", first, lambda new: between(new, max(last, new)))
     with columns[2]:
-        st.date_input("To", **limits, **filters.bind("to", last, lambda new: between(min(first, new or first), new)))
+        filters.calendar("to", "To", last, lambda new: between(min(first, new), new))
     with columns[3]:
         sites = filters.some("site", "Site", extent.sites)
     return Selection(first, last + ONE_DAY, sites)
