@@ -14,6 +14,13 @@
     {%- endif -%}
 {%- endmacro %}
 
+{# A map that has all these keys in every row. The cast is four times as fast as `map()`, which checks each row's keys. #}
+{% macro fixed_map(values) -%}
+    cast(struct_pack(
+        {%- for key, value in values.items() %}{{ quoted(key) }} := ({{ value }})::varchar{{ ', ' if not loop.last }}{% endfor -%}
+    ) as map (varchar, varchar))
+{%- endmacro %}
+
 {# A map of those (key, expression) pairs that have a value. #}
 {% macro text_map(pairs) -%}
     {%- if pairs -%}
@@ -48,6 +55,12 @@
 
 {% macro client_channel(device) -%}
     if(lower({{ device }}) in ('mobile', 'tablet'), 'MOBILE_WEB', 'WEB')
+{%- endmacro %}
+
+
+{% macro session_columns_for_events() -%}
+    session_id, visitor_id, source_session_id, started_at, ended_at,
+    {{ guest_ref('sessions') }} as guest_ref, {{ client_channel('device') }} as client_channel
 {%- endmacro %}
 
 

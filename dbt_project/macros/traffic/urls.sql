@@ -49,6 +49,7 @@
     {%- set private = '(.*[_.-])?(e[_-]?mail(_?address)?|password|passwd|secret|api[_-]?key|session_?id)|.*token'
         ~ '|mail|pwd|pass|auth|authorization|jwt|otp|signature|phone|jsessionid|phpsessid|useremail' -%}
     case
+        when {{ url }} is null then null
         when not (contains({{ url }}, '?') or contains({{ url }}, '#') or contains({{ url }}, '@')) then {{ url }}
         else concat_ws(
             '?',

@@ -1,22 +1,13 @@
 {{ config(materialized='working_view') }}
 
-{%- set session_columns -%}
-    session_id, visitor_id, source_session_id, started_at, ended_at,
-    {{ guest_ref('sessions') }} as guest_ref, {{ client_channel('device') }} as client_channel
-{%- endset %}
-
 -- Each session stands under both days that it can touch, so an event is compared with few sessions.
 with sessions as (
     select
-        {{ session_columns }},
-        session_date as event_date
+        session_date as event_date,
+        {{ session_columns_for_events() }}
     from {{ ref('fct_sessions') }} as sessions
     union all
-    select
-        {{ session_columns }},
-        session_date + 1 as event_date
-    from {{ ref('fct_sessions') }} as sessions
-    where {{ local_date('ended_at') }} > session_date
+    select * from {{ ref('int_overnight_sessions') }}
 ),
 
 events as (
@@ -33,7 +24,7 @@ select
     events.occurred_at as meta_created_at,
     sessions.event_date as meta_created_at_date,
     case events.type when 'page_view' then 'VIEW' when 'identify' then 'IDENTITY' else upper(events.type) end as type,
-    if(events.name is null, {{ text_map([]) }}, map(['name'], [events.name])) as bxt,
+    if(events.name is null, {{ text_map([]) }}, {{ fixed_map({'name': 'events.name'}) }}) as bxt,
     {{ sent_map('events', 'events') }} as ext,
     sessions.client_channel as core_channel,
     {{ text(fact('event_money.report')) }} as core_currency_code,

@@ -13,10 +13,9 @@ select
     {{ guest_ref('sessions') }} as meta_guest_ref,
     sessions.session_date as meta_created_at_date,
     {{ text(setting('export.client_key')) }} as meta_client_key,
-    map(
-        ['cartType', 'numSearches', 'language'],
-        [upper(sessions.cart_type), sessions.searches::varchar, sessions.language]
-    ) as bxt,
+    {{ fixed_map({
+        'cartType': 'upper(sessions.cart_type)', 'numSearches': 'sessions.searches', 'language': 'sessions.language'
+    }) }} as bxt,
     {{ sent_map('events', 'sessions') }} as ext,
     {{ client_channel('sessions.device') }} as core_channel,
     {{ text(fact('event_money.report')) }} as core_currency_code,

@@ -16,17 +16,17 @@ unit_tests:
           2,/reset?Email=a%40example.com&access_token=t&password=p
           3,https://me:secret@example.com/a?to=a@example.com&page=2
           4,/plain
+          5,
       - {input: "source('collection', 'labels')", rows: []}
       - {input: "source('collection', 'goals')", rows: []}
       - {input: "source('collection', 'exchange_rates')", rows: []}
     expect:
-      format: csv
-      rows: |
-        event_key,page
-        1,/shop?colour=red&size=2
-        2,/reset
-        3,https://example.com/a?page=2
-        4,/plain
+      rows:
+        - {event_key: 1, page: "/shop?colour=red&size=2"}
+        - {event_key: 2, page: /reset}
+        - {event_key: 3, page: "https://example.com/a?page=2"}
+        - {event_key: 4, page: /plain}
+        - {event_key: 5, page: null}
 
   - name: tags_and_click_ids_are_read_from_the_page
     model: stg_events

@@ -14,6 +14,7 @@ from footfall.dbt.graph import Node
 from footfall.dbt.outcome import Outcome
 from footfall.dbt.parsing import Parsed
 from footfall.errors import FootfallError, summary_of
+from footfall.storage import engine
 
 # dbt keeps its flags, adapter and database in globals.
 _one_at_a_time = threading.Lock()
@@ -26,12 +27,13 @@ def dbt_build(parsed: Parsed, build: Build, nodes: Sequence[Node]) -> Iterator[O
         _forget_compilation(node)
     selection = ["--select", *(f"fqn:{node.selector}" for node in nodes), "--indirect-selection", "empty"]
     selection += ["--exclude-resource-type", "unit_test"]
-    arguments = ["build", *selection, "--no-populate-cache", *parsed.arguments(build.scratch / "dbt")]
+    threads = engine.queries_at_once(build.workspace.settings.processing)
+    options = ["--no-populate-cache", "--threads", str(threads), *parsed.arguments(build.scratch / "dbt")]
     with _one_at_a_time, plugin.serving(build):
         # A fresh database each time, or the last build's rows would show through.
         DuckDBConnectionManager.close_all_connections()
         try:
-            result = dbtRunner(parsed.manifest).invoke(arguments)
+            result = dbtRunner(parsed.manifest).invoke(["build", *selection, *options])
             if isinstance(result.exception, Exception) and not isinstance(result.exception, FootfallError):
                 raise FootfallError(f"dbt could not run: {summary_of(result.exception)}") from result.exception
             if result.exception:

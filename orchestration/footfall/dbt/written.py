@@ -27,8 +27,7 @@ class Written:
 
     @classmethod
     def of(cls, build: Build, worker: Worker, nodes: Sequence[Node]) -> "Written":
-        # Writing one table by day does not keep the processors busy.
-        with ThreadPoolExecutor(2) as threads:
+        with ThreadPoolExecutor(engine.queries_at_once(build.workspace.settings.processing)) as threads:
             written = threads.map(partial(_write, build, worker), nodes)
             by_name = {node.name: found for node, found in zip(nodes, written, strict=True)}
         return cls(build, nodes, by_name, {node.name: _describe(build, node) for node in nodes})

@@ -26,6 +26,11 @@ def options(processing: Processing, scratch: Path) -> dict[str, Any]:
     }
 
 
+def queries_at_once(processing: Processing) -> int:
+    """A second query fills the gaps in the first. It brings a thread of its own, which a limit of one rules out."""
+    return 1 if processing.threads == 1 else 2
+
+
 def prepare(db: Connection) -> None:
     db.execute("set global TimeZone = 'UTC'; set global Calendar = 'gregorian'; set enable_progress_bar = false")
 
