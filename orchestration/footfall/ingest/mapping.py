@@ -23,6 +23,7 @@ class Cell:
     headings: tuple[str, ...]
     label: str
     """What messages call it."""
+    is_tidy: bool = False
 
     @property
     def is_text(self) -> bool:
@@ -78,7 +79,9 @@ def _find(raw: RawTable, name: str, column: str) -> str:
 def _joined(raw: RawTable, headings: list[str], kind: Kind) -> Cell:
     label = " + ".join(headings)
     if len(headings) == 1:
-        return Cell(sql.name(headings[0]), raw.types[headings[0]], (*headings,), label)
+        return Cell(
+            sql.name(headings[0]), raw.types[headings[0]], (*headings,), label, headings[0] in raw.tidy_headings
+        )
     parts = [f"nullif(trim({sql.name(heading)}::varchar), '')" for heading in headings]
     if kind is Kind.ID:
         # Escaped, and with empty parts in place, so that different parts never make the same id.

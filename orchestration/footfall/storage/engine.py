@@ -33,6 +33,8 @@ def queries_at_once(processing: Processing) -> int:
 
 def prepare(db: Connection) -> None:
     db.execute("set global TimeZone = 'UTC'; set global Calendar = 'gregorian'; set enable_progress_bar = false")
+    # Rows that are split among files while they are still in the processor's cache are written a tenth faster.
+    db.execute("set global partitioned_write_flush_threshold = 20000")
 
 
 def define_identity(db: Connection) -> None:

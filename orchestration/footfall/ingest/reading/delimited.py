@@ -16,7 +16,7 @@ from footfall.ingest.limits import MAX_LINE_BYTES, MAX_TITLE_ROWS
 from footfall.ingest.reading.content import Content
 from footfall.ingest.reading.header import find_header, likeness
 from footfall.ingest.reading.raw import row_id
-from footfall.ingest.reading.text_table import TextTable
+from footfall.ingest.reading.text_table import TextRows, lowest_byte
 
 _DELIMITERS = ",;\t|"
 csv.field_size_limit(MAX_LINE_BYTES)
@@ -44,7 +44,7 @@ def find_dialect(content: Content, delimiter: str | None, wanted: Collection[str
     return max(found, key=lambda dialect: likeness(dialect.header, wanted))
 
 
-def read_delimited(content: Content, dialect: Dialect, delivery: int, table: TextTable) -> None:
+def read_delimited(content: Content, dialect: Dialect, delivery: int, table: TextRows) -> None:
     misfits: dict[int, str] = {}
     numbering = _Numbering(row_id(delivery, 0), dialect.lines_before_data)
     has_spaced_quotes = dialect.is_quoted and f'{dialect.delimiter} "' in content.head
@@ -138,8 +138,7 @@ def _without_spaced_quotes(column: pa.Array) -> pa.Array:
 
 
 def _has_break(column: pa.Array) -> bool:
-    data = column.buffers()[2]
-    return data is not None and b"\n" in data.to_pybytes()
+    return lowest_byte(column) <= ord("\n") and b"\n" in column.buffers()[2].to_pybytes()
 
 
 def _check_quotes(content: Content, dialect: Dialect) -> None:
@@ -166,7 +165,7 @@ def _are_several_rows(cells: list[str], dialect: Dialect) -> bool:
     return delimiters > 1 and len(lines) > 1 and all(line.count(dialect.delimiter) == delimiters for line in lines)
 
 
-def _add_misfits(table: TextTable, dialect: Dialect, lines: list[tuple[int, str]]) -> None:
+def _add_misfits(table: TextRows, dialect: Dialect, lines: list[tuple[int, str]]) -> None:
     width = len(dialect.header)
     named_width = max((position for position, cell in enumerate(dialect.header, 1) if cell.strip()), default=width)
     mended: dict[int, list[str]] = {}

@@ -3,7 +3,7 @@ select _row_id >> 32, min(_row_id & 4294967295)
 from {records}
 where
     case
-        when not (contains(record, '[') or record like '%{{%{{%') then false
+        when {is_flat} then false
         when strlen(record) - strlen(replace(replace(record, '[', ''), '{{', '')) <= {limit} then false
         when not json_valid(record) then false
         else not regexp_full_match(

@@ -31,6 +31,8 @@ class RawTable:
     has_numbers: bool = False
     """Its format has numbers of its own. One such as 1.659 is given as 1.6590, which cannot be read as thousands."""
     repeated_headings: frozenset[str] = frozenset()
+    tidy_headings: frozenset[str] = frozenset()
+    """Those under which there is no space of any kind, so that no cell needs to be looked at for padding."""
 
 
 def row_id(delivery: int, line: int) -> int:

@@ -3,6 +3,7 @@
 import csv
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +13,9 @@ from footfall.ingest.reading import json_records, parquet
 from footfall.ingest.reading.content import Content, Format, examine
 from footfall.ingest.reading.delimited import Dialect, find_dialect, read_delimited
 from footfall.ingest.reading.header import likeness
+from footfall.ingest.reading.json_columns import JsonColumns
 from footfall.ingest.reading.raw import DELIVERY, RawTable, distinct_headings, row_id
-from footfall.ingest.reading.text_table import TextTable
+from footfall.ingest.reading.text_table import TextRows, TextTable
 from footfall.ingest.reading.workbook import read_sheet
 from footfall.ledger.files import Layout
 from footfall.settings.sources import Source
@@ -46,10 +48,18 @@ class Reader:
         self._text_tables: dict[tuple[tuple[str, ...], str | None, bool], TextTable] = {}
         self._parquet_files: dict[Layout, dict[int, Path]] = defaultdict(dict)
         self._dialects: dict[str, Dialect] = {}
-        self._records: TextTable | None = None
+        # No event replaces another column by column, so which keys each has is of no interest.
+        self._json = JsonColumns(db, scratch, notes_keys=bool(source.format) or source.entity != EVENTS.name)
+        self._records: TextRows = (
+            TextTable(db, "raw_records", [json_records.RECORD], scratch) if framing.envelopes else self._json
+        )
 
     def read(self, paths: Mapping[int, Path]) -> tuple[list[RawTable], dict[int, str]]:
         """The raw tables, and the reason for each delivery that is refused."""
+        with closing(self._json):
+            return self._read(paths)
+
+    def _read(self, paths: Mapping[int, Path]) -> tuple[list[RawTable], dict[int, str]]:
         refusals = {}
         for delivery, path in paths.items():
             try:
@@ -75,29 +85,32 @@ class Reader:
                     usual_decimal,
                     has_numbers=has_numbers,
                     repeated_headings=repeated,
+                    tidy_headings=frozenset(table.tidy_headings),
                 )
             )
-        if self._records:
-            self._records.flush()
-            refusals |= json_records.refuse_deep_nesting(self._records)
-            for key in self._framing.envelopes:
-                self.notes |= json_records.open_envelopes(self._records, key)
-            # No event replaces another column by column, so which keys each has is of no interest.
-            notes_keys = bool(self._source.format) or self._source.entity != EVENTS.name
-            json_tables, json_refusals = json_records.split_into_columns(self._records, notes_keys)
-            self._records.drop()
-            tables, refusals = tables + json_tables, refusals | json_refusals
+        json_tables, json_refusals = self._finish_json()
+        tables, refusals = tables + json_tables, refusals | json_refusals
         return [table for table in tables if table.deliveries], refusals
+
+    def _finish_json(self) -> tuple[list[RawTable], dict[int, str]]:
+        records, too_deep = self._records, dict[int, str]()
+        if not records.deliveries:
+            return [], {}
+        if isinstance(records, TextTable):
+            too_deep, self.notes = json_records.open_envelopes(records, self._framing.envelopes)
+            for columns in json_records.columns_of(self._db, f"from {records.name}"):
+                self._json.add(columns)
+            self._db.execute(f"drop table {records.name}")
+        tables, refusals = self._json.finish(records.deliveries)
+        return tables, refusals | too_deep
 
     def _read_file(self, delivery: int, content: Content) -> None:
         if content.format is Format.PARQUET:
             self._parquet_files[parquet.layout_of(self._db, content.path)][delivery] = content.path
             return
         if content.format is Format.JSON:
-            table = self._records = self._records or TextTable(
-                self._db, "raw_records", [json_records.RECORD], self._scratch
-            )
-            json_records.read_records(content, delivery, table, self._scratch)
+            table = self._records
+            json_records.read_records(self._db, content, delivery, table, self._scratch)
         elif content.format is Format.WORKBOOK:
             header, header_line, rows = read_sheet(content.path, self._source.sheet, self._wanted)
             table = self._text_table(tuple(header), ".", has_numbers=True)

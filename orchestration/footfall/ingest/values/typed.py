@@ -120,6 +120,8 @@ def _given(cell: Cell, kind: Kind, source: Source) -> str:
     if _NUMBER_TYPE.fullmatch(cell.type) and kind is Kind.ID:
         value = rf"regexp_replace({value}::varchar, '\.0+$', '')"
     words = [*(NO_ID if kind is Kind.ID else () if kind is Kind.TEXT else _NO_VALUE), *source.null_values]
+    if cell.is_tidy:
+        return f"if({value} in {sql.texts(['', *words])}, null, {value})"
     tidy = f"tidy({value}::varchar)"
     return f"if({tidy} in {sql.texts(words)}, null, {tidy})" if words else tidy
 
@@ -165,6 +167,8 @@ def _number(given: str, cell: Cell, kind: Kind, has_comma: str) -> str:
         number = f"try_cast({text} as {wide_type})"
     if kind is Kind.RATE:
         return f"case when {number} > 0 then {number} end"
+    if kind is Kind.INTEGER and cell.is_text:
+        return rf"if(regexp_full_match({given}, '-?\d+'), try_cast({given} as bigint), whole_number({number}))"
     return f"whole_number({number})" if kind is Kind.INTEGER else number
 
 
