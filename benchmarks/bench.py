@@ -7,6 +7,7 @@ from pathlib import Path
 import batch_jobs
 import live_work
 import many_workers
+import shapes
 from harness import Bench
 
 BENCHMARKS = {
@@ -21,6 +22,9 @@ BENCHMARKS = {
         batch_jobs.export,
         batch_jobs.export_long,
         batch_jobs.demo,
+        shapes.shapes,
+        shapes.tenfold,
+        shapes.tight_memory,
         many_workers.cluster,
         live_work.live,
         live_work.soak,

@@ -1,0 +1,52 @@
+"""Benchmarks on input of other shapes and sizes than the usual, and under a tight memory limit."""
+
+import shutil
+from pathlib import Path
+
+from batch_jobs import EVENTS, LINES, NEXT_DAY
+from harness import Bench, Timing, footfall, report
+
+_ONE_VISITOR = "select * replace (if(hash(event_id) % 3 = 0, 'one', visitor_id) as visitor_id) from rows"
+_MANY_PAGES = "select * replace ('/p/' || hash(event_id) % 1000000 as page) from rows"
+
+
+def _every_job(bench: Bench, origin: Path, settings: str = "") -> dict[str, Timing]:
+    (workspace := bench.fresh("workspace")).mkdir()
+    (workspace / "footfall.toml").write_text(settings)
+    commands = [("ingest", "events", origin), ("run",), ("export", "--date", NEXT_DAY)]
+    timings = {command[0]: footfall(workspace, *command) for command in commands}
+    shutil.rmtree(workspace)
+    return timings
+
+
+def shapes(bench: Bench) -> None:
+    usual = bench.made("events", EVENTS * 3 // 10)
+    for name, origin, settings in (
+        ("3M events", usual, ""),
+        ("3M in New York's zone", usual, 'timezone = "America/New_York"'),
+        ("3M in random order", bench.derived("shuffled", usual, "from rows order by hash(event_id)"), ""),
+        ("3M, 1M of one visitor", bench.derived("one-visitor", usual, _ONE_VISITOR), ""),
+        ("3M on 1M pages", bench.derived("many-pages", usual, _MANY_PAGES), ""),
+        ("10M on one day", bench.made("events", EVENTS, days=1), ""),
+        ("1M over ten years", bench.made("events", EVENTS // 10, days=3650), ""),
+    ):
+        for job, timing in _every_job(bench, origin, settings).items():
+            yardstick = "traffic" if job == "run" else "copy"
+            report(f"{name}: {job}", timing, **{yardstick: bench.against(yardstick, origin)})
+
+
+def tenfold(bench: Bench) -> None:
+    usual = _every_job(bench, bench.made("events", EVENTS))
+    for job, timing in _every_job(bench, bench.made("events", 10 * EVENTS)).items():
+        report(f"10M events: {job}", usual[job])
+        report(f"100M events: {job}", timing, **{"10M": usual[job]})
+
+
+def tight_memory(bench: Bench) -> None:
+    settings = '[processing]\nmemory_limit = "600MB"'
+    for job, timing in _every_job(bench, bench.made("events", EVENTS), settings).items():
+        report(f"within 600 MB: {job}", timing)
+    (workspace := bench.fresh("workspace")).mkdir()
+    (workspace / "footfall.toml").write_text(settings)
+    report("within 600 MB: ingest of sales", footfall(workspace, "ingest", "order_items", bench.made("sales", LINES)))
+    report("within 600 MB: insights", footfall(workspace, "insights"))
