@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import batch_jobs
+import dagster_ui
 import live_work
 import many_workers
 import shapes
@@ -26,7 +27,9 @@ BENCHMARKS = {
         shapes.tenfold,
         shapes.tight_memory,
         many_workers.cluster,
+        dagster_ui.dagster,
         live_work.live,
+        live_work.endpoint,
         live_work.soak,
         live_work.crashes,
     )

@@ -11,10 +11,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import duckdb
-
 BIN = Path(sys.executable).parent
 LAST_DAY = "2026-11-30"
+_DERIVE = """import duckdb, sys
+duckdb.execute("set TimeZone = 'UTC'")
+duckdb.read_parquet(sys.argv[1]).create_view("rows")
+duckdb.execute(f"copy ({sys.argv[2]}) to ?", [sys.argv[3]])
+"""
 
 
 @dataclass(frozen=True)
@@ -67,10 +70,8 @@ class Bench:
         if not path.parent.exists():
             draft = self.fresh("draft")
             draft.mkdir()
-            with duckdb.connect() as db:
-                db.execute("set TimeZone = 'UTC'")
-                db.read_parquet(str(origin / "*.parquet")).create_view("rows")
-                db.execute(f"copy ({query}) to ?", [str(draft / path.name)])
+            # In a process of its own, because children inherit this one's peak memory.
+            timed(sys.executable, "-c", _DERIVE, origin / "*.parquet", query, draft / path.name)
             draft.rename(path.parent)
         return path.parent
 

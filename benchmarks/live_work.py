@@ -1,48 +1,55 @@
 """Benchmarks of `footfall live`: from a file landing until a reader of `reporting.duckdb` sees its events."""
 
+import os
+import secrets
 import statistics
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import duckdb
+import requests
 
 from batch_jobs import EVENTS
 from crashes import crash_repeatedly
 from harness import BIN, LAST_DAY, Bench, Timing, report
-from helpers import Shop
+from helpers import Shop, eventually, free_port
 
+_TOKEN = secrets.token_urlsafe()
+_SIGNED = {"Authorization": f"Bearer {_TOKEN}"}
 _SEEN = f"""select coalesce(sum(visits), 0) from traffic_daily
     where session_date = '{LAST_DAY}' and dimension = 'campaign' and dimension_key = ?"""
 
 
 @contextmanager
-def _running(workspace: Path) -> Iterator[subprocess.Popen[bytes]]:
-    log = workspace / "live.log"
+def _running(workspace: Path, *options: str) -> Iterator[subprocess.Popen[bytes]]:
+    log, command = workspace / "live.log", [BIN / "footfall", "--workspace", workspace, "live", *options]
     with log.open("w") as output:
-        process = subprocess.Popen([BIN / "footfall", "--workspace", workspace, "live"], stderr=output)
+        process = subprocess.Popen(command, stderr=output, env=os.environ | {"FOOTFALL_TOKEN": _TOKEN})
     try:
-        while "Watching" not in log.read_text():
-            time.sleep(0.1)
-        (workspace / "landing/events").mkdir(exist_ok=True)
+        eventually(lambda: "Watching" in log.read_text(), log=log)
         yield process
     finally:
         process.terminate()
         process.wait()
 
 
-def _cycle(workspace: Path, number: int) -> float:
+def _events(number: int) -> str:
     """A thousand events of 200 visitors, over ten minutes of the newest day."""
     lines = ["event_id,occurred_at,visitor_id,page,campaign"]
     for n in range(1000):
         moment = f"{LAST_DAY} {8 + number % 12:02}:{n // 100:02}:{n % 60:02}"
         lines.append(f"live-{number}-{n},{moment},live-{number}-{n % 200},/p/{n % 50},cycle-{number}")
-    (draft := workspace / "draft.csv").write_text("\n".join(lines) + "\n")
+    return "\n".join(lines) + "\n"
+
+
+def _until_seen(workspace: Path, number: int, deliver: Callable[[], object]) -> float:
     reporting, published = workspace / "reporting.duckdb", None
     started = time.perf_counter()
-    draft.rename(workspace / f"landing/events/{number}.csv")
+    deliver()
     while True:
         if published != (published := reporting.resolve()):
             with duckdb.connect(published, read_only=True) as db:
@@ -51,25 +58,41 @@ def _cycle(workspace: Path, number: int) -> float:
         time.sleep(0.01)
 
 
+def landing_seconds(workspace: Path, number: int) -> float:
+    (folder := workspace / "landing/events").mkdir(exist_ok=True)
+    (draft := workspace / "draft.csv").write_text(_events(number))
+    return _until_seen(workspace, number, lambda: draft.rename(folder / f"{number}.csv"))
+
+
+def _thirty(name: str, cycle: Callable[[int], float], **others: Timing) -> Timing:
+    seconds = []
+    for number in range(30):
+        seconds.append(cycle(number))
+        time.sleep(1)
+    report(f"{name}, median", median := Timing(statistics.median(seconds)), **others)
+    report(f"{name}, 95th percentile", Timing(statistics.quantiles(seconds, n=20)[-1]))
+    return median
+
+
 def live(bench: Bench) -> None:
-    medians = {}
+    medians: dict[str, Timing] = {}
     for days in (90, 900):
         with bench.built("events", bench.made("events", EVENTS, days)) as workspace, _running(workspace):
-            seconds = []
-            for number in range(30):
-                seconds.append(_cycle(workspace, number))
-                time.sleep(1)
-        median = Timing(statistics.median(seconds))
-        report(f"live on {days} days, median", median, **medians)
-        report(f"live on {days} days, 95th percentile", Timing(statistics.quantiles(seconds, n=20)[-1]))
-        medians[f"{days} days"] = median
+            medians[f"{days} days"] = _thirty(f"live on {days} days", partial(landing_seconds, workspace), **medians)
+
+
+def endpoint(bench: Bench) -> None:
+    port = free_port()
+    post = partial(requests.post, f"http://127.0.0.1:{port}/sources/events", headers=_SIGNED, timeout=60)
+    with bench.built("events", bench.made("events", EVENTS)) as workspace, _running(workspace, "--listen", str(port)):
+        _thirty("live over HTTP", lambda number: _until_seen(workspace, number, partial(post, _events(number))))
 
 
 def soak(bench: Bench) -> None:
     """On a small history, so that anything that grows with the cycles shows."""
     with bench.built("events", bench.made("events", EVENTS // 10)) as workspace, _running(workspace) as process:
         for hundred in range(5):
-            seconds = [_cycle(workspace, 100 * hundred + number) for number in range(100)]
+            seconds = [landing_seconds(workspace, 100 * hundred + number) for number in range(100)]
             children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
             folders = [Path(f"/proc/{pid}") for pid in (process.pid, *children)]
             memory_mb = sum(int((folder / "statm").read_text().split()[1]) for folder in folders) * 4096 >> 20
