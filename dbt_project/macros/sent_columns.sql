@@ -3,7 +3,7 @@
 {% macro sent_columns(entity) %}
     {%- set ours = {
         'events': (
-            'event_key session_key position session_date next_view_at tie_break is_page_view page_host'
+            'event_key session_key position session_date next_view_at earlier_views tie_break is_page_view page_host'
             ~ ' tagged_source tagged_medium tagged_campaign lacks_rate contact_lookup source_session_id started_at ended_at'
             ~ ' events page_views is_bounce conversions time_on_site_seconds entry_page exit_page visitor_type is_bot'
             ~ ' campaign_group is_channel_sent amounts_without_rate traffic_source traffic_medium searches cart_type'

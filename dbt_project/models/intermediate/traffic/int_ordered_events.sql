@@ -22,6 +22,7 @@ select
     source_session_id is not null as has_session_id,
     first_value(event_key) over stream as stream_key,
     row_number() over stream as position,
+    count(if(is_page_view, true, null)) over (stream rows unbounded preceding) - is_page_view::int as earlier_views,
     lag(occurred_at) over stream as previous_at,
     lead(if(is_page_view, occurred_at, null) ignore nulls) over stream as next_view_at,
     (_attributes is distinct from lag(_attributes) over stream) as has_new_attributes
