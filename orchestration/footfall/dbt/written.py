@@ -60,8 +60,9 @@ def _write(build: Build, worker: Worker, node: Node) -> list[DataFile]:
     if node.kind == PINNED_VIEW:
         return []
     rows = _rows_of(build, node)
+    options = writer.SMALL_FILES if node.kind == BY_DAY else writer.FEW_DICTIONARIES
     with build.db.cursor() as db:
-        write = partial(writer.write_scratch, db, worker, node.name, options=writer.FEW_DICTIONARIES)
+        write = partial(writer.write_scratch, db, worker, node.name, options=options)
         if node.kind == BY_DAY:
             # Only a lease gives the right to replace a day.
             leased = set(build.scope.leases[Work.DAY])

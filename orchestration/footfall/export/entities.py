@@ -114,7 +114,7 @@ def _write_days(builder: Builder, build: Build, entity: str, run: list[date]) ->
         return [(path, file)] if file.rows else []
     with build.db.cursor() as db:
         query = f"select * rename ({DAY_COLUMN} as {writer.PART}) {rows}"
-        written = writer.write_scratch(db, builder.worker, entity, query, writer.PORTABLE)
+        written = writer.write_scratch(db, builder.worker, entity, query, writer.portable(writer.SMALL_FILES))
     return [
         _describe(Path(file.path), entity, date.fromisoformat(file.part), file.rows, number)
         for number, file in enumerate(written)
@@ -123,8 +123,9 @@ def _write_days(builder: Builder, build: Build, entity: str, run: list[date]) ->
 
 def _write_one(builder: Builder, build: Build, entity: str, query: str, day: date | None) -> tuple[Path, ExportedFile]:
     path = builder.worker.scratch / f"{uuid.uuid4().hex}.parquet"
+    options = writer.portable(writer.FEW_DICTIONARIES)
     with build.db.cursor() as db:
-        rows = engine.value_of(db, f"copy ({query}) to {sql.text(path)} (format parquet, {writer.PORTABLE})")
+        rows = engine.value_of(db, f"copy ({query}) to {sql.text(path)} (format parquet, {options})")
     return _describe(path, entity, day, rows, 0)
 
 

@@ -17,10 +17,15 @@ from footfall.storage.worker import Worker
 PART = "_part"
 """A query with a column of this name is split into files by its value. Null stands for the whole table."""
 DICTIONARIES = "parquet_version v2"
-FEW_DICTIONARIES = "parquet_version v2, dictionary_size_limit 6144, write_bloom_filter false"
-"""A dictionary of nearly unique values takes long to make, and is then thrown away."""
-PORTABLE = FEW_DICTIONARIES.replace("v2", "v1")
+SMALL_FILES = f"{DICTIONARIES}, write_bloom_filter false"
+FEW_DICTIONARIES = f"{SMALL_FILES}, dictionary_size_limit 6144"
+"""A dictionary of nearly unique values is made and then thrown away. Small files lose more by the room it reserves."""
 _NULL_PARTS = ("NULL", "__HIVE_DEFAULT_PARTITION__")
+
+
+def portable(options: str) -> str:
+    """In the older encodings, which every reader knows."""
+    return options.replace("v2", "v1")
 
 
 def write_scratch(
@@ -35,10 +40,9 @@ def write_scratch(
     folder.mkdir()
     destination, split = (folder / "whole", "") if len(layout) == len(exact) else (folder, f", partition_by ({PART})")
     copy = f"copy (select {conform(found, exact)} from ({query})) to {sql.text(destination)}"
+    copy += f" (format parquet, {options}, return_stats{split})"
     written = []
-    for path, rows, _, _, _, keys, *_ in db.execute(
-        f"{copy} (format parquet, {options}, return_stats{split})"
-    ).fetchall():
+    for path, rows, keys in db.execute(f"with f as ({copy}) select filename, count, partition_keys from f").fetchall():
         part = (keys or {}).get(PART) or WHOLE
         written.append(DataFile(table, WHOLE if part in _NULL_PARTS else part, path, layout, rows))
     return [file for file in written if file.rows]
