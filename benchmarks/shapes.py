@@ -8,6 +8,9 @@ from harness import Bench, Timing, footfall, report
 
 _ONE_VISITOR = "select * replace (if(hash(event_id) % 3 = 0, 'one', visitor_id) as visitor_id) from rows"
 _MANY_PAGES = "select * replace ('/p/' || hash(event_id) % 1000000 as page) from rows"
+_LONG_PAGES = """select * replace (
+    'https://shop.example' || page || '/' || md5(page) || md5(page) || '?utm_source=mail&size=' || hash(page) % 9 as page
+) from rows"""
 
 
 def _every_job(bench: Bench, origin: Path, settings: str = "") -> dict[str, Timing]:
@@ -27,6 +30,7 @@ def shapes(bench: Bench) -> None:
         ("3M in random order", bench.derived("shuffled", usual, "from rows order by hash(event_id)"), ""),
         ("3M, 1M of one visitor", bench.derived("one-visitor", usual, _ONE_VISITOR), ""),
         ("3M on 1M pages", bench.derived("many-pages", usual, _MANY_PAGES), ""),
+        ("3M with long URLs", bench.derived("long-pages", usual, _LONG_PAGES), ""),
         ("10M on one day", bench.made("events", EVENTS, days=1), ""),
         ("1M over ten years", bench.made("events", EVENTS // 10, days=3650), ""),
     ):
