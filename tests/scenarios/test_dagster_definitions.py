@@ -7,7 +7,7 @@ import pytest
 
 from footfall.defs.assemble import build_definitions
 from footfall.workspace import Workspace
-from helpers import view
+from helpers import eventually, view
 
 RANGE = {"dagster/asset_partition_range_start": "2026-03-02", "dagster/asset_partition_range_end": "2026-03-03"}
 
@@ -93,3 +93,29 @@ def test_sensors_run_what_lands_retry_what_failed_and_show_outside_work(shop, in
     assert not tick(defs, instance, "retry").run_requests
     defs.resolve_job_def("task_search_terms").execute_in_process(instance=instance)
     assert instance.get_latest_materialization_event(dg.AssetKey(["tasks", "search_terms"]))
+
+
+HOLD_A_DAY = """
+import sys, time
+from pathlib import Path
+from footfall.ledger import pool, targets
+from footfall.storage.worker import Worker
+from footfall.workspace import Workspace
+
+with Worker(Workspace(Path(sys.argv[1])), "run") as worker:
+    with worker.commit() as tx:
+        pool.lease(tx, worker.id, targets.primary(tx), pool.Work.DAY, ["2026-03-02"])
+    print("held", flush=True)
+    time.sleep(600)
+"""
+
+
+def test_the_landing_sensor_leaves_days_to_a_build_until_that_dies(shop, instance):
+    shop.ingest("events", [view("2026-03-02 10:00"), view("2026-04-02 10:00")])
+    holder = shop.start("python", "-c", HOLD_A_DAY, shop.root)
+    defs = build_definitions(shop.root)
+    eventually(lambda: "held" in holder.log.read_text(), log=holder.log)
+    assert not tick(defs, instance, "landing").run_requests
+    holder.kill()
+    holder.wait()
+    assert tick(defs, instance, "landing").run_requests

@@ -9,3 +9,8 @@ retention:
 concurrency:
   runs:
     max_concurrent_runs: 3
+run_coordinator:
+  module: footfall.defs.pace
+  class: PromptRunQueue
+  config:
+    dequeue_interval_seconds: 1

@@ -9,7 +9,8 @@ from footfall.defs.reports import RetryConfig
 from footfall.defs.resources import WorkspaceResource
 from footfall.ingest.landing import finished_arrivals
 from footfall.ledger.backend import LIVE_LOCK, is_held
-from footfall.processing.retry import due_work
+from footfall.processing.retry import due_work, is_building_days
+from footfall.storage.worker import reap
 
 _PAUSE_AFTER_FAILURE_SECONDS = 60
 _RUNNING = dg.DefaultSensorStatus.RUNNING
@@ -22,8 +23,12 @@ def landing_sensor(job: Any) -> dg.SensorDefinition:
         with workspace.open() as opened:
             if is_held(opened.lock(LIVE_LOCK)):
                 return dg.SkipReason("`footfall live` is doing this work.")
-            if not finished_arrivals(opened) and all(item.error for item in due_work(opened)):
-                return dg.SkipReason("Nothing is waiting.")
+            if not finished_arrivals(opened):
+                reap(opened)
+                if all(item.error for item in due_work(opened)):
+                    return dg.SkipReason("Nothing is waiting.")
+                if is_building_days(opened):
+                    return dg.SkipReason("Days are being built. What is left over follows them.")
         return _reason_to_wait(context, job) or dg.RunRequest()
 
     return landing

@@ -20,6 +20,11 @@ def due_work(workspace: Workspace) -> list[Item]:
     return [item for item in items if item.is_due(tx.now) and not item.worker_id and item.target not in rebuilding]
 
 
+def is_building_days(workspace: Workspace) -> bool:
+    with workspace.ledger.read() as tx:
+        return any(item.worker_id for item in pool.items(tx, targets.primary(tx), Work.DAY))
+
+
 def revive_failed(workspace: Workspace, keys: Collection[str] = ()) -> list[Item]:
     """Make failed items due now with their attempts restored: all of them, or those with these keys."""
     with workspace.ledger.write() as tx:

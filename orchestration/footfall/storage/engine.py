@@ -13,6 +13,7 @@ from footfall.storage import sql
 Connection = duckdb.DuckDBPyConnection
 
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
+_SPILLING_BYTES_PER_THREAD = 350_000_000
 
 
 def options(processing: Processing, scratch: Path) -> dict[str, Any]:
@@ -35,6 +36,13 @@ def prepare(db: Connection) -> None:
     db.execute("set global TimeZone = 'UTC'; set global Calendar = 'gregorian'; set enable_progress_bar = false")
     # Rows that are split among files while they are still in the processor's cache are written a tenth faster.
     db.execute("set global partitioned_write_flush_threshold = 20000")
+
+
+def spill_early(db: Connection) -> None:
+    """For work that would fill any memory limit, and is hardly slower from the disk."""
+    limit = value_of(db, "select parse_formatted_bytes(current_setting('memory_limit'))")
+    enough = _SPILLING_BYTES_PER_THREAD * max(2, value_of(db, "select current_setting('threads')"))
+    db.execute(f"set memory_limit = '{min(limit, enough)}B'")
 
 
 def define_identity(db: Connection) -> None:

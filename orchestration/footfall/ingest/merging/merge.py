@@ -21,6 +21,7 @@ from footfall.storage.snapshot import conform, select_files
 
 # Rows that do not go straight to the collection are written aside, as if to days that no row can have.
 _REJECTED, _CONTESTED = "0001-01-01", "0002-01-01"
+_SLICES_OF_A_BULK_LOAD = 10
 
 
 @dataclass
@@ -53,6 +54,8 @@ class Merge:
         """After the run, a query for the id of each row that is new, and whether it took another's place."""
 
     def run(self, first_delivery: int) -> Tally:
+        if self._entity is EVENTS and sum(len(group.slices) for group in self._groups) > _SLICES_OF_A_BULK_LOAD:
+            engine.spill_early(self._db)
         touched = self._touched_parts()
         context = self._identity.context_parts(touched)
         self._find_contested(context)
