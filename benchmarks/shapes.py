@@ -9,7 +9,7 @@ from harness import Bench, Timing, footfall, report
 _ONE_VISITOR = "select * replace (if(hash(event_id) % 3 = 0, 'one', visitor_id) as visitor_id) from rows"
 _MANY_PAGES = "select * replace ('/p/' || hash(event_id) % 1000000 as page) from rows"
 _LONG_PAGES = """select * replace (
-    'https://shop.example' || page || '/' || md5(page) || md5(page) || '?utm_source=mail&size=' || hash(page) % 9 as page
+    'https://shop.example' || page || '/' || repeat(md5(page), 2) || '?utm_source=mail&size=' || hash(page) % 9 as page
 ) from rows"""
 
 

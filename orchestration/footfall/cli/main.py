@@ -1,6 +1,7 @@
 """The `footfall` command."""
 
 import gc
+import io
 import os
 import sys
 from pathlib import Path
@@ -55,6 +56,8 @@ def footfall(
 
 def main() -> None:
     collect_garbage_rarely()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         app()
     except BrokenPipeError:

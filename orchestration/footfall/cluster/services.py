@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 
 import dagster as dg
+from dagster_celery import core_execution_loop
 from dagster_celery.executor import CeleryExecutor
 
 from footfall.settings import read_settings
@@ -12,6 +13,8 @@ from footfall.settings.environment import BROKER_PASSWORD_VARIABLE, secret
 
 # A step's result holds its messages, and those can quote data.
 _RESULT_SECONDS = 600
+# The executor would notice that a step has ended only once a second.
+core_execution_loop.TICK_SECONDS = 0.25
 
 
 def celery_for(root: Path) -> Any:
