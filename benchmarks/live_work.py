@@ -7,6 +7,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
@@ -20,8 +21,8 @@ from helpers import Shop, eventually, free_port
 
 _TOKEN = secrets.token_urlsafe()
 _SIGNED = {"Authorization": f"Bearer {_TOKEN}"}
-_SEEN = f"""select coalesce(sum(visits), 0) from traffic_daily
-    where session_date = '{LAST_DAY}' and dimension = 'campaign' and dimension_key = ?"""
+_SEEN = """select coalesce(sum(visits), 0) from traffic_daily
+    where session_date = ? and dimension = 'campaign' and dimension_key = ?"""
 
 
 @contextmanager
@@ -37,31 +38,31 @@ def _running(workspace: Path, *options: str) -> Iterator[subprocess.Popen[bytes]
         process.wait()
 
 
-def _events(number: int) -> str:
-    """A thousand events of 200 visitors, over ten minutes of the newest day."""
+def _events(number: int, day: str = LAST_DAY) -> str:
+    """A thousand events of 200 visitors, over ten minutes."""
     lines = ["event_id,occurred_at,visitor_id,page,campaign"]
     for n in range(1000):
-        moment = f"{LAST_DAY} {8 + number % 12:02}:{n // 100:02}:{n % 60:02}"
+        moment = f"{day} {8 + number % 12:02}:{n // 100:02}:{n % 60:02}"
         lines.append(f"live-{number}-{n},{moment},live-{number}-{n % 200},/p/{n % 50},cycle-{number}")
     return "\n".join(lines) + "\n"
 
 
-def _until_seen(workspace: Path, number: int, deliver: Callable[[], object]) -> float:
+def _until_seen(workspace: Path, number: int, deliver: Callable[[], object], day: str = LAST_DAY) -> float:
     reporting, published = workspace / "reporting.duckdb", None
     started = time.perf_counter()
     deliver()
     while True:
         if published != (published := reporting.resolve()):
             with duckdb.connect(published, read_only=True) as db:
-                if db.execute(_SEEN, [f"cycle-{number}"]).fetchall() == [(200,)]:
+                if db.execute(_SEEN, [day, f"cycle-{number}"]).fetchall() == [(200,)]:
                     return time.perf_counter() - started
         time.sleep(0.01)
 
 
-def landing_seconds(workspace: Path, number: int) -> float:
+def landing_seconds(workspace: Path, number: int, day: str = LAST_DAY) -> float:
     (folder := workspace / "landing/events").mkdir(exist_ok=True)
-    (draft := workspace / "draft.csv").write_text(_events(number))
-    return _until_seen(workspace, number, lambda: draft.rename(folder / f"{number}.csv"))
+    (draft := workspace / "draft.csv").write_text(_events(number, day))
+    return _until_seen(workspace, number, lambda: draft.rename(folder / f"{number}.csv"), day)
 
 
 def _thirty(name: str, cycle: Callable[[int], float], **others: Timing) -> Timing:
@@ -89,10 +90,11 @@ def endpoint(bench: Bench) -> None:
 
 
 def soak(bench: Bench) -> None:
-    """On a small history, so that anything that grows with the cycles shows."""
+    """On a small history, so that anything that grows with the cycles shows. A day lasts 20 of them."""
+    days = [str(date.fromisoformat(LAST_DAY) + timedelta(days=number // 20)) for number in range(500)]
     with bench.built("events", bench.made("events", EVENTS // 10)) as workspace, _running(workspace) as process:
         for hundred in range(5):
-            seconds = [landing_seconds(workspace, 100 * hundred + number) for number in range(100)]
+            seconds = [landing_seconds(workspace, n, days[n]) for n in range(100 * hundred, 100 * hundred + 100)]
             children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
             folders = [Path(f"/proc/{pid}") for pid in (process.pid, *children)]
             memory_mb = sum(int((folder / "statm").read_text().split()[1]) for folder in folders) * 4096 >> 20

@@ -21,7 +21,8 @@ from footfall.processing.team import Job
 from footfall.storage.worker import reap
 from footfall.workspace import Workspace
 
-_TICK_SECONDS = 0.25
+_TICK_SECONDS = 2
+"""A look at the ledger takes a core from a worker on the same machine. The end of a run is noticed at once."""
 _LAST_WORD_SECONDS = 2
 _LONGEST_IDLE_SECONDS = 60
 _MOST_RUNS = 4
@@ -67,7 +68,7 @@ class Crew:
             with suppress(LedgerLostError):
                 on_tick()
                 if is_done():
-                    run.wait(_LAST_WORD_SECONDS)
+                    run.wait(0 if has_ended else _LAST_WORD_SECONDS)
                     return True
                 reap(self._workspace)
                 with self._workspace.ledger.read() as tx:
@@ -90,7 +91,7 @@ class _Run:
 
     def wait(self, seconds: float) -> bool:
         """Returns whether it has ended."""
-        self._thread.join(seconds) if self._thread.is_alive() else time.sleep(min(seconds, _TICK_SECONDS))
+        self._thread.join(seconds) if self._thread.is_alive() else time.sleep(seconds)
         return not self._thread.is_alive()
 
     def end(self) -> list[str]:
