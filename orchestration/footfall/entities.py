@@ -198,8 +198,19 @@ READY_FORMATS = {
     "cdp_batch": (CONTACTS.name, ORDERS.name, ORDER_ITEMS.name),
     "cdp_stream": (CONTACTS.name, *_WITH_SALES),
     "cdp_export": (CONTACTS.name, *_WITH_SALES, EXPERIENCE_DEFINITIONS.name),
+    "shopify": (ORDER_ITEMS.name,),
+    "stripe": (ORDER_ITEMS.name,),
+    "amazon": (ORDER_ITEMS.name,),
+    "access_log": (EVENTS.name,),
 }
 """The other tools' formats that need no mapping, and the entities that each feeds."""
+TRACKERS = ("ga4", "snowplow", "segment", "cdp_stream")
+"""The formats whose sales a browser or an app reported. A shop's own record of a sale outranks theirs."""
+
+PLACEHOLDER_IDS = ("anonymous", "none", "[object object]", "00000000-0000-0000-0000-000000000000")
+"""What systems send, in any case, for a visitor, contact or customer whom they do not know."""
+GUEST_ID = "0"
+"""A placeholder too, but only for a contact or customer."""
 
 # The other tables of the collection, which ingest keeps itself.
 FIRST_EVENTS = "first_events"

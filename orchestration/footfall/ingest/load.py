@@ -111,6 +111,7 @@ def _load(workspace: Workspace, source: str, inputs: Sequence[InputFile], earlie
             counts = loaded, tally.valid[number] - loaded, rejected, replaced
             report.delivered.append(Delivery(number, source, entities, file.digest, file.name, *counts))
             report.notes += [f"{file.name} {staged.notes[number]}"] if number in staged.notes else []
+        report.notes += staged.hints
         with edit.worker.commit() as tx:
             change.apply(tx, report.delivered)
             if staged.signs and not currency:

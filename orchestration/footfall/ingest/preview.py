@@ -106,6 +106,7 @@ def _preview(
     report.refused |= {inputs[delivery].path: reason for delivery, reason in staged.refusals.items()}
     report.repeated += earlier.values()
     report.notes += [f"{inputs[delivery].name} {note}" for delivery, note in staged.notes.items()]
+    report.notes += staged.hints
     if staged.outcomes and staged.outcomes.erasures():
         report.notes.append("Some records would erase people, which --undo cannot take back.")
     return found

@@ -17,7 +17,7 @@ from footfall.ingest.values.forms import decide_forms, define_readers
 from footfall.ingest.values.typed import TypedRows, no_id_list, type_rows
 from footfall.settings import Settings
 from footfall.settings.sources import Source
-from footfall.storage import sql
+from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
 
 
@@ -27,6 +27,8 @@ class Staged:
     """By entity."""
     refusals: dict[int, str] = field(default_factory=dict)
     notes: dict[int, str] = field(default_factory=dict)
+    hints: list[str] = field(default_factory=list)
+    """Advice on the batch as a whole."""
     signs: set[str] = field(default_factory=set)
     outcomes: Outcomes | None = None
     """For a ready source, whose records are counted and rejected rather than the rows made of them."""
@@ -62,6 +64,8 @@ def _stage_records(db: Connection, name: str, source: Source, paths: Mapping[int
         else:
             fitting.append(raw)
     staged = Staged({}, feed.run_script(db, source, fitting) | refusals, reader.notes)
+    if feed.has_mapped(db, "hints"):
+        staged.hints += engine.values_of(db, "select hint from mapped.hints order by hint")
     for entity in source.feeds:
         if rows := feed.feed(db, source, entity, list(paths)):
             _add_typed(db, rows, name, source.model_copy(update={"entity": entity}), staged)

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field, ValidationError, model_validator
 
-from footfall.entities import ENTITIES, READY_FORMATS
+from footfall.entities import ENTITIES, READY_FORMATS, TRACKERS
 from footfall.errors import FootfallError, UsageError, did_you_mean
 from footfall.settings.jobs import Cluster, Dagster, Export, Insights, Live, Paths, Plugins, Processing, Tasks, Traffic
 from footfall.settings.section import Currency, Name, Section, Zone
@@ -40,6 +40,11 @@ class Settings(Section):
             if isinstance(source, dict) and source.keys().isdisjoint({"entity", "format"}):
                 source |= _implied_by(name)
         return values
+
+    @property
+    def tracker_sources(self) -> list[str]:
+        """The names of the sources whose sales a tracker reported."""
+        return sorted(name for name in {*self.sources, *TRACKERS} if self.source(name).format in TRACKERS)
 
     def source(self, name: str) -> Source:
         if name in self.sources:

@@ -48,6 +48,9 @@ class Insights(Section):
     batch_rows: int = Field(2_000_000, ge=1)
     segment: str = "customer_group"
     exclude: list[str] | dict[str, list[str]] = []
+    sale_statuses: list[str] = []
+    non_sale_statuses: list[str] = []
+    tracker_sales: Literal["same", "separate"] | None = None
     trend_thresholds: tuple[float, float, float] = (0.05, 0.15, 0.25)
     revenue_weight: Share = 0.5
     health_thresholds: tuple[float, float, float] = (25, 50, 75)

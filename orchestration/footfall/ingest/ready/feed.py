@@ -6,7 +6,7 @@ The script leaves these in the schema `mapped`:
 - A view for each entity that it feeds, with its record's `_row_id` and native columns as text. A null is a column
   that was not sent, unless `_keys` is `*`. `_position` tells several rows of one record apart, `_event` is the name
   by which an event can be made a goal, and the keys of the JSON object `_extra` become further columns.
-- Optionally `refusals` (delivery, reason) and `erasures`.
+- Optionally `refusals` (delivery, reason), `erasures`, and `hints` (hint): sentences that `ingest` prints.
 """
 
 from collections.abc import Sequence

@@ -60,14 +60,8 @@ class Outcomes:
         """One for the people whose orders stay, and one for the others."""
         if not has_mapped(self._db, "erasures"):
             return []
-        found = self._db.execute(
-            "select list(distinct email) filter (contains(email, '@')), "
-            "list(distinct identifiers) filter (identifiers is not null), with_orders "
-            f"from mapped.erasures semi join accepted_records using ({ROW_ID}) group by with_orders"
-        ).fetchall()
-        return [
-            Erasure(emails=emails or (), identifiers=ids or (), with_orders=orders) for emails, ids, orders in found
-        ]
+        found = self._db.execute(sql.script(__package__, "erasures.sql")).fetchall()
+        return [Erasure(*(names or () for names in people), with_orders=with_orders) for *people, with_orders in found]
 
     def tally(self) -> Tally:
         tally = Tally()

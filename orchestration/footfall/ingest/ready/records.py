@@ -9,7 +9,7 @@ import duckdb
 
 from footfall.entities import ROW_ID, heading_key
 from footfall.ingest.reading.raw import FAULT, FAULTY_LINE, RawTable
-from footfall.ingest.ready.formats import JSON, TEXT, Shape
+from footfall.ingest.ready.shapes import JSON, TEXT, Shape
 from footfall.storage import sql
 from footfall.storage.engine import Connection
 
