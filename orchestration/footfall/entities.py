@@ -44,7 +44,8 @@ SOURCE = "_source"
 SENT = "_sent"  # the columns that the row was sent with, as ",a,b,"
 ALL_SENT = ",*,"  # for a row that takes the place of an earlier one in every column
 ERASED_AS = "_erased_as"  # keeps a line that has lost its buyer apart from an equal one of somebody else
-LINEAGE = {ROW_ID: "BIGINT", ERASED_AS: "VARCHAR", SOURCE: "VARCHAR", SENT: "VARCHAR"}
+PLACE = "_place"  # its place in the order of deliveries, where that is not its delivery's id
+LINEAGE = {ROW_ID: "BIGINT", PLACE: "BIGINT", ERASED_AS: "VARCHAR", SOURCE: "VARCHAR", SENT: "VARCHAR"}
 
 DISCOUNT = re.compile(
     r"(?!(.*_)?(pct|percent|percentage|rate|code|id|type|card|number|has|is)(_|$))"
@@ -63,6 +64,8 @@ class Entity:
     time_column: str | None = None
     partition_by: str | None = None
     """`day` or `month` of the time column, in UTC so that a change of zone moves no file."""
+    amount: tuple[str, str] | None = None
+    """What a row's amount of money is called, and the SQL for it."""
 
     def kind_of(self, column: str) -> Kind:
         """Other columns are text, so that no two files can disagree about their type."""
@@ -97,6 +100,7 @@ EVENTS = Entity(
     key=("event_id",),
     time_column="occurred_at",
     partition_by="day",
+    amount=("monetary_value", "monetary_value"),
 )
 ORDER_ITEMS = Entity(
     "order_items",
@@ -105,12 +109,13 @@ ORDER_ITEMS = Entity(
         id="order_id line_id customer_id product_id",
         amount="revenue unit_price quantity cost margin list_price",
         code="currency",
-        text="customer_name customer_group product_name status email identifiers",
+        text="customer_name customer_group product_name status email identifiers refund_basis",
     ),
     required=(("ordered_at",), ("revenue", "unit_price")),
     key=("order_id", "line_id"),
     time_column="ordered_at",
     partition_by="month",
+    amount=("revenue", "coalesce(revenue, round(unit_price::decimal(28, 4) * coalesce(quantity, 1), 4))"),
 )
 ORDERS = Entity(
     "orders",
@@ -125,6 +130,7 @@ ORDERS = Entity(
     key=("order_id",),
     time_column="ordered_at",
     partition_by="month",
+    amount=("price", "price"),
 )
 CONTACTS = Entity(
     "contacts",
@@ -191,9 +197,9 @@ ENTITIES = {
 
 _WITH_SALES = (EVENTS.name, ORDERS.name, ORDER_ITEMS.name)
 READY_FORMATS = {
-    "ga4": _WITH_SALES,
-    "snowplow": _WITH_SALES,
-    "segment": (CONTACTS.name, *_WITH_SALES),
+    "ga4": (*_WITH_SALES, PRODUCTS.name),
+    "snowplow": (*_WITH_SALES, PRODUCTS.name),
+    "segment": (CONTACTS.name, *_WITH_SALES, PRODUCTS.name),
     "xconnect": (EVENTS.name,),
     "cdp_batch": (CONTACTS.name, ORDERS.name, ORDER_ITEMS.name),
     "cdp_stream": (CONTACTS.name, *_WITH_SALES),

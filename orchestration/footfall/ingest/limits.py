@@ -9,6 +9,8 @@ MAX_EXPANSION = 500
 """How many times its own size a compressed file may unpack to, beyond the allowance."""
 UNPACKED_ALLOWANCE_BYTES = 256 << 20
 MAX_SHEET_BYTES = 4 << 30
+ENCODING_BYTES = 128 << 20
+"""How much of a file decides its encoding. The rest has to fit that."""
 FIRST_YEAR, END_YEAR = 1900, 2200
 
 

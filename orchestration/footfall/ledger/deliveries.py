@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 
 import sqlalchemy as sa
 
+from footfall.ledger import input_files
 from footfall.ledger.database import Transaction
 from footfall.ledger.schema import deliveries, landing_files
 
@@ -24,6 +25,8 @@ class Delivery:
     rejected: int
     replaced: int
     """How many of the loaded rows took the place of earlier ones."""
+    superseded: int = 0
+    erased: int = 0
     ingested_at: float = 0
 
     @property
@@ -70,6 +73,11 @@ def under(tx: Transaction, source: str, location: str) -> list[Delivery]:
 def with_rejects(tx: Transaction) -> list[Delivery]:
     query = sa.select(deliveries).where(deliveries.c.rejected > 0).order_by(deliveries.c.id)
     return [Delivery(**row) for row in tx.db.execute(query).mappings()]
+
+
+def paths_of(tx: Transaction, delivery_ids: Collection[int]) -> list[str]:
+    """Of every file that brought these deliveries, copies included."""
+    return sorted({file.path for file in input_files.loaded_in(tx, delivery_ids)})
 
 
 def last_ingested_at(tx: Transaction) -> float | None:

@@ -24,6 +24,8 @@ files = Table(
     Column("added_in", BigInteger, nullable=False),
     Column("removed_in", BigInteger, index=True),
     Column("removed_at", Double),
+    Column("bytes", BigInteger),
+    Column("checksum", String),
     Index("files_by_part", "area", "table_name", "part"),
 )
 
@@ -99,7 +101,22 @@ deliveries = Table(
     Column("rejected", BigInteger, nullable=False),
     Column("replaced", BigInteger, nullable=False),
     Column("ingested_at", Double, nullable=False),
+    Column("superseded", BigInteger, nullable=False, server_default="0"),
+    Column("erased", BigInteger, nullable=False, server_default="0"),
     Index("deliveries_by_content", "source", "digest", unique=True),
+)
+
+input_files = Table(
+    "input_files",
+    metadata,
+    Column("source", String, primary_key=True),
+    Column("location", Text, primary_key=True),
+    Column("digest", String, primary_key=True, index=True),
+    Column("path", Text, nullable=False),
+    Column("size", BigInteger),
+    Column("delivery_id", BigInteger, nullable=False, index=True),
+    Column("state", String, nullable=False),
+    Column("noted_in", BigInteger, nullable=False),
 )
 
 landing_files = Table(

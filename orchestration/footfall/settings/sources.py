@@ -46,6 +46,7 @@ class Source(Section):
     currency: Currency | None = None
     null_values: list[str] = []
     id_prefix: str = ""
+    on_change: Literal["replace", "add"] | None = None
 
     @property
     def feeds(self) -> tuple[str, ...]:

@@ -8,18 +8,20 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from footfall.ingest.inputs import RefusedFileError
-from footfall.ingest.limits import max_unpacked_bytes
+from footfall.ingest.limits import ENCODING_BYTES, max_unpacked_bytes
 
 GZIP_MAGIC = b"\x1f\x8b"
 _PARQUET_MAGIC = b"PAR1"
 _WORKBOOK_MAGICS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BLOCK = 1 << 20
 _HEAD_CHARACTERS = 1 << 18
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_NOT_ASCII = re.compile(rb"[\x80-\xff]")
+_ENCODINGS = ("ascii", "utf-8", "utf-16", "cp1252")
+# Any bytes decode as Windows-1252. But no Western word has four accented letters in a row, as words in other scripts
+# then have, and Ã¼ is what becomes of UTF-8.
+_MISREAD = re.compile(rb"[\xc0-\xff]{4}|[\xc2\xc3][\x80-\xbf]|\xe2\x80")
 
 
 class Format(Enum):
@@ -48,7 +50,7 @@ def examine(path: Path, scratch: Path, encoding: str | None) -> Content:
     if magic in _WORKBOOK_MAGICS:
         return Content(path, Format.WORKBOOK)
     encoding = encoding or _encoding_of(path)
-    encoding = "utf-8-sig" if encoding in ("utf_8", "utf-8") else encoding
+    encoding = "utf-8-sig" if encoding in ("ascii", "utf-8") else encoding
     with path.open(encoding=encoding, newline="") as file:
         head = file.read(_HEAD_CHARACTERS)
     if not head.strip():
@@ -89,17 +91,16 @@ def _gunzip(path: Path, destination: Path) -> Path:
 
 
 def _encoding_of(path: Path) -> str:
-    """Only bytes beyond ASCII tell encodings apart, so the sample starts at the first of them."""
     with path.open("rb") as file:
-        while block := file.read(_BLOCK):
-            if not block.isascii() and (first := _NOT_ASCII.search(block)):
-                sample = (block + file.readline(_BLOCK))[first.start() :]
-                break
-        else:
-            return "utf_8"
-    sample = sample[:4096] if sample.startswith((b"\xff\xfe", b"\xfe\xff")) else sample
-    matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1e3, preemptive_behaviour=False)
-    fitting = {name for match in matches for name in match.could_be_from_charset}
-    if not fitting:
-        raise RefusedFileError("is not UTF-8, UTF-16 or Windows-1252 text. Set `encoding` for its source.")
-    return min(fitting, key=_ENCODINGS.index)
+        # One byte more tells the library that the file goes on.
+        text = file.read(min(path.stat().st_size, ENCODING_BYTES + 1))
+    encoding = chardet.detect(text, max_bytes=ENCODING_BYTES, include_encodings=_ENCODINGS, compat_names=False)[
+        "encoding"
+    ]
+    if encoding == "cp1252" and (misread := _MISREAD.search(text)):
+        line = text.count(b"\n", 0, misread.start()) + 1
+        raise RefusedFileError(
+            f"is not UTF-8, UTF-16 or Windows-1252 text throughout: see line {line}. Set `encoding` for its source."
+        )
+    # The library names none for text with control characters, which the reader then finds fault with, or not.
+    return encoding or "utf-8"

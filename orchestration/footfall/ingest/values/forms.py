@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from footfall.entities import ENTITIES, Kind
+from footfall.entities import ENTITIES, Entity, Kind
 from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.limits import END_YEAR, FIRST_YEAR
 from footfall.ingest.mapping import Cell
 from footfall.ingest.reading.raw import DELIVERY, RawTable
+from footfall.ingest.values.zones import abbreviations_in
 from footfall.settings.sources import Source
-from footfall.storage import sql
+from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
 
 _CURRENCY_SIGN = r"[A-Z]{0,2}\p{Sc}|^[A-Z]{3}|[A-Z]{3}$|kr\.?|zł|Kč|Fr\."
@@ -63,13 +64,20 @@ class Decisions:
 
 
 def define_readers(db: Connection) -> None:
+    """Times are read in the zone that the connection has now."""
+    zones = abbreviations_in(engine.value_of(db, "select current_setting('TimeZone')"))
+    slots = {"zone_names": sql.texts(zones), "zone_suffixes": sql.texts(zones.values())}
     db.execute(
-        sql.script(__package__, "macros.sql", currency_sign=_CURRENCY_SIGN, first_year=FIRST_YEAR, end_year=END_YEAR)
+        sql.script(
+            __package__, "macros.sql", currency_sign=_CURRENCY_SIGN, first_year=FIRST_YEAR, end_year=END_YEAR, **slots
+        )
     )
 
 
-def decide_forms(db: Connection, raw: RawTable, cells: Mapping[str, Cell], source: Source, no_id: str) -> Decisions:
-    entity = ENTITIES[source.entity]
+def decide_forms(
+    db: Connection, raw: RawTable, cells: Mapping[str, Cell], source: Source, no_id: str, entity: Entity | None = None
+) -> Decisions:
+    entity = entity or ENTITIES[source.entity]
     numbers: dict[int, Evidence] = defaultdict(dict)
     dates: dict[int, Evidence] = defaultdict(dict)
     float_ids: dict[int, set[str]] = defaultdict(set)

@@ -34,6 +34,16 @@ create macro plain_number(cell, has_decimal_comma) as
         lambda bare: case when fits_point(bare) then replace(bare, ',', '') end
     )[1];
 
+-- For the SQL of mappings. It is wide enough to be multiplied.
+create macro number(cell, mark := '.') as
+    try_cast(
+        if(
+            regexp_full_match(cell::varchar, if(mark = ',', '-?\d+', '-?\d+(\.\d+)?')),
+            cell::varchar,
+            plain_number(tidy(cell::varchar), mark = ',')
+        ) as decimal(24, 6)
+    );
+
 create macro whole_number(number) as
     [number].apply(lambda n: case when n = trunc(n) then try_cast(n as bigint) end)[1];
 
@@ -60,14 +70,34 @@ create macro number_instant(n) as
         when n between 1e17 and 9e18 then make_timestamptz(n::bigint // 1000)
     end;
 
+-- Drops a weekday, and a zone's name that follows an offset, and moves a year that follows the time.
+create macro plain_date(cell) as
+    regexp_replace(
+        regexp_replace(
+            regexp_replace(lower(cell), '^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +|^''', ''),
+            '([-+]\d\d:?\d\d|\dz) *(\(.*\)|\[.*\]|[a-z]{{2,5}})$', '\1'
+        ),
+        '^([a-z]{{3}} +\d\d?) (\d\d:\d\d.*) (\d{{4}})$', '\1 \3 \2'
+    );
+
 create macro date_parts(cell) as
     regexp_extract(
-        regexp_replace(lower(cell), '^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +|^''', ''),
+        plain_date(cell),
         '^(\d{{1,4}}|\pL{{3,}})(?:st|nd|rd|th)?[-/., ]+(\d{{1,2}}|\pL{{3,}})(?:st|nd|rd|th)?[-/., ]+(\d{{1,4}})\.?'
         || '(?:(?:t|,? +(?:at +)?)(\d{{1,2}})(?:[:.](\d\d)(?:[:.](\d\d(?:[.,]\d+)?))?)?'
-        || '[ \x{{202f}}]*(?:([ap])\.?m\.?)? *(z|utc|gmt)? *([-+]\d\d(?::?\d\d)?)?)?$',
-        ['first', 'second', 'third', 'hours', 'minutes', 'seconds', 'half', 'utc', 'shift']
+        || '[ \x{{202f}}]*(?:([ap])\.?m\.?)? *\(?([a-z]+(?:/[a-z_-]+)*)?\)? *([-+]\d\d?(?::?\d\d)?)?)?$',
+        ['first', 'second', 'third', 'hours', 'minutes', 'seconds', 'half', 'zone', 'shift']
     );
+
+-- What DuckDB is to be told of the zone. Null for a name that is unknown, or has several meanings.
+create macro zone_suffix(zone, shift) as
+    case
+        when shift <> '' and zone in ('', 'z', 'utc', 'gmt') then regexp_replace(shift, '^(.)(\d)($|:)', '\10\2\3')
+        when shift <> '' then null
+        when zone = '' then ''
+        when contains(zone, '/') then ' ' || zone
+        else map({zone_names}, {zone_suffixes})[zone]
+    end;
 
 create macro month_number(part) as
     coalesce(
@@ -95,22 +125,15 @@ create macro spelled_instant(cell, is_day_first) as
                 when try_cast(p.hours as integer) <= 12 then p.hours::integer % 12 + if(p.half = 'p', 12, 0)
             end
             || ':' || lpad(p.minutes, 2, '0') || ':' || if(p.seconds = '', '00', replace(p.seconds, ',', '.'))
-            || if(p.shift = '' and p.utc <> '', '+00', p.shift)
+            || zone_suffix(p.zone, p.shift)
             as timestamptz
         )
     )[1];
 
--- DuckDB takes BST for Bangladesh. Abbreviations that have several meanings, such as IST and CST, are not read.
-create macro with_offset(cell) as
-    case when not ends_with(cell, 'T') then cell else rtrim(cell, ' ABCDEFGHIJKLMNOPQRSTUVWXYZ') || map {{
-        'GMT': '+00', 'WET': '+00', 'BST': '+01', 'WEST': '+01', 'CET': '+01', 'CEST': '+02', 'EET': '+02', 'EEST': '+03',
-        'JST': '+09', 'AEST': '+10', 'AEDT': '+11', 'EDT': '-04', 'EST': '-05', 'CDT': '-05', 'MDT': '-06', 'MST': '-07',
-        'PDT': '-07', 'PST': '-08'
-    }}[regexp_extract(cell, '[A-Z]+$')] end;
-
 create macro text_instant(cell, is_day_first) as
     coalesce(
-        case when cell like '____-__-__%' then try(cast(with_offset(cell) as timestamptz)) end,
+        -- Not with an abbreviated zone: DuckDB takes BST for Bangladesh.
+        case when cell like '____-__-__%' and not ends_with(cell, 'T') then try(cast(cell as timestamptz)) end,
         case
             when regexp_full_match(cell, '\d+([.,]\d+)?')
                 then number_instant(try_cast(replace(cell, ',', '.') as decimal(30, 6)))

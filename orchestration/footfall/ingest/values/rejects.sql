@@ -9,11 +9,16 @@ with problems as (
         [{cells}] as cells
     from ({typed}) as typed
     inner join ({raw}) as raw on typed._row_id = raw._row_id
-    where typed._problem is not null
+    where typed._problem <> {no_data}
 ),
 
 described as (
-    select *, coalesce(faulty_line, cells.filter(lambda cell: cell is not null)[1]) as opening from problems
+    select
+        *,
+        coalesce(
+            regexp_extract(faulty_line, '^[\s,;|"]*([^,;\t|"]*)', 1), cells.filter(lambda cell: cell is not null)[1]
+        ) as opening
+    from problems
 )
 
 select
@@ -24,5 +29,5 @@ select
 from described
 where
     opening is not null
-    and not (lacks_a_time and regexp_matches(opening, {totals_row}))
+    and not (lacks_a_time and regexp_matches(opening, {totals_label}))
     and cells is distinct from {headings}

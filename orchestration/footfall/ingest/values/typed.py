@@ -4,7 +4,20 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from footfall.entities import ALL_SENT, DISCOUNT, ENTITIES, EVENTS, LINEAGE, ROW_ID, SENT, SOURCE, Kind
+from footfall.entities import (
+    ALL_SENT,
+    DISCOUNT,
+    ENTITIES,
+    EVENTS,
+    GUEST_ID,
+    LINEAGE,
+    PLACEHOLDER_IDS,
+    ROW_ID,
+    SENT,
+    SOURCE,
+    Entity,
+    Kind,
+)
 from footfall.ingest.limits import END_YEAR, FIRST_YEAR
 from footfall.ingest.mapping import Cell
 from footfall.ingest.reading.raw import DELIVERY, FAULT, FAULTY_LINE, KEYS, RawTable
@@ -20,9 +33,13 @@ _NUMBER_TYPE = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DE
 _NESTED_TYPE = re.compile(r"(STRUCT|MAP|UNION)\(.*|.*\]", re.DOTALL)
 # Either of a pair states the same fact, so a correction of one must not leave the other standing.
 _PARTNERS = {"revenue": "unit_price", "unit_price": "revenue", "cost": "margin", "margin": "cost"}
-_TOTALS_ROW = (
-    r"(?i)^\W*((grand|sub|overall|report)[ -]?)?(totals?|sum|summe|gesamt\w*|totaal|totale)"
-    r"( (sales|revenue|amount|result|général))?\s*($|[^\s\pL\d])"
+_PEOPLE = ("contact_id", "customer_id", "merged_into")
+NO_DATA = "(no data)"
+"""In place of a problem, for a row that is neither loaded nor rejected."""
+TOTALS_LABEL = (
+    r"(?i)^[^\pL\d]*((grand|sub|overall|report|net)[ -]?)?"
+    r"(totals?|sum|(zwischen|end)?summe|gesamt(summe|betrag|ergebnis|umsatz)?|totaal|totales?)"
+    r"( (sales|revenue|amount|result|général|generale?))?(\s*\(.*\)|:\s.*|\s-\s.*)?[^\pL\d]*$"
 )
 _EXPECTED = {
     Kind.INSTANT: f"a time from {FIRST_YEAR} to {END_YEAR - 1}",
@@ -44,13 +61,25 @@ class TypedRows:
 
 
 def no_id_list(source: Source) -> str:
-    return sql.texts([*NO_ID, *source.null_values])
+    return sql.texts([*NO_ID, *placeholders_in("visitor_id"), *source.null_values])
+
+
+def placeholders_in(column: str) -> list[str]:
+    """Spelt out, since comparing ids whatever their case would take longer than all the rest of their reading."""
+    words = {spelt for word in PLACEHOLDER_IDS for spelt in (word, word.title(), word.upper())} | {"[object Object]"}
+    return sorted(words | {GUEST_ID, f"{GUEST_ID}.0", f"{GUEST_ID},0"} if column in _PEOPLE else words)
 
 
 def type_rows(
-    raw: RawTable, cells: Mapping[str, Cell], forms: Forms, deliveries: Sequence[int], name: str, source: Source
+    raw: RawTable,
+    cells: Mapping[str, Cell],
+    forms: Forms,
+    deliveries: Sequence[int],
+    name: str,
+    source: Source,
+    entity: Entity | None = None,
 ) -> TypedRows:
-    entity = ENTITIES[source.entity]
+    entity = entity or ENTITIES[source.entity]
     columns = sorted(cells, key=lambda column: (column not in entity.columns, column))
     kinds = {column: entity.kind_of(column) for column in columns}
     given = {column: f"_given_{position}" for position, column in enumerate(columns)}
@@ -70,7 +99,7 @@ def type_rows(
         checks.append(f"when {is_missing} then {sql.text(' or '.join(cells[c].label for c in present) + ' is empty')}")
     slots = {
         "chosen": "true" if len(deliveries) == len(raw.deliveries) else f"{DELIVERY} in {list(deliveries)}",
-        "given": ", ".join(f"{_given(cells[c], kinds[c], source)} as {given[c]}" for c in columns),
+        "given": ", ".join(f"{_given(c, cells[c], kinds[c], source)} as {given[c]}" for c in columns),
         "values": ", ".join(
             f"{_value(given[c], c, cells[c], kinds[c], forms, source)} as {sql.name(c)}" for c in columns
         ),
@@ -97,13 +126,14 @@ def rejects_query(raw: RawTable, typed: str, lacks_a_time: str) -> str:
         raw=raw.query,
         cells=", ".join(f"tidy(raw.{sql.name(heading)}::varchar)" for heading in raw.types),
         headings=sql.texts(raw.types),
-        totals_row=sql.text(_TOTALS_ROW),
+        totals_label=sql.text(TOTALS_LABEL),
+        no_data=sql.text(NO_DATA),
         lacks_a_time=lacks_a_time,
         faulty_line=FAULTY_LINE,
     )
 
 
-def _given(cell: Cell, kind: Kind, source: Source) -> str:
+def _given(column: str, cell: Cell, kind: Kind, source: Source) -> str:
     """The cell without padding, and null where it says that it has no value."""
     value = cell.expression
     if _NESTED_TYPE.fullmatch(cell.type):
@@ -120,6 +150,8 @@ def _given(cell: Cell, kind: Kind, source: Source) -> str:
     if _NUMBER_TYPE.fullmatch(cell.type) and kind is Kind.ID:
         value = rf"regexp_replace({value}::varchar, '\.0+$', '')"
     words = [*(NO_ID if kind is Kind.ID else () if kind is Kind.TEXT else _NO_VALUE), *source.null_values]
+    if kind is Kind.ID and column != "visitor_id":
+        words += placeholders_in(column)
     if cell.is_tidy:
         return f"if({value} in {sql.texts(['', *words])}, null, {value})"
     tidy = f"tidy({value}::varchar)"
@@ -129,7 +161,7 @@ def _given(cell: Cell, kind: Kind, source: Source) -> str:
 def _value(given: str, column: str, cell: Cell, kind: Kind, forms: Forms, source: Source) -> str:
     has_comma = str(column in forms.decimal_comma)
     if kind is Kind.ID:
-        value = f"{given}[:-3]" if column in forms.float_ids else given
+        value = rf"regexp_replace({given}, '[.,]0$', '')" if column in forms.float_ids else given
         return f"{sql.text(source.id_prefix)} || {value}" if source.id_prefix else value
     if kind is Kind.CODE:
         return f"upper({given})"
