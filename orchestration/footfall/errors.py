@@ -12,6 +12,10 @@ class UsageError(FootfallError):
     """The command was called wrongly."""
 
 
+class DamagedStoreError(FootfallError):
+    """A stored file is missing, or is not as it was written. No input and no model is to blame."""
+
+
 class LeaseLostError(FootfallError):
     """This worker was taken for dead, and its work has passed to another."""
 

@@ -1,6 +1,7 @@
 """The dbt project in outline: which stage builds each model. It is small, and needs no dbt to be read back."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -30,6 +31,7 @@ BY_MONTH, BY_BATCH = "by_month", "by_batch"
 ON_DEMAND = "footfall_on_demand"
 """The tag of a test that would take longer than the build, and so runs only under dbt in a terminal."""
 _NOT_STORED = (WORKING_TABLE, "working_view", "ephemeral", TEST)
+_SETTING = re.compile(r"""\bsetting\(\s*['"]([\w.]+)""")
 _INSIGHTS_TAG = "footfall_insights"
 _STAGE_TAGS = {_INSIGHTS_TAG: Work.INSIGHTS, "footfall_profiles": Work.PROFILES}
 _SETTINGS_THAT_SHAPE: dict[Work, Any] = {
@@ -54,6 +56,8 @@ class Node:
     day_column: str
     parents: list[str]
     sources: list[str]
+    settings: list[str]
+    """The names that it, or a macro that it calls, gives to `setting()`."""
     digest: str
 
     @property
@@ -176,6 +180,7 @@ def outline(manifest: "Manifest", project_vars: object = None) -> Graph:
             day_column=node.config.meta.get("day_column", "session_date"),
             parents=parents[node_id],
             sources=sorted(source.name for source in sources),
+            settings=sorted(set(_SETTING.findall(" ".join([node.raw_code, *macros])))),
             digest=digest(node.relation_name, kind, node.checksum.checksum, macros, uses_vars and project_vars),
         )
     return Graph(nodes)

@@ -1,6 +1,6 @@
 """What a dbt invocation built, and which of that has passed its audit."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,10 +18,12 @@ class Outcome:
     failures: dict[str, str] = field(default_factory=dict)
     warnings: dict[str, str] = field(default_factory=dict)
     skipped: set[str] = field(default_factory=set)
+    raised: Sequence[BaseException] = ()
+    """The exceptions behind the failures."""
 
     @classmethod
-    def of(cls, results: Iterable[Any]) -> "Outcome":
-        outcome = cls()
+    def of(cls, results: Iterable[Any], raised: Sequence[BaseException] = ()) -> "Outcome":
+        outcome = cls(raised=raised)
         for result in results:
             node_id, status = result.node.unique_id, str(result.status)
             if status == "skipped":

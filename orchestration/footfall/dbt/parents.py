@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Collection
-from contextlib import suppress
 from typing import Any
 
 import duckdb
@@ -12,6 +11,7 @@ from dbt_common.exceptions import DbtBaseException
 from footfall.dbt.build import Build
 from footfall.dbt.graph import SEED, TEST, WORKING_TABLE, Node
 from footfall.storage import engine, sql
+from footfall.storage.faults import is_machine_fault
 
 
 def provide(
@@ -32,9 +32,12 @@ def provide(
     for node in nodes:
         if node.id in built or node.kind in (TEST, "ephemeral"):
             continue
-        # If this fails, so does whatever reads the model, with dbt's usual report.
-        with suppress(duckdb.Error, DbtBaseException):
+        try:
             _provide_one(build, adapter, node, is_repeatable)
+        except (duckdb.Error, DbtBaseException) as error:
+            # Otherwise whatever reads the model fails, with dbt's usual report.
+            if is_machine_fault(error):
+                raise
 
 
 def _provide_one(build: Build, adapter: Any, node: Node, is_repeatable: bool) -> None:

@@ -144,4 +144,4 @@ def _as_dbt_error() -> Iterator[None]:
     try:
         yield
     except FootfallError as error:
-        raise DbtRuntimeError(str(error)) from None
+        raise DbtRuntimeError(str(error)) from error

@@ -1,5 +1,6 @@
 """Runs dbt inside this process on one build, reusing the parsed project."""
 
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from typing import Any
 
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.cli.main import dbtRunner
+from dbt_common.events.base_types import EventMsg
 
 from footfall.dbt import plugin
 from footfall.dbt.build import Build
@@ -15,6 +17,8 @@ from footfall.dbt.outcome import Outcome
 from footfall.dbt.parsing import Parsed
 from footfall.errors import FootfallError, summary_of
 from footfall.storage import engine
+
+_FAILURE_EVENTS = ("CatchableExceptionOnRun", "InternalErrorOnRun", "GenericExceptionOnRun")
 
 # dbt keeps its flags, adapter and database in globals.
 _one_at_a_time = threading.Lock()
@@ -29,17 +33,24 @@ def dbt_build(parsed: Parsed, build: Build, nodes: Sequence[Node]) -> Iterator[O
     selection += ["--exclude-resource-type", "unit_test"]
     threads = engine.queries_at_once(build.workspace.settings.processing)
     options = ["--no-populate-cache", "--threads", str(threads), *parsed.arguments(build.scratch / "dbt")]
+    raised: list[BaseException] = []
+
+    def keep_exception(event: EventMsg) -> None:
+        # dbt's results hold only text. It fires these events while it is still handling the exception.
+        if event.info.name in _FAILURE_EVENTS and (error := sys.exception()):
+            raised.append(error)
+
     with _one_at_a_time, plugin.serving(build):
         # A fresh database each time, or the last build's rows would show through.
         DuckDBConnectionManager.close_all_connections()
         try:
-            result = dbtRunner(parsed.manifest).invoke(["build", *selection, *options])
+            result = dbtRunner(parsed.manifest, [keep_exception]).invoke(["build", *selection, *options])
             if isinstance(result.exception, Exception) and not isinstance(result.exception, FootfallError):
                 raise FootfallError(f"dbt could not run: {summary_of(result.exception)}") from result.exception
             if result.exception:
                 raise result.exception
             results: Any = result.result
-            yield Outcome.of(results)
+            yield Outcome.of(results, raised)
         finally:
             DuckDBConnectionManager.close_all_connections()
 

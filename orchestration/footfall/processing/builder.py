@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import duckdb
 
@@ -17,7 +17,7 @@ from footfall.errors import summary_of
 from footfall.ledger import pool
 from footfall.ledger.pool import Work
 from footfall.processing.report import Attempt
-from footfall.storage.faults import advice_for, explain, is_machine_fault
+from footfall.storage.faults import explain, is_machine_fault, machine_fault_in
 from footfall.storage.worker import Worker
 
 
@@ -36,10 +36,10 @@ class Builder:
     def run(
         self, scope: Scope, nodes: Sequence[Node], withheld: Withheld | None = None, is_lazy: bool = False
     ) -> Iterator[tuple[Build, Outcome]]:
-        build = Build(
-            self.worker.workspace, self.parsed.graph, scope, self.worker.scratch, withheld=withheld, is_lazy=is_lazy
-        )
-        with dbt_build(self.parsed, build, nodes) as outcome:
+        """A fault of the machine is raised, so the failures in the outcome are those of models and data."""
+        with self._run(scope, nodes, withheld, is_lazy) as (build, outcome):
+            if fault := self._fault_behind(outcome):
+                raise fault
             yield build, outcome
 
     def attempt(
@@ -54,14 +54,16 @@ class Builder:
         target, keys = scope.target.area, scope.leases[stage]
         outcome = Outcome()
         try:
-            with self.run(scope, nodes, withheld) as (build, outcome):
+            with self._run(scope, nodes, withheld) as (build, outcome):
                 rows = {}
                 if stage == Work.CUSTOM or not outcome.failures:
                     rows = store(build) if store else commit(build, self.worker, outcome, [stage])
-        except (OSError, duckdb.Error) as error:
+        except Exception as error:
+            if not (isinstance(error, OSError | duckdb.Error) or is_machine_fault(error)):
+                raise
             return unstored(target, stage, keys, outcome, error)
-        if is_machine_fault(outcome.error):
-            return Attempt(target, stage, keys, outcome, rows, f"{advice_for(outcome.error)} ({outcome.error})", True)
+        if fault := self._fault_behind(outcome):
+            return replace(unstored(target, stage, keys, outcome, fault), rows=rows)
         return Attempt(target, stage, keys, outcome, rows, outcome.error or None)
 
     def give_back(self, attempt: Attempt) -> Attempt:
@@ -72,7 +74,20 @@ class Builder:
             settle(tx, attempt.target, attempt.stage, attempt.keys, attempt.error or "", policy)
         return attempt
 
+    @contextmanager
+    def _run(
+        self, scope: Scope, nodes: Sequence[Node], withheld: Withheld | None, is_lazy: bool = False
+    ) -> Iterator[tuple[Build, Outcome]]:
+        build = Build(
+            self.worker.workspace, self.parsed.graph, scope, self.worker.scratch, withheld=withheld, is_lazy=is_lazy
+        )
+        with dbt_build(self.parsed, build, nodes) as outcome:
+            yield build, outcome
 
-def unstored(target: str, stage: Work, keys: Collection[str], outcome: Outcome, error: Exception) -> Attempt:
+    def _fault_behind(self, outcome: Outcome) -> BaseException | None:
+        return next(filter(None, map(machine_fault_in, outcome.raised)), None)
+
+
+def unstored(target: str, stage: Work, keys: Collection[str], outcome: Outcome, error: BaseException) -> Attempt:
     message = explain(error) or f"The result could not be stored. {summary_of(error)}"
     return Attempt(target, stage, keys, outcome, error=message, is_blocking=True)

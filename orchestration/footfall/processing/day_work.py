@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
+from footfall.dbt.outcome import Outcome
 from footfall.dbt.scope import Scope
 from footfall.ledger import pool
 from footfall.ledger.pool import Item, Work
-from footfall.processing.builder import Builder
+from footfall.processing.builder import Builder, unstored
 from footfall.processing.isolated import Isolated, set_aside
 from footfall.processing.report import Attempt
 from footfall.processing.suspects import Sessions, fails_on_nothing, nodes_to_blame
+from footfall.storage.faults import is_machine_fault
 
 MOST_ISOLATED_AT_ONCE = 20
 _FAILED_DAYS_THAT_MEAN_BROKEN = 3
@@ -25,25 +27,22 @@ class DayWork:
         self._target = scope.target.area
         self._nodes = builder.nodes_of(Work.DAY, scope.only)
         self._failed_days = 0
+        self._has_checked_the_models = False
 
     def run(self) -> Iterator[Attempt]:
         """Yields each commit as it is made, and each failure once it has been given back to the pool."""
         waiting = [sorted(self._scope.leases[Work.DAY])]
-        has_checked_the_models = False
         while waiting:
             keys = waiting.pop()
-            attempt = self._attempt(keys)
-            if attempt.error and not attempt.is_blocking and not has_checked_the_models:
-                has_checked_the_models = True
-                if not keys or fails_on_nothing(
-                    self._builder, self._part(keys), nodes_to_blame(self._builder, attempt.outcome)
-                ):
-                    attempt = self._as_broken(attempt)
-            if attempt.error and not attempt.is_blocking:
-                if len(keys) > 1:
-                    waiting += [keys[: len(keys) // 2], keys[len(keys) // 2 :]]
-                    continue
-                attempt = self._isolate(attempt)
+            try:
+                attempt = self._build_or_look_into(keys)
+            except Exception as error:
+                if not is_machine_fault(error):
+                    raise
+                attempt = unstored(self._target, Work.DAY, keys, Outcome(), error)
+            if attempt.error and not attempt.is_blocking and len(keys) > 1:
+                waiting += [keys[: len(keys) // 2], keys[len(keys) // 2 :]]
+                continue
             if attempt.is_blocking:
                 yield self._builder.give_back(
                     replace(attempt, keys=[*keys, *(key for rest in waiting for key in rest)])
@@ -53,6 +52,17 @@ class DayWork:
 
     def retry_sessions(self, items: Sequence[Item]) -> None:
         """Try isolated sessions of the scope's day alone. One that passes now has its day queued."""
+        try:
+            self._retry(items)
+        except Exception as error:
+            if not is_machine_fault(error):
+                raise
+            with self._builder.worker.commit() as tx:
+                for item in items:
+                    policy = self._workspace.settings.processing
+                    pool.postpone(tx, self._target, Work.SESSION, [item.key], item.error or "", policy)
+
+    def _retry(self, items: Sequence[Item]) -> None:
         sessions = Sessions.of(self._builder, self._scope)
         found = sessions.holding([item.details["row_id"] for item in items]) if sessions else {}
         for item in items:
@@ -66,6 +76,17 @@ class DayWork:
                 else:
                     pool.remove(tx, self._target, Work.SESSION, [item.key])
                     pool.queue(tx, Work.DAY, [str(day)], self._target)
+
+    def _build_or_look_into(self, keys: Sequence[str]) -> Attempt:
+        attempt = self._attempt(keys)
+        if not attempt.error or attempt.is_blocking:
+            return attempt
+        if not self._has_checked_the_models:
+            self._has_checked_the_models = True
+            nodes = nodes_to_blame(self._builder, attempt.outcome)
+            if not keys or fails_on_nothing(self._builder, self._part(keys), nodes):
+                return self._as_broken(attempt)
+        return self._isolate(attempt) if len(keys) == 1 else attempt
 
     def _part(self, keys: Sequence[str]) -> Scope:
         return replace(self._scope, leases={Work.DAY: keys}, days=[date.fromisoformat(key) for key in keys])
@@ -122,6 +143,8 @@ class DayWork:
 
     def _as_broken(self, attempt: Attempt) -> Attempt:
         error = f"A model is broken, so the last reports are kept. {attempt.error}"
-        if "traffic_daily" in error and (names := self._workspace.settings.traffic.dimensions):
+        failed = [node for node in self._nodes if node.id in attempt.outcome.failures]
+        names = self._workspace.settings.traffic.dimensions
+        if names and any("traffic.dimensions" in node.settings for node in failed):
             error += f" That model holds the SQL of {', '.join(f'traffic.dimensions.{name}' for name in names)}."
         return replace(attempt, error=error, is_blocking=True)

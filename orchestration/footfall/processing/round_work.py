@@ -15,7 +15,7 @@ from footfall.dbt.notes import Notes
 from footfall.dbt.outcome import Outcome
 from footfall.dbt.scope import Refresh, Scope
 from footfall.dbt.written import Written
-from footfall.errors import FootfallError, LeaseLostError
+from footfall.errors import DamagedStoreError, FootfallError, LeaseLostError
 from footfall.ledger import files, pool, rounds
 from footfall.ledger.pool import Work
 from footfall.ledger.rounds import Months, Round, Step
@@ -84,7 +84,7 @@ class RoundWork:
         if is_apart and not dealing.is_dealt(self._graph, drafted.target):
             try:
                 self._deal_once(keys)
-            except (OSError, duckdb.Error) as error:
+            except (OSError, duckdb.Error, DamagedStoreError) as error:
                 return unstored(self._target, Work.BATCH, keys, Outcome(), error)
             drafted, round_ = self._in_draft()
         refresh = Refresh(due_months=round_.due_months, batches=keys if is_apart else None)

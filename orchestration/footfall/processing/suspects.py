@@ -1,7 +1,6 @@
 """Finds the sessions that make a model fail, by building with some sessions and without others."""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
@@ -14,6 +13,7 @@ from footfall.dbt.graph import Node
 from footfall.dbt.outcome import Outcome
 from footfall.dbt.scope import Scope
 from footfall.processing.builder import Builder
+from footfall.storage.faults import is_machine_fault
 
 _MEMBERSHIP_MODEL = "int_session_events"
 
@@ -31,9 +31,13 @@ class Sessions:
         """None if even telling the sessions apart fails."""
         model = builder.parsed.graph.named(_MEMBERSHIP_MODEL)
         # Its parents are then mere views, so no column is computed but those that tell sessions apart.
-        with builder.run(scope, [model], is_lazy=True) as (build, _), suppress(duckdb.Error):
-            query = f"select event_key, session_key, session_date from {model.relation}"
-            return cls(builder, scope, build.db.sql(query).to_arrow_table())
+        with builder.run(scope, [model], is_lazy=True) as (build, _):
+            try:
+                query = f"select event_key, session_key, session_date from {model.relation}"
+                return cls(builder, scope, build.db.sql(query).to_arrow_table())
+            except duckdb.Error as error:
+                if is_machine_fault(error):
+                    raise
         return None
 
     def keys(self) -> list[int]:
