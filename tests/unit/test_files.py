@@ -221,7 +221,7 @@ def test_a_file_with_headings_alone_loads_nothing(shop):
 
 
 def test_ids_stay_text_and_words_for_nothing_are_no_id(shop):
-    rows = "".join(f"2024-01-01,1,{number}\n" for number in (*range(30_000), "007", "NA", "(not set)"))
+    rows = "".join(f"2024-01-01,1,{number}\n" for number in (*range(1, 30_001), "007", "NA", "(not set)"))
     shop.ingest("order_items", "ordered_at,revenue,customer_id\n" + rows)
     assert shop.collected("order_items", "count(distinct customer_id), count(*) - count(customer_id)") == [(30_001, 2)]
 

@@ -99,7 +99,7 @@ def _computed(db: Connection, raw: RawTable, column: str, expression: str) -> Ce
         raise RefusedFileError(
             f"does not fit the SQL that is mapped to {column}: {summary_of(error, lines=1)} "
             "Cells of CSV, Excel and JSON files are text until you cast them."
-        ) from None
+        ) from error
     return Cell(f"({expression}\n)", type_, (), column)
 
 

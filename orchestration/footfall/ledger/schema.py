@@ -26,6 +26,7 @@ files = Table(
     Column("removed_at", Double),
     Column("bytes", BigInteger),
     Column("checksum", String),
+    Column("changed_ns", BigInteger),
     Index("files_by_part", "area", "table_name", "part"),
 )
 

@@ -43,7 +43,7 @@ def read_records(db: Connection, content: Content, delivery: int, into: TextRows
         )
     except duckdb.InvalidInputException as error:
         reason = summary_of(error, lines=1).replace(f' in file "{plain}"', "").removeprefix("Invalid Input Error: ")
-        raise RefusedFileError(f"is not valid JSON: {reason}") from None
+        raise RefusedFileError(f"is not valid JSON: {reason}") from error
     for row_ids, records in columns_of(db, "from document"):
         into.add_rows(row_ids, [records])
     db.execute("drop table document")

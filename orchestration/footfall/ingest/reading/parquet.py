@@ -20,7 +20,7 @@ def layout_of(db: Connection, path: Path) -> Layout:
     try:
         layout = engine.layout_of(db, f"from read_parquet({sql.path(path)}, hive_partitioning = false)")
     except duckdb.Error as error:
-        raise RefusedFileError(f"is a truncated or damaged Parquet file: {summary_of(error, lines=1)}") from None
+        raise RefusedFileError(f"is a truncated or damaged Parquet file: {summary_of(error, lines=1)}") from error
     distinct_headings([name for name, _ in layout])
     for name, type_ in layout:
         if _nesting(type_) >= MAX_NESTING:

@@ -10,6 +10,7 @@ down_revision = "1"
 def upgrade() -> None:
     op.add_column("files", sa.Column("bytes", sa.BigInteger))
     op.add_column("files", sa.Column("checksum", sa.String))
+    op.add_column("files", sa.Column("changed_ns", sa.BigInteger))
     for name in ("superseded", "erased"):
         op.add_column("deliveries", sa.Column(name, sa.BigInteger, nullable=False, server_default="0"))
     op.execute("update deliveries set loaded = case when loaded > replaced then loaded - replaced else 0 end")
