@@ -1,6 +1,7 @@
 """Takes a batch of files as far as typed rows, without touching the workspace."""
 
-from collections.abc import Mapping
+import secrets
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,12 +10,13 @@ from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.mapping import map_columns, wanted_headings
 from footfall.ingest.reading.raw import RawTable
 from footfall.ingest.reading.reader import Reader
-from footfall.ingest.ready import context, feed
+from footfall.ingest.ready import context, feed, flat
 from footfall.ingest.ready.context import Known
 from footfall.ingest.ready.formats import FORMATS
 from footfall.ingest.ready.outcomes import Outcomes, typed_once
-from footfall.ingest.values.forms import decide_forms, define_readers
-from footfall.ingest.values.typed import TypedRows, no_id_list, type_rows
+from footfall.ingest.values.forms import define_readers
+from footfall.ingest.values.table import TypedTable, type_table
+from footfall.ingest.values.typed import TypedRows
 from footfall.settings import Settings
 from footfall.settings.sources import Source
 from footfall.storage import engine, sql
@@ -30,13 +32,27 @@ class Staged:
     hints: list[str] = field(default_factory=list)
     """Advice on the batch as a whole."""
     signs: set[str] = field(default_factory=set)
+    placeholders: int = 0
     outcomes: Outcomes | None = None
-    """For a ready source, whose records are counted and rejected rather than the rows made of them."""
+    """For a tracker, whose records are counted and rejected rather than the rows made of them."""
+
+    def add(self, entity: str, typed: TypedTable) -> None:
+        self.refusals |= typed.refusals
+        self.signs |= typed.signs
+        self.placeholders += typed.placeholders
+        self.groups.setdefault(entity, []).extend(typed.groups)
 
 
 def stage(
-    db: Connection, settings: Settings, source_name: str, paths: Mapping[int, Path], scratch: Path, known: Known
+    db: Connection,
+    settings: Settings,
+    source_name: str,
+    paths: Mapping[int, Path],
+    scratch: Path,
+    known: Known,
+    salt: str | None = None,
 ) -> Staged:
+    """`salt` is the workspace's secret. Without one, the ids that are made with it are good only for a preview."""
     source = settings.source(source_name)
     is_in_utc = source.format and FORMATS[source.format].is_in_utc
     # DuckDB reads times that carry no zone in the connection's.
@@ -44,6 +60,7 @@ def stage(
     define_readers(db)
     if source.format:
         context.prepare(db, settings, source_name, paths, known)
+        db.execute("set variable salt = ?", [salt or secrets.token_hex(16)])
         return _stage_records(db, source_name, source, paths, scratch)
     raw_tables, refusals = Reader(db, source, wanted_headings(source), scratch).read(paths)
     staged = Staged({source.entity: []}, refusals)
@@ -63,15 +80,25 @@ def _stage_records(db: Connection, name: str, source: Source, paths: Mapping[int
             refusals = dict.fromkeys(raw.deliveries, reason) | refusals
         else:
             fitting.append(raw)
-    staged = Staged({}, feed.run_script(db, source, fitting) | refusals, reader.notes)
+    staged = Staged({}, refusals, reader.notes)
+    if ready.columns:
+        staged.add(source.feeds[0], flat.type_records(db, name, source, fitting))
+    else:
+        _add_records(db, name, source, fitting, list(paths), staged)
     if feed.has_mapped(db, "hints"):
         staged.hints += engine.values_of(db, "select hint from mapped.hints order by hint")
+    return staged
+
+
+def _add_records(
+    db: Connection, name: str, source: Source, tables: Sequence[RawTable], deliveries: Sequence[int], staged: Staged
+) -> None:
+    staged.refusals = feed.run_script(db, source, tables) | staged.refusals
     for entity in source.feeds:
-        if rows := feed.feed(db, source, entity, list(paths)):
+        if rows := feed.feed(db, source, entity, deliveries):
             _add_typed(db, rows, name, source.model_copy(update={"entity": entity}), staged)
             staged.groups[entity] = typed_once(db, entity, staged.groups.get(entity, []))
-    staged.outcomes = Outcomes(db, name, fitting, staged.groups, staged.refusals)
-    return staged
+    staged.outcomes = Outcomes(db, name, tables, staged.groups, staged.refusals)
 
 
 def _add_typed(db: Connection, raw: RawTable, name: str, source: Source, staged: Staged) -> None:
@@ -80,9 +107,4 @@ def _add_typed(db: Connection, raw: RawTable, name: str, source: Source, staged:
     except RefusedFileError as error:
         staged.refusals |= dict.fromkeys(raw.deliveries, str(error))
         return
-    decisions = decide_forms(db, raw, cells, source, no_id_list(source))
-    staged.refusals |= decisions.refusals
-    staged.signs |= decisions.signs
-    staged.groups.setdefault(source.entity, []).extend(
-        type_rows(raw, cells, forms, deliveries, name, source) for forms, deliveries in decisions.deliveries.items()
-    )
+    staged.add(source.entity, type_table(db, raw, cells, name, source))

@@ -2,19 +2,22 @@
 
 import csv
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from footfall.entities import EVENTS
+from footfall.entities import EVENTS, heading_key
 from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.reading import json_records, parquet
 from footfall.ingest.reading.content import Content, Format, examine
 from footfall.ingest.reading.delimited import Dialect, find_dialect, read_delimited
 from footfall.ingest.reading.header import likeness
 from footfall.ingest.reading.json_columns import JsonColumns
+from footfall.ingest.reading.log_lines import WHOLE_LINES, is_access_log
 from footfall.ingest.reading.raw import DELIVERY, RawTable, distinct_headings, row_id
+from footfall.ingest.reading.some_columns import SomeColumns
 from footfall.ingest.reading.text_table import TextRows, TextTable
 from footfall.ingest.reading.workbook import read_sheet
 from footfall.ledger.files import Layout
@@ -29,6 +32,10 @@ class Framing(NamedTuple):
     """The keys under which a JSON object may hold a list of the records."""
     unwritten_header: tuple[str, ...] = ()
     """The headings of tab-separated lines that come without any."""
+    has_bare_quotes: bool = False
+    """Between tabs, a quote is a character like any other."""
+    drops_other_columns: bool = False
+    is_log: bool = False
 
 
 PLAIN = Framing()
@@ -105,25 +112,36 @@ class Reader:
         return tables, refusals | too_deep
 
     def _read_file(self, delivery: int, content: Content) -> None:
+        if self._framing.is_log and not is_access_log(content.head):
+            raise RefusedFileError("is not an access log in the combined or common format of Apache and nginx.")
         if content.format is Format.PARQUET:
             self._parquet_files[parquet.layout_of(self._db, content.path)][delivery] = content.path
             return
-        if content.format is Format.JSON:
-            table = self._records
-            json_records.read_records(self._db, content, delivery, table, self._scratch)
-        elif content.format is Format.WORKBOOK:
+        if content.format is Format.JSON and not self._framing.is_log:
+            json_records.read_records(self._db, content, delivery, self._records, self._scratch)
+            self._records.deliveries.append(delivery)
+            return
+        if content.format is Format.WORKBOOK:
             header, header_line, rows = read_sheet(content.path, self._source.sheet, self._wanted)
             table = self._text_table(tuple(header), ".", has_numbers=True)
             first = row_id(delivery, header_line + 1)
-            table.add_cells(range(first, first + len(rows)), rows)
+            self._inlet(table, header).add_cells(range(first, first + len(rows)), rows)
         else:
             dialect = self._dialect_of(content)
             # People separate with semicolons mostly because their decimal mark is the comma.
             table = self._text_table(dialect.header, None if dialect.delimiter == ";" else ".")
-            read_delimited(content, dialect, delivery, table)
+            unquotes = self._framing.has_bare_quotes and not dialect.is_quoted
+            read_delimited(content, dialect, delivery, self._inlet(table, dialect.header, unquotes))
         table.deliveries.append(delivery)
 
+    def _inlet(self, table: TextTable, header: Sequence[str], unquotes: bool = False) -> TextRows:
+        return (
+            SomeColumns(distinct_headings(header)[0], table, unquotes) if self._framing.drops_other_columns else table
+        )
+
     def _dialect_of(self, content: Content) -> Dialect:
+        if self._framing.is_log:
+            return WHOLE_LINES
         header, first_cells = self._framing.unwritten_header, content.head.lstrip("\r\n").partition("\n")[0].split("\t")
         if len(first_cells) == len(header) and likeness(first_cells, self._wanted)[0] < _HEADINGS_OF_A_HEADER:
             return Dialect("\t", header, lines_before_data=0, is_quoted=False)
@@ -131,6 +149,8 @@ class Reader:
         if first_line in self._dialects:
             return self._dialects[first_line]
         dialect = find_dialect(content, self._source.delimiter, self._wanted)
+        if self._framing.has_bare_quotes and dialect.delimiter == "\t" and '"\t"' not in first_line:
+            dialect = replace(dialect, is_quoted=False)
         if dialect.lines_before_data == 1 and likeness(dialect.header, self._wanted)[0] > 1:
             # Thousands of files can share a header, and finding one takes longer than reading a small file.
             self._dialects[first_line] = dialect
@@ -139,5 +159,8 @@ class Reader:
     def _text_table(self, header: tuple[str, ...], usual_decimal: str | None, has_numbers: bool = False) -> TextTable:
         if (kind := (header, usual_decimal, has_numbers)) not in self._text_tables:
             name = f"raw_text_{len(self._text_tables)}"
-            self._text_tables[kind] = TextTable(self._db, name, distinct_headings(header)[0], self._scratch)
+            headings = distinct_headings(header)[0]
+            if self._framing.drops_other_columns:
+                headings = [heading for heading in headings if heading_key(heading) in self._wanted]
+            self._text_tables[kind] = TextTable(self._db, name, headings, self._scratch)
         return self._text_tables[kind]

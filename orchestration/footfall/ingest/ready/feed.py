@@ -44,7 +44,8 @@ def run_script(db: Connection, source: Source, tables: Sequence[RawTable]) -> di
     for script in (*ready.helpers, source.format):
         db.execute(sql.script(__package__, f"{script}.sql"))
     if engine.value_of(db, "select count(*) from purchases"):
-        db.execute(sql.script(__package__, "purchases.sql"))
+        for script in ("purchases.sql", "purchase_lines.sql"):
+            db.execute(sql.script(__package__, script))
     return dict(db.execute("from mapped.refusals").fetchall()) if has_mapped(db, "refusals") else {}
 
 

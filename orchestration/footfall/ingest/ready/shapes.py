@@ -1,14 +1,21 @@
 """How a ready source describes the fields that it reads."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from footfall.entities import heading_key
+from footfall.entities import Kind, heading_key
 from footfall.ingest.reading.reader import PLAIN, Framing
 
 TEXT, JSON = "VARCHAR", "JSON"
 Shape = str | Mapping[str, "Shape"] | list["Shape"]
 """As `json_transform` takes it. Every value is text until the entity's own rules type it."""
+
+
+class Column(NamedTuple):
+    kind: Kind
+    headings: Sequence[str]
+    """The vendor's names for it. The first that a file has is read."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,10 @@ class ReadyFormat:
     """Whether times without a zone are known to be UTC."""
     helpers: tuple[str, ...] = ()
     """Scripts that run before its own."""
+    columns: Mapping[str, Column] = field(default_factory=dict)
+    """Only for a flat table, each row of which makes at most one row of one entity. See `flat.py`."""
+    required: str = ""
+    """Those of the columns that every row must fill."""
 
     def lacks(self, headings: Collection[str]) -> str | None:
         keys = set(map(heading_key, headings))

@@ -1,0 +1,63 @@
+create macro amazon_status(status) as
+    case
+        when status is null then null
+        when status = 'Shipped' then 'paid'
+        when word(status) in ('cancelled', 'canceled', 'unfulfillable') then 'cancelled'
+        when word(status) in ('pending', 'pendingavailability') then 'pending'
+        when word(status) in ('shippedreturnedtoseller', 'shippedreturningtoseller', 'shippedrejectedbybuyer') then 'refunded'
+        when word(status) in (
+            'shipped', 'shipping', 'unshipped', 'partiallyshipped', 'invoiceunconfirmed', 'pendingwaitingforpickup',
+            'shippedpickedup', 'shippedoutfordelivery', 'shippeddeliveredtobuyer'
+        ) then 'paid'
+        else status
+    end;
+
+create table items as
+with read as (
+    select
+        *,
+        case
+            when amazon_status(item_status) = 'cancelled' or (quantity = 0 and coalesce(price, 0) = 0) then 'cancelled'
+            else amazon_status(coalesce(order_status, item_status))
+        end as status,
+        case
+            when price_without_vat > 0 then price - price_without_vat
+            when coalesce(tax, 0) = 0 or coalesce(currency, report_currency()) in ('USD', 'CAD') then 0
+            -- Mexico has one rate, which shows whether the price holds it.
+            when currency = 'MXN' and tax > 0.149 * (price - abs(coalesce(promotion, 0))) then 0
+            when coalesce(currency, report_currency()) is not null then tax
+        end as tax_in_price
+    from records
+)
+
+select
+    _row_id,
+    coalesce(
+        _problem, if(tax_in_price is null, 'has no currency, which tells whether item-price includes item-tax', null)
+    ) as _fault,
+    -- The reports differ in their columns, and one must not blank what another has said.
+    '' as _keys,
+    order_id,
+    ordered_at,
+    updated_at,
+    email,
+    customer_name,
+    product_id,
+    product_name,
+    quantity,
+    -- Pending and cancelled items often have no price. One report writes a promotion with a minus, and another without.
+    coalesce(greatest(price - tax_in_price - abs(coalesce(promotion, 0)), least(price, 0)), 0)::decimal(18, 4) as revenue,
+    currency,
+    status,
+    sales_channel,
+    -- Amazon only delivers these: they were sold elsewhere, or are stock on its way back to the seller.
+    _problem is null and starts_with(sales_channel, 'Non-Amazon') is true and coalesce(price, 0) = 0 as _is_no_sale
+from read;
+
+create view mapped.order_items as from items where not _is_no_sale;
+
+insert into mapped.hints
+select 'Passed over ' || counted(count(*), 'row') || ' that Amazon delivered but did not sell.'
+from items
+where _is_no_sale
+having count(*) > 0;
