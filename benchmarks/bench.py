@@ -8,6 +8,7 @@ import batch_jobs
 import dagster_ui
 import live_work
 import many_workers
+import ready_sources
 import shapes
 from harness import Bench
 
@@ -16,6 +17,7 @@ BENCHMARKS = {
     for each in (
         batch_jobs.ingest,
         batch_jobs.ingest_text,
+        ready_sources.ready_sources,
         batch_jobs.traffic,
         batch_jobs.terminal,
         batch_jobs.insights,
