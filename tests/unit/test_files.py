@@ -145,6 +145,11 @@ REFUSED = {
     "deep.jsonl": (nested(64) + nested(65), "line 2 is nested deeper than the limit of 64"),
     "bottomless.json": (f"[{nested(200_000)}]", "nested deeper than the limit of 64"),
     "deep.parquet": (parquet_of(x=[json.loads('{"a":[' * 33 + "1" + "]}" * 33)]), "nested deeper than the limit of 64"),
+    "cyrillic.csv": (
+        (CLEAN.replace("ü", "u").replace("é", "e") + "3,2019-11-26,Москва,1\n").encode("cp1251"),
+        "see line 4. Set `encoding`",
+    ),
+    "two-encodings.csv": (CLEAN.encode() + "3,2019-11-26,Müller,1\n".encode("cp1252"), "see line 2. Set `encoding`"),
     "picture.csv": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "Set `encoding`|is not CSV"),
 }
 
@@ -290,3 +295,21 @@ def test_amounts_with_different_signs_are_not_added(shop):
     shop.configure('currency = "CAD"')
     ingest("$7.50", 0)
     assert "in JPY, which would be added to those in CAD" in ingest("5000 JPY", 1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("rows", [(0, 300), (20_000, 1)])
+def test_text_is_read_rightly_however_often_and_wherever_it_has_accents(shop, encoding, rows):
+    names = ["München", "Café Ré", "£5 – €7", "•••• 42"]  # noqa: RUF001
+    for number, name in enumerate(names):
+        text = "ordered_at,revenue,product_name\n" + "2024-01-01,1,\n" * rows[0] + f"2024-01-01,1,{name}\n" * rows[1]
+        shop.file(text.encode(encoding), f"all/{number}.csv")
+    shop("ingest", "order_items", shop.inputs / "all")
+    assert {name for (name,) in shop.collected("order_items", "distinct product_name")} - {None} == set(names)
+
+
+@pytest.mark.parametrize("cut", range(3))
+def test_utf_8_is_recognised_when_the_limit_falls_inside_a_character(shop, monkeypatch, cut):
+    monkeypatch.setattr("footfall.ingest.reading.content.ENCODING_BYTES", 100 + cut)
+    shop.ingest("order_items", "ordered_at,revenue,product_name\n2024-01-01,1," + "東京都" * 40 + "\n")
+    assert shop.collected("order_items", "product_name") == [("東京都" * 40,)]

@@ -60,7 +60,7 @@ def test_without_ids_the_highest_count_in_one_file_of_a_source_stands(shop, enti
 def test_a_line_is_replaced_in_the_columns_sent_even_when_its_date_moves(shop):
     shop.ingest("order_items", f"{LINES}\no,1,2024-01-31,10,6\no,2,2024-01-31,20,7\n")
     result = shop.ingest("order_items", "order_id,line_id,ordered_at,unit_price\no,1,2024-03-01,11\n")
-    assert "1 loaded (1 of them replaced earlier rows)" in result.out
+    assert "0 loaded, 1 replaced (revenue +1.00), 0 already known" in result.out
     assert shop.collected("order_items", "line_id, month(ordered_at), revenue, unit_price, cost") == [
         ("1", 3, None, 11, 6),
         ("2", 1, 20, None, 7),
@@ -103,5 +103,5 @@ def test_lines_without_ids_are_corrected_as_a_group_and_not_doubled(shop):
         head + "o,p,2024-01-01,10,6,ok\no,p,2024-01-01,10,6,ok\no,p,2024-01-01,-10,-6,ok\no,q,2024-01-01,5,1,ok\n",
     )
     result = shop.ingest("order_items", head + "o,p,2024-01-01,20,11,ok\no,q,2024-01-01,5,1,ok\n")
-    assert "1 loaded (1 of them replaced earlier rows), 1 already known" in result.out
+    assert "0 loaded, 1 replaced (revenue +0.00), 1 already known" in result.out
     assert shop.collected("order_items", "product_id, revenue, cost") == [("p", -10, -6), ("p", 20, 11), ("q", 5, 1)]

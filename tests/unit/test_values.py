@@ -65,3 +65,31 @@ def test_what_is_no_number_is_not_read_as_one(db, text):
 )
 def test_what_is_no_time_is_not_read_as_one(db, text):
     assert db.execute("select plausible(text_instant(?, true))", [text]).fetchall() == [(None,)]
+
+
+@pytest.mark.parametrize(
+    ("zone", "text", "in_utc"),
+    [
+        ("UTC", "Oct 13, 2026 11:30:00 PM PDT", "2026-10-14 06:30"),
+        ("UTC", "Nov 14, 2026 1:05:10 AM PST", "2026-11-14 09:05"),
+        ("UTC", "13/10/2026 23:30 MESZ", "2026-10-13 21:30"),
+        ("UTC", "2026-07-01 12:00:00 BST", "2026-07-01 11:00"),
+        ("UTC", "Oct 13, 2026 11:30 PM ET", "2026-10-14 03:30"),
+        ("UTC", "13 Oct 2026 23:30 America/Los_Angeles", "2026-10-14 06:30"),
+        ("UTC", "2026-10-13T23:30:00+02:00[Europe/Paris]", "2026-10-13 21:30"),
+        ("UTC", "Tue Oct 13 2026 23:30:00 GMT-0700 (Pacific Daylight Time)", "2026-10-14 06:30"),
+        ("UTC", "Tue Oct 13 23:30:00 PDT 2026", "2026-10-14 06:30"),
+        ("UTC", "2026-10-13 23:30:00 -0700 PDT", "2026-10-14 06:30"),
+        ("UTC", "13.10.2026 23:30 GMT+2", "2026-10-13 21:30"),
+        ("UTC", "13.10.2026 23:30 Mars/Olympus", None),
+        ("UTC", "2026-01-13 12:00:00 CST", None),
+        ("America/Chicago", "2026-01-13 12:00:00 CST", "2026-01-13 18:00"),
+        ("Asia/Shanghai", "2026-01-13 12:00:00 CST", "2026-01-13 04:00"),
+    ],
+)
+def test_a_named_zone_is_read_unless_it_has_several_meanings(zone, text, in_utc):
+    with duckdb.connect() as db:
+        db.execute(f"set TimeZone = '{zone}'")
+        define_readers(db)
+        query = "select strftime(timezone('UTC', text_instant(cell, true)), '%Y-%m-%d %H:%M') from (select ? as cell)"
+        assert db.execute(query, [text]).fetchall() == [(in_utc,)]

@@ -30,6 +30,10 @@ def ingest(
         list[str], typer.Argument(metavar="PATH...", help="Files or folders; for cdp_export also an s3:// prefix.")
     ],
     force: Annotated[bool, typer.Option("--force", help="Read files again, in place of their first reading.")] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="A changed file takes the place of the earlier one at its path.")
+    ] = False,
+    add: Annotated[bool, typer.Option("--add", help="A changed file adds to the earlier one at its path.")] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show typed rows, totals, dates and rejects, and change nothing.")
     ] = False,
@@ -39,8 +43,13 @@ def ingest(
     ] = 0,
 ) -> None:
     """Load files into the collection and queue the work. Aggregates nothing."""
-    if undo and (force or dry_run or wait):
+    from footfall.ingest.readings import Options
+
+    if undo and (force or replace or add or dry_run or wait):
         raise UsageError("--undo goes with no other option.")
+    if replace and add:
+        raise UsageError("Give just one of --replace and --add.")
+    options = Options(force, "replace" if replace else "add" if add else None)
     workspace = workspace_of(context)
     if undo:
         _undo(workspace, source, paths)
@@ -48,13 +57,13 @@ def ingest(
         from footfall.ingest.preview import preview
 
         with progress("Reading"):
-            previews, report = preview(workspace, source, paths, wait)
+            previews, report = preview(workspace, source, paths, wait, options)
         finish(summaries.refusals(report), show_previews(previews, report))
     else:
         from footfall.ingest import load
 
         with progress("Reading"):
-            report = load.ingest(workspace, source, paths, force, wait)
+            report = load.ingest(workspace, source, paths, options, wait)
         rejects = summaries.show_ingest(workspace, report)
         # A file can ask for people to be erased.
         failures, remains = finish_erasures(workspace)
@@ -65,9 +74,11 @@ def _undo(workspace: "Workspace", source: str, paths: list[str]) -> None:
     from footfall.ingest.undo import undo
 
     with progress("Taking back"):
-        taken_back = undo(workspace, source, paths)
-    rows = count(sum(delivery.rows for delivery in taken_back), "row")
-    say(f"Took back {count(len(taken_back), 'file')} with {rows}. The reports follow at the next `footfall run`.")
+        undone = undo(workspace, source, paths)
+    files, rows = count(undone.files, "file"), count(undone.rows, "row")
+    say(f"Took back {files} with {rows}. The reports follow at the next `footfall run`.")
+    for path in undone.copies[:10]:
+        say(f"The same rows were also loaded from {path}, and stay until that is taken back too.")
 
 
 @app.command()

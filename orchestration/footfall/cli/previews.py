@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from footfall.cli.output import count, money, say, show_rows
+from footfall.cli.summaries import show_remarks
 
 if TYPE_CHECKING:
     from footfall.ingest.preview import EntityPreview, Preview
@@ -25,10 +26,7 @@ def show_previews(previews: list["Preview"], report: "IngestReport") -> list[str
         say()
     if report.repeated:
         say(f"{count(len(report.repeated), 'file')} had been read before, and would be read again only with --force.")
-    for path in report.passed_over[:5]:
-        say(f"Passed over {path}: it is not named as a data file.")
-    for note in report.notes[:10]:
-        say(note)
+    show_remarks(report)
     say("Nothing was changed. These figures count copies and corrections, which a real ingest settles.")
     rejected = sum(preview.rejected for preview in previews)
     return [f"{count(rejected, 'row')} would be rejected."] if rejected else []

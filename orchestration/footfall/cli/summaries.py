@@ -19,23 +19,29 @@ def show_ingest(workspace: "Workspace", report: "IngestReport") -> list[str]:
     from footfall.ingest.rejects import list_rejects
 
     if files := len(report.delivered) + len(report.repeated):
-        replaced = f" ({report.replaced:,} of them replaced earlier rows)" if report.replaced else ""
-        others = f"{report.known:,} already known, {report.rejected:,} rejected"
-        say(f"{count(files, 'file')}: {report.loaded:,} loaded{replaced}, {others}.")
+        say(f"{count(files, 'file')}: {report.describe_counts()}.")
+    if report.counts["superseded"]:
+        say("A superseded row has the id of a different row, which stands: a later version, or an event's first copy.")
     if report.repeated:
         say(f"{count(len(report.repeated), 'file')} had been read before. `ingest --force` reads a file again.")
-    for path in report.passed_over[:5]:
-        say(f"Passed over {path}: it is not named as a data file.")
-    for path in report.unfinished[:5]:
-        say(f"Left {path} for later: it is still being written.")
-    for note in report.notes[:10]:
-        say(note)
+    show_remarks(report)
     with_rejects = [delivery for delivery in report.delivered if delivery.rejected]
     if not with_rejects:
         return []
     first = next(list_rejects(workspace, 1, with_rejects[0].id))
     rows = count(sum(delivery.rejected for delivery in with_rejects), "row")
     return [f"{rows} rejected; see `footfall rejects`. The first is {first.file}, line {first.line}: {first.reason}."]
+
+
+def show_remarks(report: "IngestReport") -> None:
+    if report.placeholders:
+        say(f"Saw {count(report.placeholders, 'placeholder')} in place of an id, such as anonymous. They link nothing.")
+    for path in report.passed_over[:5]:
+        say(f"Passed over {path}: it is not named as a data file.")
+    for path in report.unfinished[:5]:
+        say(f"Left {path} for later: it is still being written.")
+    for note in list(dict.fromkeys(report.notes))[:10]:
+        say(note)
 
 
 def refusals(report: "IngestReport") -> list[str]:

@@ -1,18 +1,21 @@
 """Puts staged rows into the collection and takes deliveries back, in as many entities as that touches."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from footfall.entities import ENTITIES, REJECTS
 from footfall.ingest.affected import Affected, follow_change
 from footfall.ingest.merging.merge import Merge, Tally, keep_rejects
 from footfall.ingest.reading.raw import DELIVERY
+from footfall.ingest.readings import Reading
+from footfall.ingest.report import Amounts
 from footfall.ingest.screening import screen
 from footfall.ingest.staging import Staged
-from footfall.ledger import deliveries, erasures
+from footfall.ledger import deliveries, erasures, input_files
 from footfall.ledger.database import Transaction
 from footfall.ledger.deliveries import Delivery
 from footfall.ledger.erasures import Erasure
+from footfall.ledger.input_files import KnownFile
 from footfall.plugins import outbox
 from footfall.storage.edit import CollectionEdit
 
@@ -24,10 +27,12 @@ class Change:
     tally: Tally = field(default_factory=Tally)
     consequences: list[Affected | outbox.Announcement] = field(default_factory=list)
     requests: list[Erasure] = field(default_factory=list)
+    replaced_amounts: Amounts = field(default_factory=dict)
 
-    def apply(self, tx: Transaction, delivered: Sequence[Delivery] = ()) -> None:
+    def apply(self, tx: Transaction, delivered: Sequence[Delivery], files: Sequence[KnownFile]) -> None:
         self.edit.apply(tx)
         deliveries.record(tx, delivered, self.retracted)
+        input_files.note(tx, files)
         for consequence in self.consequences:
             consequence.queue(tx)
         for erasure in self.requests:
@@ -35,7 +40,11 @@ class Change:
 
 
 def prepare_change(
-    edit: CollectionEdit, source: str, staged: Staged, taken_back: Sequence[Delivery], first_delivery: int
+    edit: CollectionEdit,
+    source: str,
+    staged: Staged,
+    taken_back: Collection[Delivery],
+    readings: Sequence[Reading] = (),
 ) -> Change:
     change = Change(edit, sorted({delivery.id for delivery in taken_back}))
     if any(delivery.rejected for delivery in taken_back):
@@ -47,9 +56,12 @@ def prepare_change(
         change.requests += screened.erasures
         if not groups and not retracted:
             continue
-        merge = Merge(edit, entity, groups, retracted)
-        tally = merge.run(first_delivery)
+        merge = Merge(edit, entity, groups, retracted, readings)
+        tally = merge.run(is_ready_source=bool(edit.worker.workspace.settings.source(source).format))
         tally.valid.update(screened.dropped)
+        tally.erased.update(screened.dropped)
+        if entity.amount:
+            change.replaced_amounts |= {(entity.amount[0], code): total for code, total in merge.replaced_amounts}
         if groups and staged.outcomes:
             staged.outcomes.note(name, merge.changes)
         elif groups:

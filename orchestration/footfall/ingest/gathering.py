@@ -37,7 +37,7 @@ def gather(
     elif wait or any(map(is_url, locations)):
         raise UsageError("Only cdp_export reads from S3 or waits. Download the files first.")
     else:
-        paths, report.passed_over = expand(map(Path, locations))
+        paths, report.passed_over = expand(map(Path, locations), source.format)
     inputs = []
     for path in dict.fromkeys(paths):
         try:

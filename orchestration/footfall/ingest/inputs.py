@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ _DATA_SUFFIXES = {"", ".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjso
 _DATA_SUFFIXES |= {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 _UNFINISHED_SUFFIXES = {".tmp", ".temp", ".part", ".partial", ".filepart", ".crdownload", ".download", ".swp"}
 _MARKERS = {"_SUCCESS", "_MANIFEST.json", "_metadata", "_common_metadata", "Thumbs.db", "desktop.ini"}
+_LOG_NAME = re.compile(r"[._-]log($|[._-])", re.IGNORECASE)
 _HASH_BLOCK = 1 << 20
 
 
@@ -23,25 +25,39 @@ def refusal_for(error: Exception) -> str:
     return str(error) if isinstance(error, RefusedFileError) else f"cannot be read: {summary_of(error, lines=1)}"
 
 
+class RefusedFilesError(FootfallError):
+    """Some files of a batch are refused, each by its delivery's id. The others are to be read again without them."""
+
+    def __init__(self, reasons: Mapping[int, str]) -> None:
+        super().__init__(*reasons.values())
+        self.reasons = reasons
+
+
 @dataclass(frozen=True)
 class InputFile:
     path: Path
     stamp: str
     digest: str
-    supersedes: str | None = None
-    """The digest of an earlier delivery that this one takes back."""
+    size: int
     shown_as: str | None = None
+    is_request: bool = False
+    """The body of an HTTP request lies nowhere, so nothing can be a later version of it."""
 
     @classmethod
     def inspect(cls, path: Path, shown_as: str | None = None) -> "InputFile":
         try:
-            return cls(path, stamp_of(path.stat()), digest_of(path), shown_as=shown_as)
+            status = path.stat()
+            return cls(path, stamp_of(status), digest_of(path, status.st_size), status.st_size, shown_as)
         except OSError as error:
             raise RefusedFileError(f"cannot be read: {error.strerror}.") from None
 
     @property
     def name(self) -> str:
         return self.shown_as or printable(self.path)
+
+    def begins_with(self, size: int | None, digest: str) -> bool:
+        """Whether it is what a shorter file has grown to."""
+        return size is not None and size < self.size and digest_of(self.path, size) == digest
 
     def has_changed(self) -> bool:
         return not self.path.exists() or stamp_of(self.path.stat()) != self.stamp
@@ -79,21 +95,25 @@ def files_under(folder: Path) -> Iterator[Path]:
             yield path
 
 
-def is_data(path: Path) -> bool:
+def is_data(path: Path, format_: str = "") -> bool:
+    """`format_` is that of the source, if it is a ready one."""
+    if format_ == "access_log" and _LOG_NAME.search(path.name):
+        return "error" not in path.name.lower()
     return path.suffix.lower() in _DATA_SUFFIXES and path.stem.lower() not in ("readme", "license")
 
 
-def expand(paths: Iterable[Path]) -> tuple[list[Path], list[Path]]:
+def expand(paths: Iterable[Path], format_: str = "") -> tuple[list[Path], list[Path]]:
     """The files to read, in path order, and those in the folders that do not look like data."""
     chosen: set[Path] = set()
     passed_over: list[Path] = []
     for path in paths:
         if path.is_dir():
             found = list(files_under(path))
-            if not any(map(is_data, found)):
+            data = {file for file in found if is_data(file, format_)}
+            if not data:
                 raise FootfallError(f"{path} holds no CSV, JSON, Parquet or Excel file.")
-            chosen.update(file.absolute() for file in found if is_data(file))
-            passed_over += [file for file in found if not is_data(file)]
+            chosen.update(file.absolute() for file in data)
+            passed_over += [file for file in found if file not in data]
         elif path.is_file():
             chosen.add(path.absolute())
         else:

@@ -13,15 +13,16 @@ from functools import cache
 from pathlib import Path
 
 from footfall.errors import UsageError
-from footfall.ingest.inputs import InputFile, RefusedFileError, digest_of, files_under, is_data, printable, stamp_of
+from footfall.ingest.inputs import InputFile, RefusedFileError, files_under, is_data, printable, stamp_of
+from footfall.ingest.readings import location_of
 from footfall.ingest.ready import export_folder
 from footfall.ingest.report import IngestReport
-from footfall.ledger import deliveries
+from footfall.ledger import deliveries, input_files
 from footfall.ledger.deliveries import LandingFile
 from footfall.workspace import Workspace
 
 _LANDING_LOCK = "landing"
-_TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson")
+_TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson", ".log")
 
 
 @dataclass(frozen=True)
@@ -116,14 +117,14 @@ def _ingest(
     for file in files:
         try:
             _check_place(workspace, source, file)
-            inputs[file.path] = _inspect(file, seen.get(file.name))
+            inputs[file.path] = InputFile.inspect(file.path)
         except RefusedFileError as error:
             report.refused[file.path] = str(error)
-    if inputs:
+    if wanted := _without_undone(workspace, source, list(inputs.values()), report):
         # Here, so that a run with nothing to read does not pay for importing the readers.
         from footfall.ingest.load import ingest_inputs
 
-        report.absorb(ingest_inputs(workspace, source, list(inputs.values())))
+        report.absorb(ingest_inputs(workspace, source, wanted))
 
     def note(file: Arrival) -> LandingFile:
         if file.path not in report.refused:
@@ -142,16 +143,28 @@ def _check_place(workspace: Workspace, source: str, file: Arrival) -> None:
         workspace.settings.source(source)
     except UsageError as error:
         raise RefusedFileError(f"was not read. {error}") from None
-    if not is_data(file.path):
+    if not is_data(file.path, workspace.settings.source(source).format):
         raise RefusedFileError("is not named as CSV, JSON, Parquet or Excel. Rename or remove it.")
 
 
-def _inspect(file: Arrival, last: LandingFile | None) -> InputFile:
-    """A file that has grown takes back its shorter self, whose last line may have been cut off."""
-    found = InputFile.inspect(file.path)
-    if last and last.digest and last.size < file.size and digest_of(file.path, last.size) == last.digest:
-        return InputFile(found.path, found.stamp, found.digest, supersedes=last.digest)
-    return found
+def _without_undone(
+    workspace: Workspace, source: str, inputs: list[InputFile], report: IngestReport
+) -> list[InputFile]:
+    """A file that was taken back stays out, though a copy of the workspace or a `touch` makes it look new."""
+    with workspace.ledger.read() as tx:
+        history = input_files.at(tx, source, (location_of(workspace, file.path) for file in inputs))
+    wanted = []
+    for file in inputs:
+        known = history.get(location_of(workspace, file.path), [])
+        undone = known[-1] if known and not known[-1].is_loaded else None
+        remedy = f"To load all of it, run `footfall ingest {source} FILE`."
+        if undone and undone.digest == file.digest:
+            report.notes.append(f"Passed over {file.name}, which was taken back. {remedy}")
+        elif undone and file.begins_with(undone.size, undone.digest):
+            report.refused[file.path] = f"was taken back, and has grown since. {remedy}"
+        else:
+            wanted.append(file)
+    return wanted
 
 
 def _seconds_to_settle(workspace: Workspace, file: Arrival) -> float | None:

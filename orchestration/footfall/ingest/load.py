@@ -5,27 +5,31 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-import duckdb
-
+from footfall.ingest.apart import read_apart
 from footfall.ingest.change import prepare_change
+from footfall.ingest.changed_files import judge_changes
 from footfall.ingest.gathering import Location, batches, gather
-from footfall.ingest.inputs import InputFile, RefusedFileError, refusal_for
+from footfall.ingest.inputs import InputFile, RefusedFileError
+from footfall.ingest.merging.merge import Tally
+from footfall.ingest.readings import History, Options, Reading
 from footfall.ingest.ready.context import Known
 from footfall.ingest.report import IngestReport
 from footfall.ingest.staging import stage
+from footfall.ingest.undo import note_files
 from footfall.ingest.values.currency_signs import check_signs
-from footfall.ledger import deliveries
+from footfall.ledger import deliveries, input_files
+from footfall.ledger.database import SALT
 from footfall.ledger.deliveries import Delivery
 from footfall.storage.edit import COLLECTION_LOCK, editing
-from footfall.storage.faults import is_machine_fault
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 
 _SIGNS = "currency_signs"
+_USUAL = Options()
 
 
 def ingest(
-    workspace: Workspace, source: str, locations: Iterable[Location], force: bool = False, wait: float = 0
+    workspace: Workspace, source: str, locations: Iterable[Location], options: Options = _USUAL, wait: float = 0
 ) -> IngestReport:
     """Load files and folders into the collection, and queue the work that they cause."""
     report = IngestReport()
@@ -36,89 +40,89 @@ def ingest(
             return Path(tempfile.mkdtemp(dir=stack.enter_context(Worker(workspace, "download")).scratch))
 
         inputs = gather(workspace.settings.source(source), locations, downloads, report, wait)
-        report.absorb(ingest_inputs(workspace, source, inputs, force))
+        report.absorb(ingest_inputs(workspace, source, inputs, options))
     return report
 
 
-def ingest_inputs(workspace: Workspace, source: str, inputs: Sequence[InputFile], force: bool = False) -> IngestReport:
+def ingest_inputs(
+    workspace: Workspace, source: str, inputs: Sequence[InputFile], options: Options = _USUAL
+) -> IngestReport:
     report, settings = IngestReport(), workspace.settings
     for batch in batches(settings.source(source), inputs, settings.timezone, report):
-        report.absorb(_ingest_batch(workspace, source, batch, force))
+        with workspace.lock(COLLECTION_LOCK):
+            report.absorb(_Batch(workspace, source, options).ingest(batch))
     return report
 
 
-def _ingest_batch(workspace: Workspace, source: str, inputs: Sequence[InputFile], force: bool) -> IngestReport:
-    report = IngestReport()
-    ledger = workspace.ledger
-    with workspace.lock(COLLECTION_LOCK):
-        with ledger.read() as tx:
-            digests = [digest for file in inputs for digest in (file.digest, file.supersedes) if digest]
-            earlier = deliveries.with_digests(tx, source, digests)
-        firsts: dict[str, InputFile] = {}
-        for file in inputs:
-            if force or file.digest not in earlier:
-                firsts.setdefault(file.digest, file)
-        _load_apart(workspace, source, list(firsts.values()), earlier, report)
-    known = earlier | {delivery.digest: delivery for delivery in report.delivered}
-    for file in inputs:
-        first = firsts.get(file.digest)
-        if first and first.path in report.refused:
-            report.refused[file.path] = report.refused[first.path]
-        elif first is not file:
-            report.repeated.append(known[file.digest])
-    return report
+class _Batch:
+    def __init__(self, workspace: Workspace, source: str, options: Options) -> None:
+        self._workspace, self._source, self._options = workspace, source, options
+        self._report = IngestReport()
 
-
-def _load_apart(
-    workspace: Workspace, source: str, inputs: Sequence[InputFile], earlier: dict[str, Delivery], report: IngestReport
-) -> None:
-    """Load a batch. If DuckDB stumbles, halve it until the file to blame stands alone."""
-    if not inputs:
-        return
-    try:
-        report.absorb(_load(workspace, source, inputs, earlier))
-    except (duckdb.Error, RefusedFileError) as error:
-        if is_machine_fault(error):
-            raise
-        if len(inputs) == 1:
-            report.refused[inputs[0].path] = refusal_for(error)
-            return
-        middle = len(inputs) // 2
-        _load_apart(workspace, source, inputs[:middle], earlier, report)
-        _load_apart(workspace, source, inputs[middle:], earlier, report)
-
-
-def _load(workspace: Workspace, source: str, inputs: Sequence[InputFile], earlier: dict[str, Delivery]) -> IngestReport:
-    with workspace.ledger.read() as tx:
-        first_id, earlier_signs = deliveries.next_id(tx), tx.get(_SIGNS, [])
-    by_id = dict(enumerate(inputs, start=first_id))
-    with editing(workspace, "ingest") as edit:
-        paths = {delivery: file.path for delivery, file in by_id.items()}
-        known = Known(edit.before, [delivery.id for delivery in _first_readings(inputs, earlier)])
-        staged = stage(edit.db, workspace.settings, source, paths, edit.worker.scratch, known)
-        report = IngestReport(refused={paths[delivery]: reason for delivery, reason in staged.refusals.items()})
-        accepted = {delivery: file for delivery, file in by_id.items() if delivery not in staged.refusals}
-        if not accepted:
-            return report
-        currency = workspace.settings.source(source).currency or workspace.settings.currency
-        check_signs(staged.signs, currency, earlier_signs)
-        change = prepare_change(edit, source, staged, _first_readings(accepted.values(), earlier), first_id)
-        if any(file.has_changed() for file in accepted.values()):
-            raise RefusedFileError("changed while it was being read. Deliver it again once it is complete.")
-        tally, entities = change.tally, " ".join(staged.groups)
-        for number, file in accepted.items():
-            loaded, rejected, replaced = tally.loaded[number], tally.rejected[number], tally.replaced[number]
-            counts = loaded, tally.valid[number] - loaded, rejected, replaced
-            report.delivered.append(Delivery(number, source, entities, file.digest, file.name, *counts))
-            report.notes += [f"{file.name} {staged.notes[number]}"] if number in staged.notes else []
-        report.notes += staged.hints
-        with edit.worker.commit() as tx:
-            change.apply(tx, report.delivered)
-            if staged.signs and not currency:
-                tx.set(_SIGNS, sorted({*earlier_signs, *staged.signs}))
+    def ingest(self, inputs: Sequence[InputFile]) -> IngestReport:
+        report, history = self._report, self._history(inputs)
+        firsts = {file.digest: file for file in history.to_read(inputs, self._options)}
+        # First, since the file that they are copies of may have grown since.
+        self._note_copies([file for file in inputs if file.digest not in firsts])
+        read_apart([*firsts.values()], lambda some: self._history(some).readings(some), self._load, report.refused)
+        twins = {file: first.path for file in inputs if (first := firsts.get(file.digest, file)) is not file}
+        report.refused |= {file.path: report.refused[first] for file, first in twins.items() if first in report.refused}
+        self._note_copies([file for file in twins if file.path not in report.refused])
         return report
 
+    def _history(self, inputs: Sequence[InputFile]) -> History:
+        with self._workspace.ledger.read() as tx:
+            return History(self._workspace, tx, self._source, inputs)
 
-def _first_readings(inputs: Iterable[InputFile], earlier: dict[str, Delivery]) -> list[Delivery]:
-    """Reading a file again takes back what its first reading brought, so a mended mapping doubles nothing."""
-    return [earlier[digest] for file in inputs for digest in (file.digest, file.supersedes) if digest in earlier]
+    def _note_copies(self, inputs: Sequence[InputFile]) -> None:
+        if inputs:
+            history = self._history(inputs)
+            self._report.repeated += [history.deliveries[file.digest] for file in inputs]
+            note_files(self._workspace, self._source, history.copies(inputs))
+
+    def _load(self, readings: Sequence[Reading]) -> None:
+        workspace, source, settings = self._workspace, self._source, self._workspace.settings
+        with workspace.ledger.read() as tx:
+            earlier_signs, salt = tx.get(_SIGNS, []), tx.get(SALT)
+        with editing(workspace, "ingest") as edit:
+            paths = {each.id: each.file.path for each in readings}
+            known = Known(edit.before, [each.id for each in readings if each.is_again])
+            staged = stage(edit.db, settings, source, paths, edit.worker.scratch, known, salt=salt)
+            report = IngestReport(refused={paths[delivery]: reason for delivery, reason in staged.refusals.items()})
+            if accepted := [each for each in readings if each.id not in staged.refusals]:
+                currency = settings.source(source).currency or settings.currency
+                check_signs(staged.signs, currency, earlier_signs)
+                verdict = judge_changes(
+                    edit.db, settings, source, edit.before, staged, accepted, self._options.on_change
+                )
+                change = prepare_change(edit, source, staged, self._taken_back(accepted, verdict.replaced), accepted)
+                if any(each.file.has_changed() for each in accepted):
+                    raise RefusedFileError("changed while it was being read. Deliver it again once it is complete.")
+                report.delivered = [self._delivery(each, " ".join(staged.groups), change.tally) for each in accepted]
+                report.notes = [
+                    f"{each.file.name} {staged.notes[each.id]}" for each in accepted if each.id in staged.notes
+                ]
+                report.notes += verdict.notes + staged.hints
+                report.placeholders, report.replaced_amounts = staged.placeholders, change.replaced_amounts
+                files = [file for each in accepted for file in (each.outgrown, each.known_as) if file]
+                with edit.worker.commit() as tx:
+                    deliveries.take_ids(tx, len(readings))
+                    change.apply(tx, report.delivered, files)
+                    if staged.signs and not currency:
+                        tx.set(_SIGNS, sorted({*earlier_signs, *staged.signs}))
+        self._report.absorb(report)
+
+    def _taken_back(self, readings: Sequence[Reading], replaced: set[int]) -> list[Delivery]:
+        """Reading a file again takes back what its first reading brought, so a mended mapping doubles nothing."""
+        with self._workspace.ledger.read() as tx:
+            outgrown = input_files.last_copies(tx, [each.outgrown for each in readings if each.outgrown])
+            again = {each.id for each in readings if each.is_again}
+            return list(deliveries.with_ids(tx, again | outgrown | replaced).values())
+
+    def _delivery(self, reading: Reading, entities: str, tally: Tally) -> Delivery:
+        number, file = reading.id, reading.file
+        changed, replaced = tally.loaded[number], tally.replaced[number]
+        superseded, erased = tally.superseded[number], tally.erased[number]
+        known = tally.valid[number] - changed - superseded - erased
+        counts = changed - replaced, known, tally.rejected[number], replaced, superseded, erased
+        return Delivery(number, self._source, entities, file.digest, file.name, *counts)

@@ -7,11 +7,13 @@ from datetime import date
 from decimal import Decimal
 from pathlib import Path
 
-import duckdb
-
-from footfall.entities import ENTITIES, EVENTS, LINE_BITS, LINEAGE, ORDER_ITEMS, ORDERS, ROW_ID, Entity
+from footfall.entities import ENTITIES, LINE_BITS, LINEAGE, ORDER_ITEMS, ROW_ID, Entity
+from footfall.ingest.apart import read_apart
+from footfall.ingest.changed_files import judge_changes
 from footfall.ingest.gathering import Location, batches, gather
-from footfall.ingest.inputs import InputFile, RefusedFileError, refusal_for
+from footfall.ingest.inputs import InputFile
+from footfall.ingest.merging.identity import refuse_shared_line_ids
+from footfall.ingest.readings import History, Options, Reading
 from footfall.ingest.ready.context import Known
 from footfall.ingest.rejects import Reject
 from footfall.ingest.report import IngestReport
@@ -21,16 +23,10 @@ from footfall.ledger import deliveries
 from footfall.ledger.files import COLLECTION
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
-from footfall.storage.faults import is_machine_fault
 from footfall.storage.snapshot import Snapshot, conform
 from footfall.workspace import Workspace
 
 _SHOWN_ROWS, _SHOWN_REJECTS = 3, 10
-_AMOUNTS = {
-    EVENTS.name: ("monetary_value", "monetary_value"),
-    ORDERS.name: ("price", "price"),
-    ORDER_ITEMS.name: ("revenue", "coalesce(revenue, round(unit_price::decimal(28, 4) * coalesce(quantity, 1), 4))"),
-}
 
 
 @dataclass(frozen=True)
@@ -54,45 +50,49 @@ class Preview:
 
 
 def preview(
-    workspace: Workspace, source: str, locations: Iterable[Location], wait: float = 0
+    workspace: Workspace, source: str, locations: Iterable[Location], wait: float = 0, options: Options | None = None
 ) -> tuple[list[Preview], IngestReport]:
     """A preview of each batch, and a report of the files that are refused, passed over or were read before."""
     settings, report, previews = workspace.settings, IngestReport(), []
     with tempfile.TemporaryDirectory(prefix="footfall-") as scratch:
+
+        def plan(inputs: Sequence[InputFile]) -> list[Reading]:
+            if not workspace.exists:
+                return [Reading(file, number, number, None) for number, file in enumerate(inputs, start=1)]
+            with workspace.ledger.read() as tx:
+                return History(workspace, tx, source, inputs).readings(inputs)
+
+        def read(readings: Sequence[Reading]) -> None:
+            with engine.connect(settings.processing, Path(scratch)) as db:
+                previews.append(_preview(db, workspace, source, readings, options or Options(), Path(scratch), report))
+
         inputs = gather(settings.source(source), locations, lambda: Path(tempfile.mkdtemp(dir=scratch)), report, wait)
         for batch in batches(settings.source(source), inputs, settings.timezone, report):
             distinct = list({file.digest: file for file in reversed(batch)}.values())[::-1]
-            previews += _preview_apart(workspace, source, distinct, Path(scratch), report)
+            read_apart(distinct, plan, read, report.refused)
     return [each for each in previews if each.files], report
 
 
-def _preview_apart(
-    workspace: Workspace, source: str, inputs: Sequence[InputFile], scratch: Path, report: IngestReport
-) -> list[Preview]:
-    try:
-        with engine.connect(workspace.settings.processing, scratch) as db:
-            return [_preview(db, workspace, source, dict(enumerate(inputs, start=1)), scratch, report)]
-    except (duckdb.Error, RefusedFileError) as error:
-        if is_machine_fault(error) or not inputs:
-            raise
-        if len(inputs) == 1:
-            report.refused[inputs[0].path] = refusal_for(error)
-            return []
-    halves = inputs[: len(inputs) // 2], inputs[len(inputs) // 2 :]
-    return [each for half in halves for each in _preview_apart(workspace, source, half, scratch, report)]
-
-
 def _preview(
-    db: Connection, workspace: Workspace, source: str, inputs: dict[int, InputFile], scratch: Path, report: IngestReport
+    db: Connection,
+    workspace: Workspace,
+    source: str,
+    readings: Sequence[Reading],
+    options: Options,
+    scratch: Path,
+    report: IngestReport,
 ) -> Preview:
     snapshot, earlier = Snapshot(workspace.store, COLLECTION, 0, {}, {}), {}
+    inputs, settings = {each.id: each.file for each in readings}, workspace.settings
     if workspace.exists:
         with workspace.ledger.read() as tx:
             snapshot = Snapshot.take(tx, workspace.store)
             earlier = deliveries.with_digests(tx, source, [file.digest for file in inputs.values()])
-    known = Known(snapshot, [delivery.id for delivery in earlier.values()])
-    staged = stage(db, workspace.settings, source, {n: file.path for n, file in inputs.items()}, scratch, known)
-    found = Preview(files=len(inputs.keys() - staged.refusals.keys()))
+    known = Known(snapshot, [each.id for each in readings if each.is_again])
+    staged = stage(db, settings, source, {n: file.path for n, file in inputs.items()}, scratch, known)
+    accepted = [each for each in readings if each.id not in staged.refusals]
+    verdict = judge_changes(db, settings, source, snapshot, staged, accepted, options.on_change)
+    found = Preview(files=len(accepted))
     for name, groups in staged.groups.items():
         if groups and (shown := _of_entity(db, workspace, source, ENTITIES[name], groups)).rows:
             found.entities.append(shown)
@@ -106,7 +106,8 @@ def _preview(
     report.refused |= {inputs[delivery].path: reason for delivery, reason in staged.refusals.items()}
     report.repeated += earlier.values()
     report.notes += [f"{inputs[delivery].name} {note}" for delivery, note in staged.notes.items()]
-    report.notes += staged.hints
+    report.notes += verdict.notes + staged.hints
+    report.placeholders += staged.placeholders
     if staged.outcomes and staged.outcomes.erasures():
         report.notes.append("Some records would erase people, which --undo cannot take back.")
     return found
@@ -119,6 +120,8 @@ def _of_entity(
     layout = tuple((entity.stored_columns | sent).items())
     typed = [f"select {conform(group.layout, layout)} from ({group.query}) where {PROBLEM} is null" for group in groups]
     rows = f"({' union all '.join(typed)})"
+    if entity is ORDER_ITEMS and not workspace.settings.source(source).format:
+        refuse_shared_line_ids(db, layout, rows)
     columns = [name for name, _ in layout if name in sent and name not in LINEAGE]
     zone, time = sql.text(workspace.settings.timezone), entity.time_column
     shown = [f"timezone({zone}, {sql.name(c)})" if sent[c].startswith("TIMESTAMP") else sql.name(c) for c in columns]
@@ -126,8 +129,8 @@ def _of_entity(
     span = f"timezone({zone}, min({time}))::date, timezone({zone}, max({time}))::date" if time else "null, null"
     ((count, first_day, last_day),) = db.execute(f"select count(*), {span} from {rows}").fetchall()
     totals = []
-    if entity.name in _AMOUNTS:
-        label, amount = _AMOUNTS[entity.name]
+    if entity.amount:
+        label, amount = entity.amount
         query = (
             f"select ?, sum({amount}) as total, coalesce(currency, ?) from {rows} group by 3 having total is not null"
         )

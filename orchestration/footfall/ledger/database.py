@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -39,6 +39,12 @@ class Transaction:
             self.db.execute(insert.on_conflict_do_update(index_elements=keys, set_=changes), rows)
         else:
             self.db.execute(insert.on_conflict_do_nothing(index_elements=keys), rows)
+
+    def among(self, query: sa.Select[Any], column: sa.Column[Any], values: Iterable[object]) -> Iterator[sa.RowMapping]:
+        """The rows of a query that have one of these values, of which there may be more than a statement takes."""
+        wanted = list(set(values))
+        for start in range(0, len(wanted), 1000):
+            yield from self.db.execute(query.where(column.in_(wanted[start : start + 1000]))).mappings()
 
     def get(self, key: str, default: Any = None) -> Any:
         value = self.db.scalar(sa.select(schema.state.c.value).where(schema.state.c.key == key))

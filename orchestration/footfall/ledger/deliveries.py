@@ -1,7 +1,7 @@
-"""Which input files have been read, and what came of each."""
+"""What has been delivered, and what came of it. A delivery's id is also its place in their order."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
 
 import sqlalchemy as sa
 
@@ -24,8 +24,8 @@ class Delivery:
     known: int
     rejected: int
     replaced: int
-    """How many of the loaded rows took the place of earlier ones."""
     superseded: int = 0
+    """Rows that share an id with a different row, which stands."""
     erased: int = 0
     ingested_at: float = 0
 
@@ -35,7 +35,7 @@ class Delivery:
 
     @property
     def rows(self) -> int:
-        return self.loaded + self.known + self.rejected
+        return self.loaded + self.replaced + self.known + self.superseded + self.erased + self.rejected
 
 
 @dataclass(frozen=True)
@@ -53,21 +53,19 @@ def next_id(tx: Transaction) -> int:
     return int(tx.get(_LAST_ID, 0)) + 1
 
 
-def with_digests(tx: Transaction, source: str, digests: Sequence[str]) -> dict[str, Delivery]:
-    found: dict[str, Delivery] = {}
-    for start in range(0, len(digests), 1000):
-        chosen = deliveries.c.digest.in_(digests[start : start + 1000])
-        rows = tx.db.execute(sa.select(deliveries).where(deliveries.c.source == source, chosen)).mappings()
-        found |= {row["digest"]: Delivery(**row) for row in rows}
-    return found
+def with_digests(tx: Transaction, source: str, digests: Iterable[str]) -> dict[str, Delivery]:
+    rows = tx.among(sa.select(deliveries).where(deliveries.c.source == source), deliveries.c.digest, digests)
+    return {row["digest"]: Delivery(**row) for row in rows}
 
 
-def under(tx: Transaction, source: str, location: str) -> list[Delivery]:
-    """The deliveries of a file, or of all files in a folder, oldest first."""
-    path, folder = deliveries.c.path, location.rstrip("/") + "/"
-    is_there = (path == location) | (sa.func.substr(path, 1, len(folder)) == folder)
-    query = sa.select(deliveries).where(deliveries.c.source == source, is_there).order_by(deliveries.c.id)
-    return [Delivery(**row) for row in tx.db.execute(query).mappings()]
+def with_ids(tx: Transaction, ids: Iterable[int]) -> dict[int, Delivery]:
+    return {row["id"]: Delivery(**row) for row in tx.among(sa.select(deliveries), deliveries.c.id, ids)}
+
+
+def digest_between(tx: Transaction, source: str, lowest: str, highest: str) -> str | None:
+    is_there = (deliveries.c.source == source) & deliveries.c.digest.between(lowest, highest)
+    digest: str | None = tx.db.scalar(sa.select(deliveries.c.digest).where(is_there).limit(1))
+    return digest
 
 
 def with_rejects(tx: Transaction) -> list[Delivery]:
@@ -81,17 +79,23 @@ def paths_of(tx: Transaction, delivery_ids: Collection[int]) -> list[str]:
 
 
 def last_ingested_at(tx: Transaction) -> float | None:
-    moment: float | None = tx.db.scalar(sa.select(deliveries.c.ingested_at).order_by(deliveries.c.id.desc()).limit(1))
+    moment: float | None = tx.db.scalar(sa.select(sa.func.max(deliveries.c.ingested_at)))
     return moment
 
 
+def take_ids(tx: Transaction, count: int) -> None:
+    tx.set(_LAST_ID, next_id(tx) - 1 + count)
+
+
 def record(tx: Transaction, new: Sequence[Delivery], retracted: Collection[int] = ()) -> None:
+    """A new one may have the id of one that is retracted. The files of the others count as undone."""
     if retracted:
         removal = sa.delete(deliveries).where(deliveries.c.id == sa.bindparam("each"))
         tx.db.execute(removal, [{"each": delivery_id} for delivery_id in retracted])
+        orphans = input_files.loaded_in(tx, set(retracted) - {delivery.id for delivery in new})
+        input_files.note(tx, [replace(file, state=input_files.State.UNDONE) for file in orphans])
     if new:
         tx.db.execute(sa.insert(deliveries), [asdict(delivery) | {"ingested_at": tx.now} for delivery in new])
-        tx.set(_LAST_ID, max(delivery.id for delivery in new))
 
 
 def landing(tx: Transaction) -> dict[str, LandingFile]:

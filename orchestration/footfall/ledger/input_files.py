@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from enum import StrEnum
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -12,7 +13,6 @@ from footfall.ledger.schema import deliveries, input_files, landing_files
 
 LANDING = "landing/"
 """How the locations of landing files begin. They do not name the workspace, so they hold in a copy of it."""
-_VALUES_IN_A_QUERY = 1000
 
 
 class State(StrEnum):
@@ -41,22 +41,23 @@ class KnownFile:
 def at(tx: Transaction, source: str, locations: Iterable[str]) -> dict[str, list[KnownFile]]:
     """For each location, what has lain there, oldest first."""
     found = defaultdict(list)
-    for file in _among(tx, input_files.c.location, locations, input_files.c.source == source):
+    for file in _files(tx.among(_select(input_files.c.source == source), input_files.c.location, locations)):
         found[file.location].append(file)
     return found
 
 
 def under(tx: Transaction, source: str, folder: str) -> list[KnownFile]:
     prefix = folder.rstrip("/") + "/"
-    return _where(tx, input_files.c.source == source, sa.func.substr(input_files.c.location, 1, len(prefix)) == prefix)
+    is_there = sa.func.substr(input_files.c.location, 1, len(prefix)) == prefix
+    return _files(tx.db.execute(_select(input_files.c.source == source, is_there)).mappings())
 
 
 def with_digests(tx: Transaction, source: str, digests: Iterable[str]) -> list[KnownFile]:
-    return _among(tx, input_files.c.digest, digests, input_files.c.source == source)
+    return _files(tx.among(_select(input_files.c.source == source), input_files.c.digest, digests))
 
 
 def loaded_in(tx: Transaction, delivery_ids: Iterable[int]) -> list[KnownFile]:
-    return _among(tx, input_files.c.delivery_id, delivery_ids, input_files.c.state == State.LOADED)
+    return _files(tx.among(_select(input_files.c.state == State.LOADED), input_files.c.delivery_id, delivery_ids))
 
 
 def last_copies(tx: Transaction, leaving: Collection[KnownFile]) -> set[int]:
@@ -80,15 +81,10 @@ def note(tx: Transaction, files: Sequence[KnownFile]) -> None:
         tx.db.execute(sa.delete(landing_files).where(is_refused), landed)
 
 
-def _among(
-    tx: Transaction, column: sa.ColumnElement[object], values: Iterable[object], condition: sa.ColumnElement[bool]
-) -> list[KnownFile]:
-    wanted = list(set(values))
-    chunks = (wanted[start : start + _VALUES_IN_A_QUERY] for start in range(0, len(wanted), _VALUES_IN_A_QUERY))
-    return [file for chunk in chunks for file in _where(tx, condition, column.in_(chunk))]
-
-
-def _where(tx: Transaction, *conditions: sa.ColumnElement[bool]) -> list[KnownFile]:
+def _select(*conditions: sa.ColumnElement[bool]) -> sa.Select[Any]:
     columns = [column for column in input_files.c if column is not input_files.c.noted_in]
-    query = sa.select(*columns).where(*conditions).order_by(input_files.c.noted_in, input_files.c.location)
-    return [KnownFile(**{**row, "state": State(row["state"])}) for row in tx.db.execute(query).mappings()]
+    return sa.select(*columns).where(*conditions).order_by(input_files.c.noted_in, input_files.c.location)
+
+
+def _files(rows: Iterable[sa.RowMapping]) -> list[KnownFile]:
+    return [KnownFile(**{**row, "state": State(row["state"])}) for row in rows]

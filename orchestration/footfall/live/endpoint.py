@@ -9,7 +9,6 @@ import uuid
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 
 import uvicorn
@@ -23,7 +22,7 @@ from footfall.errors import FootfallError, UsageError
 from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.reading.content import GZIP_MAGIC, is_binary
 from footfall.ingest.rejects import list_rejects
-from footfall.live.intake import Intake
+from footfall.live.intake import Intake, ReusedKeyError
 from footfall.live.troubles import log
 from footfall.settings.environment import TOKEN_VARIABLE, secret
 from footfall.storage.faults import explain
@@ -82,7 +81,9 @@ class Endpoint:
         try:
             self._workspace.settings.source(source)
             await self._receive(request, body)
-            receipt = await self._intake.submit(source, body)
+            receipt = await self._intake.submit(source, body, request.headers.get("idempotency-key"))
+        except ReusedKeyError as error:
+            raise HTTPException(422, str(error)) from None
         except (UsageError, RefusedFileError) as error:
             raise HTTPException(400, str(error)) from None
         except HTTPException:
@@ -94,11 +95,11 @@ class Endpoint:
             ) from None
         finally:
             body.unlink(missing_ok=True)
-        answer = asdict(receipt)
-        if receipt.rejected:
+        answer: dict[str, object] = {"delivery_id": receipt.delivery_id, **receipt.counts}
+        if rejected := receipt.counts["rejected"]:
             rejects = await asyncio.to_thread(lambda: list(list_rejects(self._workspace, 10, receipt.delivery_id)))
             answer["rejects"] = [{"line": reject.line, "reason": reject.reason} for reject in rejects]
-            if not receipt.loaded and not receipt.already_known:
+            if rejected == sum(receipt.counts.values()):
                 return JSONResponse({"error": "Every record was rejected.", **answer}, 400)
         return JSONResponse(answer, 202)
 

@@ -1,6 +1,7 @@
 """Commits the bodies of HTTP requests. Those that wait together share one commit."""
 
 import asyncio
+import hashlib
 import queue
 import threading
 import uuid
@@ -10,24 +11,25 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from footfall.errors import FootfallError
 from footfall.ingest.inputs import InputFile, RefusedFileError
 from footfall.ingest.load import ingest_inputs
-from footfall.ledger.deliveries import Delivery
+from footfall.ingest.report import IngestReport
+from footfall.ledger import deliveries
 from footfall.live.troubles import log
 from footfall.workspace import Workspace
+
+_HASH_LENGTH = 64
+
+
+class ReusedKeyError(FootfallError):
+    """An Idempotency-Key came again with another body."""
 
 
 @dataclass(frozen=True)
 class Receipt:
     delivery_id: int
-    loaded: int
-    already_known: int
-    rejected: int
-
-    @classmethod
-    def of(cls, delivery: Delivery, is_repeat: bool) -> "Receipt":
-        loaded = 0 if is_repeat else delivery.loaded
-        return cls(delivery.id, loaded, delivery.loaded + delivery.known - loaded, delivery.rejected)
+    counts: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -44,12 +46,12 @@ class Intake:
         self._waiting: queue.SimpleQueue[_Submission] = queue.SimpleQueue()
         threading.Thread(target=self._serve, name="intake", daemon=True).start()
 
-    async def submit(self, source: str, body: Path) -> Receipt:
+    async def submit(self, source: str, body: Path, idempotency_key: str | None) -> Receipt:
         """Returns once the records are committed to the collection."""
         file = await asyncio.to_thread(InputFile.inspect, body, shown_as="(HTTP)")
-        if self._workspace.settings.source(source).format == "cdp_stream":
-            # Its events carry neither id nor time, so the same body again is the same page viewed again.
-            file = replace(file, digest=f"{file.digest}-{uuid.uuid4().hex}")
+        # A delivery is known by its digest, so only a request with the same key can be taken for a retry.
+        request = hashlib.sha256((idempotency_key or uuid.uuid4().hex).encode()).hexdigest()
+        file = replace(file, digest=request + file.digest, is_request=True)
         submission = _Submission(source, file)
         submission.answer.set_running_or_notify_cancel()
         self._waiting.put(submission)
@@ -62,11 +64,23 @@ class Intake:
                 by_source[submission.source].append(submission)
             for source, submissions in by_source.items():
                 try:
-                    self._commit(source, submissions)
+                    self._commit(source, self._without_reused_keys(source, submissions))
                 except Exception as error:
                     for submission in submissions:
-                        submission.answer.set_exception(error)
+                        if not submission.answer.done():
+                            submission.answer.set_exception(error)
             self._on_commit()
+
+    def _without_reused_keys(self, source: str, submissions: list[_Submission]) -> list[_Submission]:
+        firsts: dict[str, str] = {}
+        with self._workspace.ledger.read() as tx:
+            for submission in submissions:
+                digest = submission.body.digest
+                key = digest[:_HASH_LENGTH]
+                stored = deliveries.digest_between(tx, source, key + "0" * _HASH_LENGTH, key + "f" * _HASH_LENGTH)
+                if firsts.setdefault(key, stored or digest) != digest:
+                    submission.answer.set_exception(ReusedKeyError("This Idempotency-Key was sent with another body."))
+        return [submission for submission in submissions if not submission.answer.done()]
 
     def _commit(self, source: str, submissions: list[_Submission]) -> None:
         report = ingest_inputs(self._workspace, source, [submission.body for submission in submissions])
@@ -79,6 +93,8 @@ class Intake:
             if body.path in report.refused:
                 submission.answer.set_exception(RefusedFileError(f"The body {report.refused[body.path]}"))
             elif body.digest in fresh:
-                submission.answer.set_result(Receipt.of(fresh.pop(body.digest), is_repeat=False))
+                delivery = fresh.pop(body.digest)
+                submission.answer.set_result(Receipt(delivery.id, IngestReport(delivered=[delivery]).counts))
             else:
-                submission.answer.set_result(Receipt.of(known[body.digest], is_repeat=True))
+                delivery = known[body.digest]
+                submission.answer.set_result(Receipt(delivery.id, IngestReport(repeated=[delivery]).counts))

@@ -96,8 +96,7 @@ class Live:
 
     def _log_ingest(self, report: IngestReport) -> None:
         if report.delivered:
-            counts = len(report.delivered), report.loaded, report.known, report.rejected
-            log.info("Read %d files: %d rows loaded, %d already known, %d rejected.", *counts)
+            log.info("Read %d files: %s.", len(report.delivered), report.describe_counts())
         for note in report.notes:
             log.warning("%s", note)
         for path, reason in report.refused.items():

@@ -1,8 +1,7 @@
 -- Settles the contested rows. `arrived`, `stood` and `kept` hold the new ones, those that stand now, and the
 -- versions that were put by earlier.
 create or replace temp table newly_kept as
-from (from arrived union all (from stood anti join kept using (_row_id)))
-where not {is_retracted};
+from arrived union all (from stood anti join kept using (_row_id) where not {is_retracted});
 
 create or replace temp view all_versions as
 from newly_kept union all (from kept where not {is_retracted});
@@ -17,7 +16,7 @@ with sides as (
     select {fingerprint}, {content}, _row_id, -1 from stood where {is_decided}
 )
 
-select fingerprint, sum(side) as gained, max(_row_id) filter (side = 1) >> 32 as delivery
+select fingerprint, sum(side) as gained
 from sides
 group by fingerprint, content
 having gained <> 0 or bool_or({is_retracted});

@@ -15,13 +15,19 @@ from footfall.entities import (
     ORDER_ITEMS,
     ROW_ID,
     SENT,
+    SOURCE,
     Entity,
 )
+from footfall.ingest.inputs import RefusedFilesError
 from footfall.ingest.reading.raw import DELIVERY
 from footfall.ledger.files import Layout
 from footfall.storage import sql
+from footfall.storage.engine import Connection
 
-_LINE_SIGN = "coalesce(revenue, unit_price * sign(coalesce(quantity, 1))) < 0"
+_IS_RETURN = "coalesce(coalesce(revenue, unit_price) < 0 or quantity < 0, false)"
+_PRODUCT = "coalesce(product_id, product_name)"
+_IS_WHOLE_ORDER = f"(line_id is null and order_id is not null and {SENT} = {sql.text(ALL_SENT)})"
+"""A source that has no line ids can state all the lines of an order at once."""
 
 
 @dataclass(frozen=True)
@@ -39,13 +45,19 @@ class Identity:
         return f"row({sql.names([*self.content_columns, *([ROW_ID] if self.entity is CHANNEL_RULES else [])])})"
 
     @property
+    def values(self) -> str:
+        """Equal for identical rows."""
+        return f"hash(row({sql.names(self.content_columns)}))"
+
+    @property
     def fingerprint(self) -> str:
         """Equal for all rows that may be the same thing. It only narrows the search, so a collision is harmless."""
         if self.entity is EVENTS:
-            return "if(event_id is null, hash(visitor_id, occurred_at), hash(event_id))"
+            return "if(event_id is null, hash(visitor_id, occurred_at), hash(visitor_id, event_id))"
         if self.entity is ORDER_ITEMS:
-            return "if(line_id is null, hash(order_id, product_id, ordered_at), hash(order_id, line_id))"
-        return f"hash({self._key})"
+            has_id = f"line_id is not null or {_IS_WHOLE_ORDER}"
+            return f"if({has_id}, hash(order_id, line_id), hash(order_id, product_id, ordered_at))"
+        return f"hash({self.key})"
 
     @property
     def rival(self) -> str:
@@ -67,8 +79,8 @@ class Identity:
         """Where rows in these parts can change what stands. An event only ever displaces later copies."""
         return _shifted(parts, (0, 1)) if self.entity is EVENTS else None
 
-    def standing(self, versions: str) -> str:
-        """The rows that stand, of all the delivered ones in a table."""
+    def standing(self, versions: str, trackers: Collection[str]) -> str:
+        """The rows that stand, of all the delivered ones in a table. `trackers` names sources."""
         columns = sql.names(name for name, _ in self.layout)
         content = sql.names(self.content_columns)
         if self.entity is EVENTS:
@@ -83,9 +95,10 @@ class Identity:
             __package__,
             "standing_records.sql",
             versions=versions,
-            key=self._key,
+            key=self.key,
+            is_outranked=f"{SOURCE} in {sql.texts(trackers)}" if self.entity.amount and trackers else "false",
             is_identified=self._is_identified,
-            is_anonymous="order_id is null and line_id is null" if self.entity is ORDER_ITEMS else "false",
+            is_anonymous=self.is_anonymous,
             # Among channel rules the first match wins, so within a file the earlier row does.
             line=f"{'-' if self.entity is CHANNEL_RULES else ''}({ROW_ID} & {(1 << LINE_BITS) - 1})",
             merged=", ".join(merged),
@@ -99,16 +112,47 @@ class Identity:
         )
 
     @property
-    def _key(self) -> str:
+    def is_anonymous(self) -> str:
+        """Whether a row has no id at all."""
+        conditions = {EVENTS.name: "event_id is null", ORDER_ITEMS.name: "order_id is null and line_id is null"}
+        return f"({conditions.get(self.entity.name, 'false')})"
+
+    @property
+    def order_without_line_ids(self) -> str:
+        """Equal for an order's sales, and for its returns, where they have no ids of their own. Else null."""
+        is_such = "line_id is null and order_id is not null"
+        return f"if({is_such}, hash(order_id, {_IS_RETURN}), null)" if self.entity is ORDER_ITEMS else "null::ubigint"
+
+    @property
+    def key(self) -> str:
+        """Equal for the versions of one thing."""
+        if self.entity is EVENTS:
+            return f"row(visitor_id, event_id, case when event_id is null then {self.content} end)"
         if self.entity is ORDER_ITEMS:
-            group = f"case when line_id is null then row(product_id, ordered_at, {_LINE_SIGN}) end"
-            anonymous = (
-                f"case when line_id is null and order_id is null then row(_source, {ERASED_AS}, {self.content}) end"
-            )
-            return f"row(order_id, line_id, {group}, {anonymous})"
+            # The returns that carry their sale's id have only their times to tell them apart.
+            has_sale = f"bool_or(not {_IS_RETURN}) over (partition by {self.fingerprint}, order_id, line_id)"
+            has_own_time = f"line_id is null or ({_IS_RETURN} and {has_sale})"
+            line = f"row({_IS_RETURN}, if(line_id is null, {_PRODUCT}, null), if({has_own_time}, ordered_at, null))"
+            anonymous = f"case when {self.is_anonymous} then row(_source, {ERASED_AS}, {self.content}) end"
+            return f"row(order_id, line_id, case when {_IS_WHOLE_ORDER} is not true then {line} end, {anonymous})"
         if self.entity is CONTACTS:
             return "row(contact_id, case when contact_id is null then coalesce(identifiers, lower(email)) end)"
         return f"row({sql.names(self.entity.key)})"
+
+
+def refuse_shared_line_ids(db: Connection, layout: Layout, rows: str) -> None:
+    """Refuses the files in which lines of different products have one id, and nothing says which is later."""
+    query = sql.script(
+        __package__, "shared_line_ids.sql", rows=rows, key=Identity(ORDER_ITEMS, layout).key, product=_PRODUCT
+    )
+    reasons = {
+        delivery: f"gives lines {first} and {last} the same order_id and line_id ({ids}), but different products. "
+        'If both are sales, map order_id to headings that tell them apart, as in order_id = ["Store", "Receipt"]. '
+        "If one corrects the other, add updated_at or remove the wrong one."
+        for delivery, first, last, ids in db.execute(query).fetchall()
+    }
+    if reasons:
+        raise RefusedFilesError(reasons)
 
 
 def _was_sent(column: str) -> str:

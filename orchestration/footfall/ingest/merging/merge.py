@@ -7,11 +7,15 @@ all their versions are put by, so that the outcome never depends on the order in
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 
-from footfall.entities import EVENTS, LINE_BITS, REJECTS, ROW_ID, Entity
+import pyarrow as pa
+
+from footfall.entities import EVENTS, LINE_BITS, ORDER_ITEMS, PLACE, REJECTS, ROW_ID, Entity
 from footfall.ingest.inputs import RefusedFileError
-from footfall.ingest.merging.identity import Identity
+from footfall.ingest.merging.identity import Identity, refuse_shared_line_ids
 from footfall.ingest.reading.raw import DELIVERY, count_by_delivery
+from footfall.ingest.readings import Reading
 from footfall.ingest.screening import screened_rejects
 from footfall.ingest.values.typed import PROBLEM, TypedRows
 from footfall.ledger.files import WHOLE, DataFile, Layout
@@ -22,6 +26,7 @@ from footfall.storage.snapshot import conform, select_files
 # Rows that do not go straight to the collection are written aside, as if to days that no row can have.
 _REJECTED, _CONTESTED = "0001-01-01", "0002-01-01"
 _SLICES_OF_A_BULK_LOAD = 10
+_PLACINGS = pa.schema({"delivery": pa.int64(), "place": pa.int64(), "is_again": pa.bool_(), "follows": pa.int64()})
 
 
 @dataclass
@@ -30,7 +35,10 @@ class Tally:
 
     valid: Counter[int] = field(default_factory=Counter)
     loaded: Counter[int] = field(default_factory=Counter)
+    """Those that changed what stands, the ones that replaced others included."""
     replaced: Counter[int] = field(default_factory=Counter)
+    superseded: Counter[int] = field(default_factory=Counter)
+    erased: Counter[int] = field(default_factory=Counter)
     rejected: Counter[int] = field(default_factory=Counter)
 
 
@@ -38,8 +46,14 @@ class Merge:
     """Afterwards the views `rows_added` and `rows_removed` show how the entity's table changed."""
 
     def __init__(
-        self, edit: CollectionEdit, entity: Entity, groups: Sequence[TypedRows], retracted: Collection[int]
+        self,
+        edit: CollectionEdit,
+        entity: Entity,
+        groups: Sequence[TypedRows],
+        retracted: Collection[int],
+        readings: Sequence[Reading],
     ) -> None:
+        self._placings = [each for each in readings if (each.is_again or each.follows) and entity is not EVENTS]
         self._edit = edit
         self._db = edit.db
         self._entity = entity
@@ -52,8 +66,11 @@ class Merge:
         self._tally = Tally()
         self.changes = ""
         """After the run, a query for the id of each row that is new, and whether it took another's place."""
+        self.superseded = f"select 0 as {ROW_ID} where false"
+        self.replaced_amounts: list[tuple[str | None, Decimal]] = []
+        """For each currency, by how much the replacements changed the total."""
 
-    def run(self, first_delivery: int) -> Tally:
+    def run(self, is_ready_source: bool) -> Tally:
         if self._entity is EVENTS and sum(len(group.slices) for group in self._groups) > _SLICES_OF_A_BULK_LOAD:
             engine.spill_early(self._db)
         touched = self._touched_parts()
@@ -67,9 +84,12 @@ class Merge:
         self._tally.valid.update(self._tally.loaded)
         self.changes = f"select {ROW_ID}, false as is_replacement from ({fresh_rows})"
         if contested or self._retracted:
-            slots = {"fingerprint": self._identity.fingerprint, "content": self._identity.content}
-            self.changes += f" union all ({sql.script(__package__, 'changes.sql', **slots)})"
-            self._settle(contested, context, self._identity.decided_parts(touched) if touched else None, first_delivery)
+            self._load_contested(contested, context)
+            # A ready source's script gives its lines their ids, and knows what a repeated one means.
+            if self._entity is ORDER_ITEMS and not is_ready_source:
+                refuse_shared_line_ids(self._db, self._layout, "from arrived")
+            self._settle(self._identity.decided_parts(touched) if touched else None)
+            self._count_contested()
             self._db.execute(f"create or replace view rows_added as {fresh_rows} union all from come")
             self._db.execute("create or replace view rows_removed as from gone")
         else:
@@ -127,26 +147,28 @@ class Merge:
         ordinary = [file for file in written if file.part not in (_REJECTED, _CONTESTED)]
         return self._edit.adopt(ordinary), [file for file in written if file.part == _CONTESTED]
 
-    def _settle(
-        self, contested: Sequence[DataFile], context: set[str] | None, decided: set[str] | None, first_delivery: int
-    ) -> None:
+    def _load_contested(self, contested: Sequence[DataFile], context: set[str] | None) -> None:
+        is_contested = f"{self._identity.fingerprint} in (from contested)"
+        for name, table in (("stood", self._entity.name), ("kept", self._entity.versions_table)):
+            rows = f"from ({self._stored(table, context)}) where {is_contested}"
+            self._db.execute(f"create or replace temp table {name} as {rows}")
+        arrived = select_files(self._edit.store, contested, self._layout)
+        if self._placings:
+            placings = [(each.id, each.place, each.is_again, each.follows) for each in self._placings]
+            self._db.register("placings", pa.table(list(zip(*placings, strict=True)), schema=_PLACINGS))
+            placed = sql.script(__package__, "placed.sql", arrived=arrived, values=self._identity.values)
+            self._db.execute(f"create or replace temp table placed as {placed}")
+            arrived = "from placed"
+        self._db.execute(f"create or replace temp view arrived as {arrived}")
+
+    def _settle(self, decided: set[str] | None) -> None:
         identity, table, versions = self._identity, self._entity.name, self._entity.versions_table
-        is_contested = f"{identity.fingerprint} in (from contested)"
-        self._db.execute(
-            f"create or replace temp view arrived as {select_files(self._edit.store, contested, self._layout)}"
-        )
-        self._db.execute(
-            f"create or replace temp table stood as from ({self._stored(table, context)}) where {is_contested}"
-        )
-        self._db.execute(
-            f"create or replace temp table kept as from ({self._stored(versions, context)}) where {is_contested}"
-        )
         is_decided = "true" if decided is None else f"{identity.part}::varchar in {sql.texts(sorted(decided))}"
         self._db.execute(
             sql.script(
                 __package__,
                 "compare.sql",
-                standing=identity.standing("all_versions"),
+                standing=identity.standing("all_versions", self._edit.worker.workspace.settings.tracker_sources),
                 fingerprint=identity.fingerprint,
                 content=identity.content,
                 is_retracted=self._is_retracted,
@@ -157,19 +179,32 @@ class Merge:
         self._edit.delete(table, is_changed, self._parts_of("gone"), self._layout)
         self._edit.append(table, self._to_store("come"))
         self._edit.delete(versions, self._is_retracted, self._parts_of(f"kept where {self._is_retracted}"))
-        self._edit.append(versions, self._to_store("newly_kept"))
-        self._tally.valid.update(self._count("from arrived"))
-        tally = sql.script(__package__, "tally.sql", fingerprint=identity.fingerprint, first_delivery=first_delivery)
-        for delivery, loaded, replaced in self._db.execute(tally).fetchall():
-            self._tally.loaded[delivery] = min(self._tally.loaded[delivery] + loaded, self._tally.valid[delivery])
-            self._tally.replaced[delivery] = replaced
+        self._edit.append(versions, self._to_store("newly_kept", also=[PLACE] * (self._entity is not EVENTS)))
 
-    def _to_store(self, rows: str) -> str:
+    def _count_contested(self) -> None:
+        identity, tally = self._identity, self._tally
+        slots = {"fingerprint": identity.fingerprint, "content": identity.content, "values": identity.values}
+        self._db.execute(sql.script(__package__, "changes.sql", **slots))
+        self.changes += f" union all select {ROW_ID}, is_replacement from contested_changes"
+        self.superseded = "from superseded"
+        tally.valid.update(self._count("from arrived"))
+        tally.loaded.update(self._count("from contested_changes"))
+        tally.replaced.update(self._count("from contested_changes where is_replacement"))
+        tally.superseded.update(self._count(self.superseded))
+        if self._entity.amount and tally.replaced:
+            self.replaced_amounts = self._db.execute(
+                f"select currency, sum(_side * ({self._entity.amount[1]})) as change "
+                "from (select *, 1 as _side from come union all select *, -1 from gone) "
+                f"where {identity.fingerprint} in (select fingerprint from contested_changes where is_replacement) "
+                "group by currency having change is not null"
+            ).fetchall()
+
+    def _to_store(self, rows: str, also: Collection[str] = ()) -> str:
         """Leaves out columns that were never sent: they read as constants, so DuckDB skips the rules that use them."""
         tables = (self._entity.name, self._entity.versions_table)
         layouts = {file.layout for table in tables for file in self._edit.before.files(table)}
         sent = {name for layout in layouts | {group.layout for group in self._groups} for name, _ in layout}
-        columns = sql.names(name for name, _ in self._layout if name in sent)
+        columns = sql.names(name for name, _ in self._layout if name in (sent - {PLACE}) | {*also})
         return f"select {columns}, {self._identity.part} as {writer.PART} from {rows}"
 
     def _parts_of(self, rows: str) -> list[str]:

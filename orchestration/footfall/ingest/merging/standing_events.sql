@@ -1,10 +1,10 @@
--- An event is dropped when a copy lies in the 24 hours before it, whether or not that copy stands.
+-- An event is dropped when a copy from the same visitor lies in the 24 hours before it, whether or not that copy stands.
 select {columns}
 from {versions}
 where event_id is not null
 qualify coalesce(
     epoch_us(occurred_at)
-    - lag(epoch_us(occurred_at)) over (partition by event_id order by occurred_at, {content}, _row_id)
+    - lag(epoch_us(occurred_at)) over (partition by visitor_id, event_id order by occurred_at, {content}, _row_id)
     > 86400000000,
     true
 )

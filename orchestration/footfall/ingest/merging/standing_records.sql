@@ -8,21 +8,31 @@ with keyed as (
     from {versions}
 ),
 
+-- A shop's record of a sale stands in place of a tracker's.
+placed as (
+    select
+        *,
+        -- No row of a file comes before one above it.
+        max(coalesce(_place, _delivery)) over (partition by _key, _delivery order by _version) as _turn
+    from keyed
+    qualify not {is_outranked} or bool_and({is_outranked}) over (partition by _key)
+),
+
 slotted as (
     select
         *,
         row_number() over (partition by _key, _delivery, _version order by _row_id) as _slot,
         max(updated_at) over (partition by _key, _delivery, _version) as _stamp,
         -- A version that does not say when it was updated is as new as anything that came before it.
-        max(updated_at) over (partition by _key order by _delivery, _version) as _stamp_so_far
-    from keyed
+        max(updated_at) over (partition by _key order by _turn, _delivery, _version) as _stamp_so_far
+    from placed
 ),
 
 ranked as (
     select
         *,
         dense_rank() over (
-            partition by _key order by coalesce(_stamp, _stamp_so_far) nulls first, _delivery, _version
+            partition by _key order by coalesce(_stamp, _stamp_so_far) nulls first, _turn, _delivery, _version
         ) as _rank
     from slotted
 ),

@@ -7,7 +7,7 @@ with lines as (
         order_id,
         {amount} as amount,
         {label} as label,
-        regexp_matches(label, {totals_label}) as is_plain_label,
+        regexp_matches({label}, {totals_label}) as is_plain_label,
         count({label}) over (partition by _row_id >> 32 order by _row_id) as labels_so_far,
         bool_or(order_id is not null) over (partition by _row_id >> 32) as file_has_order_ids
     from ({rows})
@@ -26,22 +26,22 @@ labelled as (
 
 compared as (
     select
-        labelled.* exclude (summed),
+        _row_id, labelled.delivery, order_id, label, is_plain_label, file_has_order_ids,
         coalesce(bool_or(
             abs(labelled.amount - sums.amount) <= least(0.005 * sums.row_count, 0.5)
             and (is_plain_label or sums.row_count > 1)
         ), false) as adds_up,
-        labelled._row_id > max(sums.last_row_id) as is_below_all
+        max(sums.last_row_id) as last_row_id
     from labelled
     left join sums on labelled.delivery = sums.delivery and labelled.summed is not distinct from sums.labels_so_far
-    group by all
+    group by _row_id, labelled.delivery, order_id, label, is_plain_label, file_has_order_ids
 )
 
 select
     _row_id,
     case
         when (is_plain_label and order_id is not null) or bool_and(adds_up) over alike then {no_data}
-        when is_plain_label and (file_has_order_ids or bool_and(is_below_all) over alike)
+        when is_plain_label and (file_has_order_ids or bool_and(_row_id > last_row_id) over alike)
             then to_json(label) || ' looks like a row of totals, but is not the sum of the others. '
                 || 'Remove it, or give it an order_id'
     end as _verdict
