@@ -14,7 +14,7 @@ def test_a_model_with_no_config_is_published_kept_current_and_harmless_when_it_b
         "pages", "{{ config(materialized='view') }} select page, 1::hugeint << 70 as big from {{ ref('stg_events') }}"
     )
     shop.add_model("named", "select name from {{ ref('countries') }} join {{ ref('orders') }} using (country)")
-    (shop.root / "dbt_project/seeds").mkdir()
+    (shop.root / "dbt_project/seeds").mkdir(exist_ok=True)
     (shop.root / "dbt_project/seeds/countries.csv").write_text("country,name\nDE,Germany\nFR,France\n")
     shop.dbt("run")
     assert shop.rows("from orders") == [("DE", 1)]

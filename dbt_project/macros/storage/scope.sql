@@ -11,14 +11,14 @@
 
 {# What a test should look at: the days that this build staged, or else the whole table. #}
 {% macro audited(relation) %}
-    {%- set audit = ask_footfall('audit', model=relation.identifier) if execute else {} -%}
+    {%- set audit = ask_footfall('audit', model=relation.identifier, schema=relation.schema) if execute else {} -%}
     {{ return(audit.get('staged') or relation) }}
 {% endmacro %}
 
 
 {# True where a model can be compared with its inputs. Work that still waits in the pool is expected to differ. #}
 {% macro is_up_to_date(relation, stage, day=none) %}
-    {%- if not execute or ask_footfall('audit', model=relation.identifier).is_rebuilt -%}
+    {%- if not execute or ask_footfall('audit', model=relation.identifier, schema=relation.schema).is_rebuilt -%}
         {{ in_scope(day) if day else 'true' }}
     {%- elif day -%}
         {{ in_scope(day) }} and {{ day }}::varchar not in {{ text_list(fact('waiting_days')) }}

@@ -16,9 +16,11 @@ from dbt.flags import get_flags
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from filelock import FileLock
 
-from footfall.dbt.graph import Graph, digest, outline
+from footfall.dbt.graph import Graph, digest
+from footfall.dbt.outlining import find_seeds_in, outline
 from footfall.dbt.project import GENERATED, Project, bundled_project
 from footfall.errors import FootfallError, summary_of
+from footfall.storage.faults import is_machine_fault
 from footfall.storage.writer import flush
 
 _PARSERS = ("dbt-core", "dbt-duckdb", "footfall")
@@ -85,19 +87,23 @@ def _parse_what_parses(project: Project, fingerprint: str) -> Parsed:
     broken: dict[str, str] = {}
     while True:
         result = dbtRunner().invoke(["parse", *_arguments(folder, project.cache)])
-        if isinstance(result.result, Manifest):
-            break
-        if not isinstance(result.exception, Exception):
-            raise result.exception or FootfallError("dbt parsed nothing.")
-        reason = summary_of(result.exception, lines=4)
-        culprit = _culprit(project, str(result.exception), broken)
+        error = result.exception
+        if isinstance(manifest := result.result, Manifest):
+            find_seeds_in(manifest, folder)
+            project_vars = yaml.safe_load((folder / "dbt_project.yml").read_bytes()).get("vars")
+            try:
+                return Parsed(folder, fingerprint, manifest, Graph(outline(manifest, project_vars).nodes, broken))
+            except FootfallError as refusal:
+                error = refusal
+        if not isinstance(error, Exception) or is_machine_fault(error):
+            raise error or FootfallError("dbt parsed nothing.")
+        reason = summary_of(error, lines=4)
+        culprit = _culprit(project, str(error), broken)
         if culprit is None:
             first_reason = next(iter(broken.values()), reason)
             raise FootfallError(f"dbt cannot parse {project.folder}, so the last reports are kept: {first_reason}")
         broken[culprit] = reason
         folder = _copy_without(project, list(broken), fingerprint)
-    project_vars = yaml.safe_load((folder / "dbt_project.yml").read_bytes()).get("vars")
-    return Parsed(folder, fingerprint, result.result, Graph(outline(result.result, project_vars).nodes, broken))
 
 
 def _culprit(project: Project, message: str, broken: dict[str, str]) -> str | None:

@@ -18,7 +18,8 @@ from footfall.dbt import months
 from footfall.dbt.build import SOURCES, Build, staged_relation_of
 from footfall.dbt.contract import check_contract
 from footfall.dbt.facts import facts_for
-from footfall.dbt.graph import TEST, Graph, outline
+from footfall.dbt.graph import SEED, TEST, Graph
+from footfall.dbt.outlining import find_seeds_in, outline
 from footfall.dbt.parents import provide
 from footfall.dbt.project import workspace_of
 from footfall.dbt.scope import Scope
@@ -70,19 +71,20 @@ class Plugin(BasePlugin):
             return
         self._has_parents = True
         graph, unit_tests = self._build.graph, getattr(self._adapter.get_macro_resolver(), "unit_tests", {})
-        read = set(self._selected or graph.nodes)
+        read, run = set(self._selected or graph.nodes), set(self._selected)
         if not _served:
-            self._build.show_sources(SOURCES)
             read.update(node.id for node in graph.nodes.values() if self._build.is_stored(node))
-            read.update(
-                model for each in self._selected & unit_tests.keys() for model in unit_tests[each].depends_on.nodes
-            )
+            # A unit test runs its model's SQL, and takes the columns of its fixtures from the model's parents.
+            run.update(model for each in run & unit_tests.keys() for model in unit_tests[each].depends_on.nodes)
             # An inline query is not in the graph, and may read anything.
             if any(each.startswith("sql_operation.") for each in self._selected):
                 read.update(graph.nodes)
         built = self._selected if self._builds else ()
+        reloaded = self._terminal.seeds if self._terminal else ()
         is_repeatable = self._stores and bool(built) and not self._build.is_lazy
-        provide(self._build, self._adapter, read, self._selected, built, is_repeatable)
+        with _as_dbt_error():
+            self._build.show_sources(() if _served else SOURCES)
+            provide(self._build, self._adapter, read | run, run, built, reloaded, is_repeatable)
 
     def store(self, target_config: TargetConfig) -> None:
         request = target_config.config
@@ -91,7 +93,10 @@ class Plugin(BasePlugin):
 
     def _start_terminal_run(self) -> Build:
         config, manifest = self._adapter.config, self._adapter.get_macro_resolver()
-        graph = outline(manifest, config.vars.to_dict() or None) if isinstance(manifest, Manifest) else Graph({})
+        graph = Graph({})
+        if isinstance(manifest, Manifest):
+            find_seeds_in(manifest, Path(config.project_root))
+            graph = outline(manifest, config.vars.to_dict() or None)
         # `dbt retry` names no selection, and has lost the rest of a core stage. It stores only the user's models.
         building = self._selected or {node.id for node in graph.stored_by(Work.CUSTOM)}
         workspace = Workspace(workspace_of(Path(config.project_root)), door="dbt")
@@ -121,14 +126,16 @@ class Plugin(BasePlugin):
         with self._build.db.cursor() as db:
             check_contract(db, relation, {column["name"]: column["data_type"] for column in columns}, is_open)
 
-    def _on_audit(self, model: str) -> dict[str, Any]:
+    def _on_audit(self, model: str, schema: str | None = None) -> dict[str, Any]:
         """Where a test should look for a model's rows, and whether this invocation rebuilds the model's whole stage."""
         graph = self._build.graph
-        node = next((node for node in graph.nodes.values() if node.alias == model and node.kind != TEST), None)
+        models = (node for node in graph.nodes.values() if node.kind != TEST and schema in (None, node.schema))
+        node = next((node for node in models if node.alias == model), None)
         if node is None:
             return {"staged": None, "is_rebuilt": False}
         stage = graph.stored_by(Work(node.stage)) if node.stage else []
-        is_rebuilt = self._builds and (bool(self._build.scope.refresh) or {each.id for each in stage} <= self._selected)
+        is_whole = {each.id for each in stage if each.kind != SEED} <= self._selected
+        is_rebuilt = self._builds and (bool(self._build.scope.refresh) or is_whole)
         return {"staged": staged_relation_of(node) if node.id in self._build.staged else None, "is_rebuilt": is_rebuilt}
 
     def _on_finish(self, results: list[Any]) -> str:

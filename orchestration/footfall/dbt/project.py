@@ -63,7 +63,7 @@ class Project:
         """Changes with any file of the project, or with the code that outlines it."""
         stamps = [
             (str(path), (s := path.stat()).st_size, s.st_ctime_ns)
-            for path in (*self.files(), _PACKAGE / "dbt/graph.py")
+            for path in (*self.files(), _PACKAGE / "dbt/graph.py", _PACKAGE / "dbt/outlining.py")
         ]
         return hashlib.sha256(repr(stamps).encode()).hexdigest()
 

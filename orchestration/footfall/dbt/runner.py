@@ -12,7 +12,7 @@ from dbt_common.events.base_types import EventMsg
 
 from footfall.dbt import plugin
 from footfall.dbt.build import Build
-from footfall.dbt.graph import Node
+from footfall.dbt.graph import LIST, Node
 from footfall.dbt.outcome import Outcome
 from footfall.dbt.parsing import Parsed
 from footfall.errors import FootfallError, summary_of
@@ -29,8 +29,8 @@ def dbt_build(parsed: Parsed, build: Build, nodes: Sequence[Node]) -> Iterator[O
     """Build and test exactly these nodes. What they built stays in `build.db` until the block ends."""
     for node in parsed.manifest.nodes.values():
         _forget_compilation(node)
-    selection = ["--select", *(f"fqn:{node.selector}" for node in nodes), "--indirect-selection", "empty"]
-    selection += ["--exclude-resource-type", "unit_test"]
+    selection = ["--select", *(f"fqn:{node.selector}" for node in nodes if node.kind != LIST)]
+    selection += ["--indirect-selection", "empty", "--exclude-resource-type", "unit_test"]
     threads = engine.queries_at_once(build.workspace.settings.processing)
     options = ["--no-populate-cache", "--threads", str(threads), *parsed.arguments(build.scratch / "dbt")]
     raised: list[BaseException] = []

@@ -10,7 +10,7 @@ from typing import Any
 from footfall.dbt.build import Build
 from footfall.dbt.commit import commit
 from footfall.dbt.facts import obstacle_to_insights
-from footfall.dbt.graph import STAGES, Graph
+from footfall.dbt.graph import SEED, STAGES, TEST, Graph
 from footfall.dbt.leasing import lease_when_free
 from footfall.dbt.outcome import Outcome
 from footfall.dbt.scope import Scope
@@ -27,6 +27,9 @@ class TerminalRun:
         """`building` names the nodes whose results are to be stored. With none, the workspace is only read."""
         self._cleanup = ExitStack()
         atexit.register(self.close)
+        ancestors = graph.ancestors(node for node in graph.nodes.values() if node.id in building and node.kind != TEST)
+        self.seeds = {node.id for node in ancestors if node.kind == SEED and node.id not in building}
+        """Those that the models read. They count as built, so that no `dbt seed` has to come first."""
         self._stages = [stage for stage in STAGES if any(node.id in building for node in graph.stored_by(stage))]
         if self._stages or workspace.exists:
             self._worker = self._cleanup.enter_context(Worker(workspace, "dbt"))
@@ -45,7 +48,9 @@ class TerminalRun:
         if not self._stages:
             return ""
         with self._cleanup:
-            stored = commit(self.build, self._worker, Outcome.of(results), self._stages)
+            outcome = Outcome.of(results)
+            outcome.passed.update(dict.fromkeys(self.seeds, 0.0))
+            stored = commit(self.build, self._worker, outcome, self._stages)
             if not stored:
                 return "Footfall stored nothing, and the last reports are kept."
             publish(self.build.workspace)

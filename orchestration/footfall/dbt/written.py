@@ -12,7 +12,7 @@ from footfall.dbt.build import Build, staged_relation_of
 from footfall.dbt.graph import BY_BATCH, BY_DAY, BY_MONTH, PINNED_VIEW, Node
 from footfall.ledger import files
 from footfall.ledger.database import Transaction
-from footfall.ledger.files import DataFile, StoredModel
+from footfall.ledger.files import WHOLE, DataFile, StoredModel
 from footfall.ledger.pool import Work
 from footfall.storage import engine, sql, writer
 from footfall.storage.engine import Connection
@@ -43,7 +43,8 @@ class Written:
         scope = self.build.scope
         for node in self.nodes:
             if node.kind == BY_DAY:
-                files.remove_parts(tx, area, node.name, scope.leases[Work.DAY])
+                # It may have been stored whole until now.
+                files.remove_parts(tx, area, node.name, [*scope.leases[Work.DAY], WHOLE])
             elif node.kind != BY_BATCH or scope.refresh is None:
                 files.remove_parts(tx, area, node.name)
                 files.add(tx, area, self.build.kept_files(node))
@@ -68,7 +69,8 @@ def _write(build: Build, worker: Worker, node: Node) -> list[DataFile]:
         if node.kind == BY_DAY:
             # Only a lease gives the right to replace a day.
             leased = set(build.scope.leases[Work.DAY])
-            days = write(f"select {_filled_columns(db, rows)}, {sql.name(node.day_column)} as {writer.PART} {rows}")
+            day = f"{sql.name(node.day_column)}::date"
+            days = write(f"select {_filled_columns(db, rows)}, {day} as {writer.PART} {rows}")
             written = [file for file in days if file.part in leased]
         elif node.kind == BY_MONTH:
             months = write(f"select *, pricing_month as {writer.PART} {rows}")

@@ -9,7 +9,7 @@ from footfall.dbt.facts import money_of
 from footfall.dbt.graph import STAGES, Graph, digest
 from footfall.dbt.notes import next_sale_key
 from footfall.dbt.scope import Scope
-from footfall.entities import EVENTS, SALES_INPUTS
+from footfall.entities import CAMPAIGNS, CHANNEL_RULES, ENTITIES, EVENTS, EXCHANGE_RATES, GOALS, LABELS, SALES_INPUTS
 from footfall.ledger import pool, targets
 from footfall.ledger.database import Transaction
 from footfall.ledger.pool import Work
@@ -17,7 +17,10 @@ from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
 
 PATHS_MODEL = "paths_daily"
-_MONEY, _PATHS, _BOUNDARIES, _OTHER_INPUTS = "money", "paths", "boundaries", "other_inputs"
+_MONEY, _PATHS, _BOUNDARIES = "money", "paths", "boundaries"
+_OTHER_INPUTS = {Work.DAY: "other_day_inputs", Work.INSIGHTS: "other_inputs", Work.PROFILES: "other_profile_inputs"}
+_DAY_INPUTS = {entity.name for entity in (EVENTS, GOALS, CAMPAIGNS, LABELS, CHANNEL_RULES, EXCHANGE_RATES)}
+_QUEUED_BY_INGEST = {Work.DAY: _DAY_INPUTS, Work.INSIGHTS: SALES_INPUTS, Work.PROFILES: _DAY_INPUTS | SALES_INPUTS}
 
 Premises = dict[str, str]
 """What a target's tables were last brought in line with."""
@@ -43,17 +46,20 @@ def queue_stale_work(workspace: Workspace, graph: Graph) -> None:
 def current_premises(workspace: Workspace, graph: Graph, collection: Snapshot) -> Premises:
     settings = workspace.settings
     money = money_of(settings, collection, EVENTS.name)
-    # A user's model can have the insights read more than sales.
-    others = {name for node in graph.ancestors(graph.stored_by(Work.INSIGHTS)) for name in node.sources} - SALES_INPUTS
     return {
-        _OTHER_INPUTS: digest([file.path for name in sorted(others) for file in collection.files(name)])
-        if others
-        else "",
+        **{key: _other_inputs(graph, stage, collection) for stage, key in _OTHER_INPUTS.items()},
         **{str(stage): graph.version(stage, settings) for stage in STAGES},
         _MONEY: repr((money["report"], money["by_source"]) if money["carried"] else None),
         _PATHS: settings.paths.model_dump_json(),
         _BOUNDARIES: repr((settings.timezone, settings.traffic.session_timeout_minutes)),
     }
+
+
+def _other_inputs(graph: Graph, stage: Work, collection: Snapshot) -> str:
+    """A user's changes can have a core stage read entities that ingest does not queue it for."""
+    read = {name for node in graph.ancestors(graph.stored_by(stage)) for name in node.sources}
+    others = sorted(read & ENTITIES.keys() - _QUEUED_BY_INGEST[stage])
+    return digest([file.path for name in others for file in collection.files(name)]) if others else ""
 
 
 def has_other_boundaries(tx: Transaction, target: str, premises: Premises) -> bool:
@@ -64,7 +70,7 @@ def has_other_boundaries(tx: Transaction, target: str, premises: Premises) -> bo
 def _wanted(tx: Transaction, target: str, premises: Premises) -> Premises:
     before = tx.get(premises_key(target), premises)
     if target == targets.primary(tx) and targets.secondary(tx):
-        return {**before, _MONEY: premises[_MONEY], _OTHER_INPUTS: premises[_OTHER_INPUTS]}
+        return {**before, **{key: premises[key] for key in (_MONEY, *_OTHER_INPUTS.values())}}
     if has_other_boundaries(tx, target, premises) and not pool.items(tx, target, Work.DAY):
         return {**premises, _BOUNDARIES: before[_BOUNDARIES]}
     return premises
@@ -82,10 +88,15 @@ def _catch_up(tx: Transaction, workspace: Workspace, target: str, premises: Prem
         last_build = pool.built(tx, target, Work(stage)).get(pool.ALL)
         if last_build is None or last_build.version != premises[stage] or pool.items(tx, target, Work(stage)):
             pool.queue(tx, Work(stage), target=target)
+    if Work.DAY in changed:
+        # That stage also takes out the models that the project no longer has.
+        pool.queue(tx, Work.CUSTOM, target=target)
     if before:
         _catch_up_days(tx, workspace, target, changed, premises[Work.DAY])
-    if _OTHER_INPUTS in changed and premises[_OTHER_INPUTS]:
-        pool.queue(tx, Work.INSIGHTS, target=target)
+    for reader, key in _OTHER_INPUTS.items():
+        # Days that have only now begun to read them wait for a rebuild, as after any change of a model.
+        if key in changed and premises[key] and (reader != Work.DAY or before.get(key)):
+            pool.queue(tx, reader, pool.built(tx, target, reader) if reader == Work.DAY else [pool.ALL], target)
     if _is_sale_due(tx, workspace, target):
         pool.queue(tx, Work.INSIGHTS, target=target)
         tx.set(next_sale_key(target), None)
