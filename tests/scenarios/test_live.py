@@ -90,6 +90,18 @@ def test_the_endpoint_commits_before_it_accepts_and_says_why_it_refuses(shop):
 
     assert post(gzip.compress(one.encode()), **{"Content-Encoding": "gzip"})[1]["loaded"] == 1
     assert post(one)[1]["already_known"] == 1
+
+    def order(status, key=None):
+        line = {"order_id": "o", "line_id": 1, "ordered_at": "2024-01-01", "revenue": 5, "status": status}
+        return post(json.dumps(line), "order_items", **({"Idempotency-Key": key} if key else {}))
+
+    assert [order(status)[1]["replaced"] for status in ("confirmed", "cancelled", "confirmed")] == [0, 1, 1]
+    first = order("cancelled", "key")[1]
+    order("confirmed")
+    assert order("cancelled", "key")[1] == {**first, "replaced": 0, "already_known": 1}
+    assert order("refunded", "key")[0] == 422
+    assert shop.collected("order_items", "status") == [("confirmed",)]
+
     eventually(lambda: shop.value(SESSIONS) == 1, log=live.log)
     status, answer = post(json.dumps([view("2024-01-01 10:00", "b"), view("never")]))
     live.kill()
