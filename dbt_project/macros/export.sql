@@ -62,14 +62,3 @@
     session_id, visitor_id, source_session_id, started_at, ended_at,
     {{ guest_ref('sessions') }} as guest_ref, {{ client_channel('device') }} as client_channel
 {%- endmacro %}
-
-
-{% macro export_status(status) -%}
-    coalesce(
-        upper({{ status_class(status) }}),
-        case
-            when lower({{ status }}) in ('confirmed', 'unknown') then upper({{ status }})
-            else 'PURCHASED'
-        end
-    )
-{%- endmacro %}

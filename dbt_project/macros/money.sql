@@ -10,10 +10,10 @@
 {%- endmacro %}
 
 
-{# Whether amounts in this currency are already in that of the reports. Where none carries one, all are. #}
+{# Whether amounts in this currency are already in that of the reports, as those with none are. #}
 {% macro is_report_currency(money, currency) -%}
     {%- if fact(money ~ '.carried') -%}
-        coalesce({{ currency }} = {{ text(fact(money ~ '.report')) }}, false)
+        coalesce({{ currency }} = {{ text(fact(money ~ '.report')) }}, {{ currency }} is null)
     {%- else -%}
         true
     {%- endif -%}

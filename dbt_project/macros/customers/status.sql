@@ -1,36 +1,38 @@
-{# `cancelled`, `payment_pending` or `refunded` for their usual spellings, and null for a status that counts. #}
-{% macro status_class(status) -%}
-    {%- set word = "translate(lower(" ~ status ~ "), ' _-./', '')" -%}
+{# What is left of a status without its case, accents, separators and WooCommerce's prefix. `-1` is not `1`. #}
+{% macro status_word(status) -%}
     case
-        when {{ status }} is null then null
-        when {{ word }} in (
-            'cancelled', 'canceled', 'cancel', 'cancellation', 'ordercancelled', 'ordercanceled', 'wccancelled', 'void',
-            'voided', 'failed', 'paymentfailed', 'declined', 'storniert', 'annulé', 'annulée', 'cancelado'
-        ) then 'cancelled'
-        when {{ word }} in (
-            'paymentpending', 'pendingpayment', 'pending', 'wcpending', 'awaitingpayment', 'waitingforpayment', 'unpaid'
-        ) then 'payment_pending'
-        when {{ word }} in ('refunded', 'fullyrefunded', 'wcrefunded', 'erstattet') then 'refunded'
+        when regexp_matches({{ status }}, '\pL')
+            then regexp_replace(strip_accents(lower({{ status }})), '^wc[_-]|[\s\pZ_./,:()-]', '', 'g')
+        else {{ status }}
     end
 {%- endmacro %}
 
 
-{# True for lines that `[insights] exclude` names: by product in a list, or by any column in a table. #}
-{% macro is_excluded(lines, products) -%}
-    {%- set exclude = setting('insights.exclude', []) -%}
-    {%- set product_columns = ['category'] + fact('sent_columns.products', []) -%}
-    {%- set by_column = exclude if exclude is mapping
-        else {'product_id': exclude, 'product_name': exclude, 'category': exclude} -%}
-    (
-        false
-        {%- for column, values in by_column.items() if values %}
-        or coalesce(
-            {% if column == 'product_name' -%}
-                coalesce({{ products }}.product_name, {{ lines }}.product_name) in {{ text_list(values) }} or
-            {% endif -%}
-            {{ products if column in product_columns else lines }}.{{ quoted(column) }}::varchar in {{ text_list(values) }},
-            false
-        )
-        {%- endfor %}
-    )
+{% macro has_statuses() %}
+    {{ return(is_in_use('order_items.status', 'orders.status')) }}
+{% endmacro %}
+
+
+{# Joins `statuses`, for `status_class()` to read. #}
+{% macro join_statuses(status) -%}
+    {%- if has_statuses() -%}
+        left join {{ ref('int_statuses') }} as statuses on {{ status }} = statuses.status
+    {%- endif -%}
+{%- endmacro %}
+
+{# Why a status keeps its lines from counting, and null for that of a sale. #}
+{% macro status_class() -%}
+    {{ if_joined(has_statuses(), 'statuses.status_class') }}::varchar
+{%- endmacro %}
+
+
+{# One of the statuses that Sitecore CDP has. Needs `join_statuses`. #}
+{% macro export_status(status) -%}
+    case
+        when {{ status_class() }} = 'not_a_sale' then 'CANCELLED'
+        when {{ status_class() }} = 'unknown_status' then 'UNKNOWN'
+        when {{ status_class() }} is not null then upper({{ status_class() }})
+        when lower({{ status }}) in ('confirmed', 'unknown') then upper({{ status }})
+        else 'PURCHASED'
+    end
 {%- endmacro %}

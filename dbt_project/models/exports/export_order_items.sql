@@ -2,7 +2,7 @@
 
 with lines as not materialized (
     select * from {{ ref('fct_order_items') }}
-    where {{ is_before_cutoff('ordered_at') }}
+    where {{ is_before_cutoff('ordered_at') }} and {{ is_own_sale('left_out_reason') }}
 ),
 
 named as (
@@ -37,8 +37,8 @@ select
     source_revenue as core_price,
     quantity as core_quantity,
     source_currency as core_currency_code,
-    {{ export_status('status') }} as core_status,
-    status,
+    {{ export_status('named.status') }} as core_status,
+    named.status,
     revenue,
     cost,
     margin,
@@ -46,3 +46,4 @@ select
     is_counted,
     left_out_reason
 from named
+{{ join_statuses('named.status') }}

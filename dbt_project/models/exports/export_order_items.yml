@@ -1,6 +1,8 @@
 models:
   - name: export_order_items
-    description: "The export's order items: one row for each line before the cut-off, counted or not."
+    description: >
+      The export's order items: one row for each line before the cut-off, counted or not, apart from a tracker's lines
+      that the shop's stand in place of.
     config:
       contract: {enforced: true}
     columns:

@@ -1,5 +1,7 @@
 {{ config(materialized='working_view') }}
 
+{%- set status = 'coalesce(orders.status, from_lines.status)' %}
+
 with from_lines as (
     select
         order_id,
@@ -10,9 +12,10 @@ with from_lines as (
         if(min(source_currency) = max(source_currency), min(source_currency), null) as currency,
         coalesce(max(status) filter (is_counted), if(bool_or(is_counted), null, max(status))) as status,
         sum(if(is_counted, revenue, 0)) as revenue,
-        count(*) as line_count
+        count(*) as line_count,
+        bool_or({{ is_tracker('source') }}) as is_tracked
     from {{ ref('fct_order_items') }}
-    where order_id is not null and {{ is_before_cutoff('ordered_at') }}
+    where order_id is not null and {{ is_before_cutoff('ordered_at') }} and {{ is_own_sale('left_out_reason') }}
     group by order_id
 )
 
@@ -28,8 +31,10 @@ select
     coalesce(orders.ordered_at, from_lines.ordered_at) as core_ordered_at,
     coalesce(orders.price, from_lines.price)::decimal(18, 4) as core_price,
     coalesce(orders.currency, from_lines.currency) as core_currency_code,
-    {{ export_status('coalesce(orders.status, from_lines.status)') }} as core_status,
+    {{ export_status(status) }} as core_status,
     from_lines.revenue::decimal(18, 4) as revenue,
     from_lines.line_count
 from from_lines
-left join {{ source('collection', 'orders') }} as orders on from_lines.order_id = orders.order_id
+left join {{ source('collection', 'orders') }} as orders
+    on from_lines.order_id = orders.order_id and {{ order_applies('orders._source', 'from_lines.is_tracked') }}
+{{ join_statuses(status) }}

@@ -1,10 +1,12 @@
 {{ config(materialized='pinned_view', schema='internal', tags=['footfall_insights']) }}
 
 {%- set has_orders = is_in_use('orders') %}
+{%- set has_trackers = has_tracker_sales() %}
 {%- set orders = {} %}
 {%- for column in ['customer_id', 'identifiers', 'email', 'currency', 'status', '_source'] %}
     {%- do orders.update({column: if_joined(has_orders, 'orders.' ~ column)}) %}
 {%- endfor %}
+{%- set status = 'coalesce(lines.status, ' ~ orders.status ~ ')' %}
 
 with lines as (
     select * from {{ source('collection', 'order_items') }}
@@ -34,7 +36,12 @@ select
     ) }} as contact_lookup,
     lines.customer_name,
     lines.customer_group,
-    lines.product_id,
+    {%- if is_in_use('order_items.product_name') %}
+        -- The line that holds the rest of an order's total has a name, but is no product.
+        coalesce(lines.product_id, nullif(lines.product_name, '(rest of order)')) as product_id,
+    {%- else %}
+        lines.product_id,
+    {%- endif %}
     lines.product_name,
     coalesce(lines.quantity, if(coalesce(lines.revenue, lines.unit_price) < 0, -1, 1)) as quantity,
     coalesce(lines.revenue, {{ times('lines.unit_price', 'coalesce(lines.quantity, 1)') }}) as revenue,
@@ -45,13 +52,32 @@ select
         lines.currency,
         {{ orders.currency }},
         {{ currency_of('sales_money', 'null', 'lines._source') }},
-        {{ currency_of('sales_money', 'null', orders['_source']) }}
+        {{ currency_of('sales_money', 'null', orders['_source']) }},
+        {{ text(setting('currency')) }}
     ) as currency,
-    coalesce(lines.status, {{ orders.status }}) as status,
-    {{ status_class('coalesce(lines.status, ' ~ orders.status ~ ')') }} as status_class,
+    {{ status }} as status,
+    {{ status_class() }} as status_class,
+    {%- if has_trackers %}
+        coalesce(
+            tracked.left_out_reason,
+            case when tracked.has_shop_return and starts_with(lines.line_id, 'refund-') then 'replaced_by_shop' end
+        ) as _tracker_reason,
+    {%- else %}
+        null::varchar as _tracker_reason,
+    {%- endif %}
     lines._source as source
 {{ and_sent_columns('order_items', renamed_from='lines') }}
 from lines
 {%- if has_orders %}
-    left join {{ source('collection', 'orders') }} as orders on lines.order_id = orders.order_id
+    left join {{ source('collection', 'orders') }} as orders
+        on
+            lines.order_id = orders.order_id
+            {%- if has_trackers %}
+                and {{ order_applies('orders._source', is_tracker('lines._source')) }}
+            {%- endif %}
 {%- endif %}
+{%- if has_trackers %}
+    left join {{ ref('int_tracker_orders') }} as tracked
+        on if({{ is_tracker('lines._source') }}, lines.order_id, null) = tracked.order_id
+{%- endif %}
+{{ join_statuses(status) }}

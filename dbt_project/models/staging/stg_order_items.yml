@@ -9,20 +9,28 @@ unit_tests:
       - input: source('collection', 'order_items')
         format: csv
         rows: |
-          order_id,line_id,quantity,unit_price,revenue,status
-          a,1,3,2.55,,
-          a,2,,,5,shipped
+          order_id,line_id,quantity,unit_price,revenue,status,_source
+          a,1,3,2.55,,,order_items
+          a,2,,,5,shipped,order_items
       - input: source('collection', 'orders')
         format: csv
         rows: |
-          order_id,customer_id,price,status
-          a,c1,12.65,Canceled
-          b,c2,20,PAYMENT_PENDING
+          order_id,customer_id,price,status,_source
+          a,c1,12.65,Canceled,orders
+          b,c2,20,PAYMENT_PENDING,orders
       - input: ref('int_orders_without_lines')
         format: csv
         rows: |
           order_id
           b
+      - input: ref('int_statuses')
+        format: csv
+        rows: |
+          status,status_class
+          Canceled,cancelled
+          PAYMENT_PENDING,payment_pending
+          shipped,
+      - {input: "ref('int_tracker_orders')", rows: []}
     expect:
       format: csv
       rows: |
@@ -30,3 +38,41 @@ unit_tests:
         a,1,c1,3,7.65,cancelled
         a,2,c1,1,5,
         b,,c2,1,20,payment_pending
+
+  - name: only_a_trackers_lines_give_way_and_only_they_take_anything_from_its_order
+    model: stg_order_items
+    overrides:
+      vars:
+        settings.currency: EUR
+    given:
+      - input: source('collection', 'order_items')
+        format: csv
+        rows: |
+          order_id,line_id,product_id,product_name,_source
+          a,1,,Green tea,erp
+          a,tea,T1,Green tea,ga4
+          a,rest,,(rest of order),ga4
+          b,tea,T1,,ga4
+          b,refund-1-tea,T1,,ga4
+      - input: source('collection', 'orders')
+        format: csv
+        rows: |
+          order_id,status,currency,_source
+          a,refunded,USD,ga4
+      - input: ref('int_tracker_orders')
+        format: csv
+        rows: |
+          order_id,left_out_reason,has_shop_return
+          a,replaced_by_shop,false
+          b,,true
+      - {input: "ref('int_orders_without_lines')", rows: []}
+      - {input: "ref('int_statuses')", rows: []}
+    expect:
+      format: csv
+      rows: |
+        order_id,line_id,product_id,status,currency,_tracker_reason
+        a,1,Green tea,,EUR,
+        a,tea,T1,refunded,USD,replaced_by_shop
+        a,rest,,refunded,USD,replaced_by_shop
+        b,tea,T1,,EUR,
+        b,refund-1-tea,T1,,EUR,replaced_by_shop

@@ -27,6 +27,7 @@ def facts_for(settings: Settings, scope: Scope, today: date) -> dict[str, Any]:
         "discount_columns": list(filter(DISCOUNT.fullmatch, sent[ORDER_ITEMS.name])),
         "event_money": money_of(settings, collection, EVENTS.name),
         "sales_money": money_of(settings, collection, ORDER_ITEMS.name, ORDERS.name),
+        "tracker_sources": settings.tracker_sources,
         "pinned_as_of": scope.pinned_as_of and str(scope.pinned_as_of),
         "today": str(today),
         "salt": scope.salt,

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from footfall.dbt.build import Build
 
 _LINES_WORTH_A_QUERY = 1_000_000
-_FACTS_THAT_SHAPE = ("customer_attributes", "discount_columns", "sales_money")
+_FACTS_THAT_SHAPE = ("customer_attributes", "discount_columns", "sales_money", "tracker_sources")
 
 
 def signatures_by_month(build: "Build") -> Signatures:
@@ -77,6 +77,7 @@ def _shape(build: "Build") -> str:
     return digest(
         sorted(node.digest for node in models),
         settings.timezone,
+        settings.currency,
         settings.insights.model_dump_json(exclude={"batch_by", "batch_rows"}),
         [build.facts[name] for name in _FACTS_THAT_SHAPE],
     )

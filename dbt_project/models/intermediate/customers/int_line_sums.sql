@@ -15,6 +15,11 @@
         order_date as _order_date,
         source as _source,
         source_currency as _source_currency,
+        {% if has_statuses() %}
+            if(left_out_reason = 'unknown_status', status, null) as _unknown_status,
+        {% else %}
+            null::varchar as _unknown_status,
+        {% endif %}
         min(ordered_at) as _earliest_at,
         max(ordered_at) as _latest_at,
         sum(source_revenue) as _source_revenue,
@@ -25,6 +30,6 @@
     group by
         grouping sets (
             (pricing_month, left_out_reason, customer_id, {{ attributes | map(attribute=2) | join(', ') }}),
-            (pricing_month, left_out_reason, order_date, source, source_currency)
+            (pricing_month, left_out_reason, order_date, source, source_currency{{ ', _unknown_status' if has_statuses() }})
         )
 {% endcall %}

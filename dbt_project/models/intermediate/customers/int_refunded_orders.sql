@@ -2,7 +2,7 @@
 
 with sales as not materialized (
     select * from {{ ref('stg_order_items') }}
-    where {{ is_in_use('order_items.status', 'orders.status') }} and revenue > 0
+    where {{ has_statuses() }} and revenue > 0 and _tracker_reason is distinct from 'replaced_by_shop'
 ),
 
 refunded as materialized (

@@ -9,11 +9,12 @@ unit_tests:
       - input: ref('stg_order_items')
         format: csv
         rows: |
-          order_id,product_id,revenue,status_class
-          whole,p,5,refunded
-          part,p,5,refunded
-          part,q,5,
-          credit,p,-5,refunded
+          order_id,product_id,revenue,status_class,_tracker_reason
+          whole,p,5,refunded,
+          part,p,5,refunded,
+          part,q,5,,
+          credit,p,-5,refunded,
+          tracked,p,5,refunded,replaced_by_shop
     expect:
       format: csv
       rows: |

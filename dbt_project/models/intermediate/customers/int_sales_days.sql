@@ -3,6 +3,7 @@
 select
     _order_date as order_date,
     _left_out_reason as left_out_reason,
+    _unknown_status as unknown_status,
     _source as source,
     _source_currency as source_currency,
     line_count,

@@ -1,5 +1,5 @@
 models:
   - name: int_sales_days
     description: >
-      One row for each day, source, currency and reason for leaving lines out. The checksum tells a refresh which
-      months' batches have to be built again.
+      One row for each day, source, currency, reason for leaving lines out and unknown status. The checksum tells a
+      refresh which months' batches have to be built again.

@@ -2,7 +2,6 @@
 
 {%- set has_lookups = has_contact_lookups() %}
 {%- set has_merges = is_in_use('contacts.merged_into') %}
-{%- set has_statuses = is_in_use('order_items.status', 'orders.status') %}
 {%- set has_products = is_in_use('products') %}
 {#- Some systems send a return with a positive quantity. #}
 {%- set units = 'if(lines.revenue < 0, -abs(lines.quantity), lines.quantity)' %}
@@ -27,16 +26,18 @@ with priced as (
             {%- endfor %}
         } as map (varchar, decimal(18, 4))) as discounts,
         case
-            when lines.status_class in ('cancelled', 'payment_pending') then lines.status_class
+            when lines._tracker_reason = 'replaced_by_shop' then lines._tracker_reason
+            when lines.status_class in ('cancelled', 'payment_pending', 'not_a_sale') then lines.status_class
             -- A return is left out only together with its sale, or the money would be taken off twice.
             when lines.revenue >= 0 and lines.status_class = 'refunded' then 'refunded'
             when lines.revenue < 0 and {{ if_joined(
-                has_statuses, '(refunds.is_refunded_whole or lines.product_id in refunds.refunded_product_ids)'
+                has_statuses(), '(refunds.is_refunded_whole or lines.product_id in refunds.refunded_product_ids)'
             ) }} then 'refunded'
+            when lines._tracker_reason is not null then lines._tracker_reason
             when {{ is_excluded('lines', 'products') }} then 'excluded'
             when lines.revenue is null then 'no_amount'
+            when lines.status_class = 'unknown_status' then lines.status_class
             when {{ is_report_currency('sales_money', 'lines.currency') }} then null
-            when lines.currency is null then 'no_currency'
             when {{ rate() }} is null then 'no_rate'
         end as left_out_reason
     from {{ ref('stg_order_items') }} as lines
@@ -46,7 +47,7 @@ with priced as (
     {%- if has_merges %}
         left join {{ ref('int_contact_merges') }} as survivors on {{ sent_id }} = survivors.contact_id
     {%- endif %}
-    {%- if has_statuses %}
+    {%- if has_statuses() %}
         left join {{ ref('int_refunded_orders') }} as refunds on lines.order_id = refunds.order_id
     {%- endif %}
     {%- if has_products or setting('insights.exclude') %}

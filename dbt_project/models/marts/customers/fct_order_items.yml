@@ -29,7 +29,7 @@ models:
         description: The customer's group.
       - name: product_id
         data_type: varchar
-        description: The product.
+        description: The product's id, or its name if it has none.
       - name: product_name
         data_type: varchar
         description: The product's name.
@@ -107,6 +107,35 @@ unit_tests:
         cancelled,cancelled
         postage,excluded
 
+  - name: a_line_waits_for_a_setting_only_if_that_could_make_it_count
+    model: fct_order_items
+    given:
+      - input: ref('stg_order_items')
+        format: csv
+        rows: |
+          line_id,revenue,status_class,_tracker_reason
+          1,10,unknown_status,
+          2,,unknown_status,
+          3,10,unknown_status,replaced_by_shop
+          4,10,,same_days_as_shop
+          5,10,cancelled,same_days_as_shop
+          6,10,not_a_sale,
+      - {input: "ref('int_found_customers')", rows: []}
+      - {input: "ref('int_contact_merges')", rows: []}
+      - {input: "ref('int_refunded_orders')", rows: []}
+      - {input: "source('collection', 'products')", rows: []}
+      - {input: "source('collection', 'exchange_rates')", rows: []}
+    expect:
+      format: csv
+      rows: |
+        line_id,left_out_reason
+        1,unknown_status
+        2,no_amount
+        3,replaced_by_shop
+        4,same_days_as_shop
+        5,cancelled
+        6,not_a_sale
+
   - name: margin_comes_from_the_line_then_the_product_and_is_otherwise_unknown
     model: fct_order_items
     given:
@@ -167,4 +196,4 @@ unit_tests:
         1,10,4,
         2,9,3.6,
         3,,,no_rate
-        4,,,no_currency
+        4,10,4,

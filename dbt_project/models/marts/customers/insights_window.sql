@@ -1,4 +1,4 @@
-{{ config(tags=['footfall_insights']) }}
+{{ config(tags=['footfall_insights'], meta={'rebuild_on': 'next_sale_date'}) }}
 
 with sales as (
     select

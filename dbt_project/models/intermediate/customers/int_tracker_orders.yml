@@ -1,0 +1,92 @@
+models:
+  - name: int_tracker_orders
+    description: One row for each order of a tracker that a shop's or an ERP's lines stand in place of, in whole or in part.
+
+unit_tests:
+  - name: a_trackers_order_gives_way_to_the_shops_by_its_id_or_by_its_day
+    description: The shop has 27 quiet days after 1 March, and 28 after 29 March.
+    model: int_tracker_orders
+    given:
+      - input: source('collection', 'order_items')
+        format: csv
+        rows: |
+          order_id,ordered_at,revenue,_source
+          #1001,2024-03-01,10,erp
+          s2,2024-03-29,10,erp
+          returned,2024-05-10,-4,erp
+          1001,2024-02-28,10,ga4
+          before,2024-02-29,10,ga4
+          before,2024-03-02,-10,ga4
+          returned,2024-02-29,10,ga4
+          first day,2024-03-01,10,segment
+          quiet day,2024-03-28,10,ga4
+          in the gap,2024-03-30,10,ga4
+          last day,2024-04-27,10,ga4
+          after,2024-04-28,10,ga4
+          bare,2024-04-28,10,ga4
+      - input: source('collection', 'orders')
+        format: csv
+        rows: |
+          order_id,ordered_at,price,_source
+          bare,2024-04-27,10,orders
+          after,2024-04-28,,orders
+      - input: ref('int_orders_without_lines')
+        format: csv
+        rows: |
+          order_id
+          bare
+    expect:
+      format: csv
+      rows: |
+        order_id,left_out_reason,has_shop_return
+        1001,replaced_by_shop,false
+        bare,replaced_by_shop,false
+        returned,,true
+        first day,same_days_as_shop,false
+        quiet day,same_days_as_shop,false
+        last day,same_days_as_shop,false
+
+  - name: sales_that_are_set_to_be_the_same_are_replaced
+    model: int_tracker_orders
+    overrides:
+      vars:
+        settings.insights.tracker_sales: same
+    given:
+      - input: source('collection', 'order_items')
+        format: csv
+        rows: |
+          order_id,ordered_at,revenue,_source
+          #A1,2024-03-01,10,erp
+          other,2024-03-01,10,erp
+          a1,2024-02-01,10,ga4
+          same day,2024-03-01,10,ga4
+      - {input: "source('collection', 'orders')", rows: []}
+      - {input: "ref('int_orders_without_lines')", rows: []}
+    expect:
+      format: csv
+      rows: |
+        order_id,left_out_reason
+        a1,replaced_by_shop
+        same day,replaced_by_shop
+
+  - name: sales_that_are_set_to_be_separate_are_replaced_only_by_their_id
+    model: int_tracker_orders
+    overrides:
+      vars:
+        settings.insights.tracker_sales: separate
+    given:
+      - input: source('collection', 'order_items')
+        format: csv
+        rows: |
+          order_id,ordered_at,revenue,_source
+          #A1,2024-03-01,10,erp
+          other,2024-03-01,10,erp
+          a1,2024-02-01,10,ga4
+          same day,2024-03-01,10,ga4
+      - {input: "source('collection', 'orders')", rows: []}
+      - {input: "ref('int_orders_without_lines')", rows: []}
+    expect:
+      format: csv
+      rows: |
+        order_id,left_out_reason
+        a1,replaced_by_shop
