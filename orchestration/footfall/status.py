@@ -17,6 +17,8 @@ from footfall.ledger.database import LAST_EXPORT, Transaction
 from footfall.ledger.pool import Item, Work
 from footfall.ledger.schema import publications, workers
 from footfall.rebuild.progress import RebuildProgress, rebuild_progress
+from footfall.storage.damage import Damage, find_damage, known_damage
+from footfall.storage.publish import fault_of_publication
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
 
@@ -38,6 +40,8 @@ class Status:
     """Part of the backlog: items that have failed and will be tried again."""
     dead_letters: int
     amounts_without_rate: int
+    damaged_files: list[str]
+    """Missing or damaged, by their paths in the workspace. Each has a line among the problems."""
     problems: list[str]
     last_ingested_at: datetime | None
     last_published_at: datetime | None
@@ -57,6 +61,7 @@ def read_status(workspace: Workspace) -> Status:
         project_problems = broken_files(graph)
     except FootfallError as error:
         graph, project_problems = None, [str(error)]
+    damage = damage_in(workspace, find_damage(workspace))
     with workspace.ledger.read() as tx:
         collection = Snapshot.take(tx, workspace.store)
         primary = Snapshot.take(tx, workspace.store, targets.primary(tx))
@@ -79,7 +84,13 @@ def read_status(workspace: Workspace) -> Status:
             amounts_without_rate=sum(
                 i.details["count"] for i in items if i.kind == Work.RATE and i.target == primary.area
             ),
-            problems=[*project_problems, *problems_of(items), *[_UNFINISHED_ERASURE] * erasures.is_unfinished(tx)],
+            damaged_files=list(damage),
+            problems=[
+                *damage.values(),
+                *project_problems,
+                *problems_of(items),
+                *[_UNFINISHED_ERASURE] * erasures.is_unfinished(tx),
+            ],
             last_ingested_at=_instant(deliveries.last_ingested_at(tx)),
             last_published_at=_instant(tx.db.scalar(sa.select(sa.func.max(publications.c.published_at)))),
             newest_day=max(primary.parts("fct_sessions"), default=None),
@@ -95,7 +106,23 @@ def set_aside(workspace: Workspace) -> list[str]:
     """In plain words, everything that the reports are going without, apart from rejected rows."""
     with workspace.ledger.read() as tx:
         items = pool.current_items(tx)
-    return [*broken_files(current_graph(workspace)), *problems_of(items)]
+    return [*remaining_damage(workspace), *broken_files(current_graph(workspace)), *problems_of(items)]
+
+
+def damage_in(workspace: Workspace, damage: list[Damage]) -> dict[str, str]:
+    """A line for each of these files by its path in the workspace, and for the published file if it needs one."""
+    lines = {f"state/store/{each.file.path}": each.describe() for each in damage}
+    with workspace.ledger.read() as tx:
+        if fault := fault_of_publication(workspace, tx):
+            lines[workspace.reporting.name] = f"{workspace.reporting.name} is {fault}. `footfall run` writes it again."
+    return lines
+
+
+def remaining_damage(workspace: Workspace) -> list[str]:
+    """What is left of the damage that was last seen."""
+    with workspace.ledger.read() as tx:
+        is_known = bool(known_damage(tx))
+    return [each.describe() for each in find_damage(workspace)] if is_known else []
 
 
 def problems_of(items: list[Item]) -> list[str]:

@@ -1,5 +1,6 @@
 """Commands that show the reports, and show and mend what is waiting or set aside."""
 
+from contextlib import suppress
 from dataclasses import asdict, astuple, fields
 from itertools import chain
 from typing import TYPE_CHECKING, Annotated
@@ -26,10 +27,18 @@ FormatOption = Annotated[Format, typer.Option("--format")]
 def sql(context: typer.Context, query: str, format_: FormatOption = Format.TABLE) -> None:
     """Query the published reports."""
     import duckdb
+    from sqlalchemy.exc import OperationalError
 
-    from footfall.storage.publish import open_reports
+    from footfall.storage.damage import find_damage
+    from footfall.storage.publish import open_reports, republish
 
-    with open_reports(workspace_of(context)) as db:
+    workspace = workspace_of(context)
+    # A damaged table then says so instead of giving wrong figures. Reading needs no ledger and no right to write.
+    with suppress(OSError, OperationalError, FootfallError):
+        workspace.require_existing()
+        find_damage(workspace)
+        republish(workspace)
+    with open_reports(workspace) as db:
         try:
             if db.execute(query) is not None and db.description:
                 batches = iter(lambda: db.fetchmany(10_000), [])

@@ -19,6 +19,7 @@ from footfall.cli import (
     rebuilding,
     setting_up,
     sources,
+    verifying,
 )
 from footfall.cli.exits import FAILED, WRONG_USAGE
 from footfall.errors import UsageError
@@ -34,6 +35,7 @@ for commands in (
     rebuilding,
     forgetting,
     inspecting,
+    verifying,
     clustering,
 ):
     app.add_typer(commands.app)

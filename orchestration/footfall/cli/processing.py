@@ -17,7 +17,7 @@ app = typer.Typer()
 def run(context: typer.Context) -> None:
     """Ingest landing/, work through the pool, publish, and exit."""
     from footfall.processing import run as job
-    from footfall.status import set_aside
+    from footfall.status import remaining_damage, set_aside
 
     workspace = workspace_of(context)
     with progress("Working") as update:
@@ -26,7 +26,8 @@ def run(context: typer.Context) -> None:
     summaries.show_work(report.work)
     failures, remarks = finish_erasures(workspace)
     refused = summaries.refusals(report.ingested)
-    finish([*report.work.failures, *failures], [*refused, *rejected, *remarks, *set_aside(workspace)])
+    failures = [*remaining_damage(workspace), *report.work.failures, *failures]
+    finish(failures, [*refused, *rejected, *remarks, *set_aside(workspace)])
 
 
 @app.command()

@@ -24,14 +24,16 @@ from footfall.dbt.parents import provide
 from footfall.dbt.project import workspace_of
 from footfall.dbt.scope import Scope
 from footfall.dbt.terminal import TerminalRun
-from footfall.errors import FootfallError
+from footfall.errors import FootfallError, summary_of
 from footfall.ledger.pool import Work
 from footfall.settings import Settings
 from footfall.storage import engine
 from footfall.storage.engine import Connection
+from footfall.storage.faults import explain
 from footfall.workspace import Workspace
 
 _served: list[Build] = []
+_failed_starts: list[Exception] = []
 _BUILDING_COMMANDS = ("run", "build", "seed")
 
 
@@ -43,6 +45,8 @@ def serving(build: Build) -> Iterator[None]:
         yield
     finally:
         _served.pop()
+        if _failed_starts:
+            raise _failed_starts.pop()
 
 
 class Plugin(BasePlugin):
@@ -82,9 +86,13 @@ class Plugin(BasePlugin):
         built = self._selected if self._builds else ()
         reloaded = self._terminal.seeds if self._terminal else ()
         is_repeatable = self._stores and bool(built) and not self._build.is_lazy
-        with _as_dbt_error():
+        try:
             self._build.show_sources(() if _served else SOURCES)
             provide(self._build, self._adapter, read | run, run, built, reloaded, is_repeatable)
+        except Exception as error:
+            # Of an error in opening a connection, dbt keeps only the text.
+            _failed_starts.extend([error] if _served else [])
+            raise DbtRuntimeError(explain(error) or summary_of(error)) from error
 
     def store(self, target_config: TargetConfig) -> None:
         request = target_config.config

@@ -30,6 +30,11 @@ class DataFile(NamedTuple):
     currencies: str = ""
     """Those that its amounts carry, one to a line."""
     added_in: int = 0
+    bytes: int | None = None
+    checksum: str | None = None
+    """None in a scratch folder, and for a file of workspace format 1 until it has been read once."""
+    changed_ns: int | None = None
+    """The file's change time when it was last found sound. While that stands, nothing has written to it."""
 
 
 @dataclass(frozen=True)
@@ -46,12 +51,13 @@ class StoredModel:
 def live(tx: Transaction, area: str) -> dict[str, list[DataFile]]:
     known = _layouts(tx)
     c = files.c
-    query = sa.select(c.table_name, c.part, c.path, c.layout_id, c.row_count, c.currencies, c.added_in)
+    details = (c.row_count, c.currencies, c.added_in, c.bytes, c.checksum, c.changed_ns)
+    query = sa.select(c.table_name, c.part, c.path, c.layout_id, *details)
     by_table: dict[str, list[DataFile]] = defaultdict(list)
-    for table, part, path, layout_id, rows, currencies, added_in in tx.db.execute(
+    for table, part, path, layout_id, *rest in tx.db.execute(
         query.where(c.area == area, c.removed_in.is_(None)).order_by(c.table_name, c.part, c.id)
     ):
-        by_table[table].append(DataFile(table, part, path, known[layout_id], rows, currencies, added_in))
+        by_table[table].append(DataFile(table, part, path, known[layout_id], *rest))
     return dict(by_table)
 
 
@@ -67,11 +73,22 @@ def add(tx: Transaction, area: str, new_files: Sequence[DataFile]) -> None:
             "row_count": file.rows,
             "currencies": file.currencies,
             "added_in": tx.revision,
+            **_marks(file),
         }
         for file in new_files
     ]
     if rows:
         tx.db.execute(sa.insert(files), rows)
+
+
+def live_areas(tx: Transaction) -> list[str]:
+    return list(tx.db.scalars(sa.select(files.c.area).where(files.c.removed_in.is_(None)).distinct()))
+
+
+def note_checked(tx: Transaction, checked: Iterable[DataFile]) -> None:
+    """Record each file's size, checksum and change time, in every area that lists it."""
+    if rows := [{"checked_path": file.path, **_marks(file)} for file in checked]:
+        tx.db.execute(sa.update(files).where(files.c.path == sa.bindparam("checked_path")), rows)
 
 
 def remove(tx: Transaction, area: str, old_files: Iterable[DataFile]) -> None:
@@ -124,6 +141,10 @@ def drop_area(tx: Transaction, area: str) -> None:
 def model_revisions(tx: Transaction, area: str) -> Mapping[str, int]:
     query = sa.select(models.c.name, models.c.built_in).where(models.c.area == area)
     return {row.name: row.built_in for row in tx.db.execute(query)}
+
+
+def _marks(file: DataFile) -> dict[str, object]:
+    return {"bytes": file.bytes, "checksum": file.checksum, "changed_ns": file.changed_ns}
 
 
 def _removal(tx: Transaction, area: str) -> sa.Update:

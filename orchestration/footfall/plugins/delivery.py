@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from footfall.entities import OUTBOX, ROW_ID
-from footfall.errors import LeaseLostError, summary_of
+from footfall.errors import DamagedStoreError, LeaseLostError, summary_of
 from footfall.ledger import files, pool
 from footfall.ledger.files import COLLECTION
 from footfall.ledger.pool import Item, Work
 from footfall.plugins.outbox import PLUGINS
 from footfall.plugins.registry import load
+from footfall.storage.integrity import require_sound
 from footfall.storage.snapshot import Snapshot
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
@@ -52,6 +53,10 @@ def _deliver_one(worker: Worker, item: Item) -> bool:
             hook(**arguments, settings=workspace.settings)
     except LeaseLostError:
         return False
+    except DamagedStoreError as error:
+        with worker.commit() as tx:
+            pool.postpone(tx, PLUGINS, Work.HOOK, [item.key], str(error), workspace.settings.processing)
+        return False
     except (Exception, SystemExit) as error:
         reason = f"The plug-in {item.details['plugin']} failed: {type(error).__name__}: {summary_of(error)}"
         with worker.commit() as tx:
@@ -85,6 +90,7 @@ def _calls(worker: Worker, item: Item) -> Iterator[dict[str, Any]]:
     with worker.workspace.ledger.read() as tx:
         kept = Snapshot.take(tx, worker.workspace.store).files(OUTBOX, [details["batch"]])
     for file in kept:
+        require_sound(worker.workspace.store, file)
         with parquet.ParquetFile(worker.workspace.store / file.path) as stored:
             for number, batch in enumerate(stored.iter_batches(RECORDS_PER_CALL)):
                 if number < details["sent"]:

@@ -13,10 +13,11 @@ from footfall.dbt.outcome import Outcome
 from footfall.dbt.parsing import Parsed
 from footfall.dbt.runner import dbt_build
 from footfall.dbt.scope import Scope
-from footfall.errors import summary_of
+from footfall.errors import DamagedStoreError, summary_of
 from footfall.ledger import pool
 from footfall.ledger.pool import Work
 from footfall.processing.report import Attempt
+from footfall.storage.damage import rule_out_damage
 from footfall.storage.faults import explain, is_machine_fault, machine_fault_in
 from footfall.storage.worker import Worker
 
@@ -38,7 +39,7 @@ class Builder:
     ) -> Iterator[tuple[Build, Outcome]]:
         """A fault of the machine is raised, so the failures in the outcome are those of models and data."""
         with self._run(scope, nodes, withheld, is_lazy) as (build, outcome):
-            if fault := self._fault_behind(outcome):
+            if fault := self._fault_among(outcome.raised):
                 raise fault
             yield build, outcome
 
@@ -61,8 +62,8 @@ class Builder:
         except Exception as error:
             if not (isinstance(error, OSError | duckdb.Error) or is_machine_fault(error)):
                 raise
-            return unstored(target, stage, keys, outcome, error)
-        if fault := self._fault_behind(outcome):
+            return unstored(target, stage, keys, outcome, self._fault_among([error]) or error)
+        if fault := self._fault_among(outcome.raised):
             return replace(unstored(target, stage, keys, outcome, fault), rows=rows)
         return Attempt(target, stage, keys, outcome, rows, outcome.error or None)
 
@@ -84,8 +85,14 @@ class Builder:
         with dbt_build(self.parsed, build, nodes) as outcome:
             yield build, outcome
 
-    def _fault_behind(self, outcome: Outcome) -> BaseException | None:
-        return next(filter(None, map(machine_fault_in, outcome.raised)), None)
+    def _fault_among(self, errors: Sequence[BaseException]) -> BaseException | None:
+        if fault := next(filter(None, map(machine_fault_in, errors)), None):
+            return fault
+        try:
+            rule_out_damage(self.worker.workspace, errors)
+        except DamagedStoreError as error:
+            return error
+        return None
 
 
 def unstored(target: str, stage: Work, keys: Collection[str], outcome: Outcome, error: BaseException) -> Attempt:

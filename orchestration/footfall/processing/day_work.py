@@ -12,6 +12,7 @@ from footfall.processing.builder import Builder, unstored
 from footfall.processing.isolated import Isolated, set_aside
 from footfall.processing.report import Attempt
 from footfall.processing.suspects import Sessions, fails_on_nothing, nodes_to_blame
+from footfall.storage.damage import known_damage
 from footfall.storage.faults import is_machine_fault
 
 MOST_ISOLATED_AT_ONCE = 20
@@ -23,7 +24,7 @@ class DayWork:
     def __init__(self, builder: Builder, scope: Scope) -> None:
         self._builder = builder
         self._workspace = builder.worker.workspace
-        self._scope = scope
+        self._scope = _without_damaged_days(builder, scope)
         self._target = scope.target.area
         self._nodes = builder.nodes_of(Work.DAY, scope.only)
         self._failed_days = 0
@@ -148,3 +149,14 @@ class DayWork:
         if names and any("traffic.dimensions" in node.settings for node in failed):
             error += f" That model holds the SQL of {', '.join(f'traffic.dimensions.{name}' for name in names)}."
         return replace(attempt, error=error, is_blocking=True)
+
+
+def _without_damaged_days(builder: Builder, scope: Scope) -> Scope:
+    """A day reads only its own sessions, so one damaged day need not keep another from being built."""
+    with builder.worker.workspace.ledger.read() as tx:
+        damaged = known_damage(tx)
+    sound = {
+        node.name: [file for file in scope.target.files(node.name) if file.path not in damaged]
+        for node in builder.parsed.graph.stored_by(Work.DAY)
+    }
+    return replace(scope, target=replace(scope.target, tables={**scope.target.tables, **sound}))

@@ -13,8 +13,8 @@ from footfall.ledger.files import DataFile, StoredModel
 from footfall.processing.batch_plan import Batch
 from footfall.storage import engine, sql, writer
 from footfall.storage.engine import Connection
-from footfall.storage.publish import create_views
 from footfall.storage.snapshot import Snapshot
+from footfall.storage.views import create_views
 from footfall.storage.worker import Worker
 
 MEMBERS = StoredModel("_batch_members", "", "", (("member_id", "VARCHAR"), ("batch", "VARCHAR")))

@@ -6,13 +6,20 @@ from footfall.errors import UsageError
 from footfall.ledger import pool, rounds, targets
 from footfall.ledger.pool import Item, Work
 from footfall.ledger.rounds import Step
+from footfall.processing.mending import mend
+from footfall.storage.publish import republish
 from footfall.storage.worker import reap
 from footfall.workspace import Workspace
 
 
 def due_work(workspace: Workspace) -> list[Item]:
-    """What a run would take up now, including what dead workers held. A rebuild's days are its own to do."""
+    """What a run would take up now, including what dead workers held and what damage calls for.
+
+    A rebuild's days are its own to do.
+    """
     reap(workspace)
+    mend(workspace)
+    republish(workspace)
     with workspace.ledger.read() as tx:
         began_in = {target: targets.rebuild_began_in(tx, target) for target in targets.attached(tx)}
         items = [item for item in pool.current_items(tx) if item.kind != Work.TASK]

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from footfall.errors import DamagedStoreError
 from footfall.ingest.landing import ingest_landing
 from footfall.ingest.report import IngestReport
 from footfall.plugins.delivery import deliver, plugins_with_calls
 from footfall.processing.drain import Progress, drain
+from footfall.processing.mending import mend
 from footfall.processing.report import WorkReport
 from footfall.storage.upkeep import delete_replaced_files, tidy_up
 from footfall.storage.worker import reap
@@ -22,9 +24,18 @@ def run(workspace: Workspace, on_attempt: Progress = lambda _attempt: None) -> R
     # Room is made first, so that a run can recover from a full disk.
     reap(workspace)
     delete_replaced_files(workspace, workspace.settings.processing.grace_seconds)
-    report = RunReport(ingest_landing(workspace), drain(workspace, on_attempt=on_attempt))
+    report = RunReport(_ingest_despite_damage(workspace), drain(workspace, on_attempt=on_attempt))
     finish_chores(workspace)
     return report
+
+
+def _ingest_despite_damage(workspace: Workspace) -> IngestReport:
+    """Files that need a damaged part of the collection stay in landing/, and the rest of the run goes on."""
+    mend(workspace)
+    try:
+        return ingest_landing(workspace)
+    except DamagedStoreError:
+        return IngestReport(notes=["Files in landing/ wait until the damaged collection is restored."])
 
 
 def finish_chores(workspace: Workspace) -> None:

@@ -1,4 +1,4 @@
-"""Queues the work that changed models, settings or dates call for.
+"""Queues the work that changed models, settings or dates, or damaged reports, call for.
 
 Whole tables and path maps follow a change at once. Days built by older models wait for a rebuild, and while one is
 under way the primary follows no change at all: readers see it when they switch.
@@ -13,6 +13,7 @@ from footfall.entities import CAMPAIGNS, CHANNEL_RULES, ENTITIES, EVENTS, EXCHAN
 from footfall.ledger import pool, targets
 from footfall.ledger.database import Transaction
 from footfall.ledger.pool import Work
+from footfall.processing.mending import mend
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
 
@@ -31,6 +32,7 @@ def premises_key(target: str) -> str:
 
 
 def queue_stale_work(workspace: Workspace, graph: Graph) -> None:
+    mend(workspace)
     with workspace.ledger.read() as tx:
         premises = current_premises(workspace, graph, Snapshot.take(tx, workspace.store))
         if all(

@@ -9,8 +9,8 @@ from footfall.dbt.project import current_graph
 from footfall.ledger import targets
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
-from footfall.storage.publish import create_views
 from footfall.storage.snapshot import Snapshot, select_files
+from footfall.storage.views import create_views
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 

@@ -1,8 +1,10 @@
 """A change to the collection: files to add and to take off the list, all in one commit."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+
+import duckdb
 
 from footfall.entities import COLLECTION_COLUMNS, EVENTS
 from footfall.errors import LeaseLostError
@@ -10,6 +12,7 @@ from footfall.ledger import files
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import COLLECTION, DataFile, Layout
 from footfall.storage import engine, sql, writer
+from footfall.storage.damage import rule_out_damage
 from footfall.storage.engine import Connection
 from footfall.storage.snapshot import Snapshot, select_files
 from footfall.storage.worker import Worker
@@ -63,6 +66,10 @@ class CollectionEdit:
         self.adopt([file._replace(part=new_part or old_files[0].part) for file in written])
         self._removed.update(old_files)
 
+    def drop(self, old_files: Iterable[DataFile]) -> None:
+        """Take files off the list without reading them."""
+        self._removed.update(old_files)
+
     def keep_columns(self, table: str) -> None:
         """A sent column lasts as long as a file has it. Leave an empty file for each that would go."""
         left = {name for file in self.files(table) for name, _ in file.layout} | COLLECTION_COLUMNS[table].keys()
@@ -95,4 +102,8 @@ def editing(workspace: Workspace, job: str) -> Iterator[CollectionEdit]:
     with Worker(workspace, job) as worker, engine.connect(workspace.settings.processing, worker.scratch) as db:
         with workspace.ledger.read() as tx:
             before = Snapshot.take(tx, workspace.store)
-        yield CollectionEdit(db, worker, before)
+        try:
+            yield CollectionEdit(db, worker, before)
+        except duckdb.Error as error:
+            rule_out_damage(workspace, [error])
+            raise

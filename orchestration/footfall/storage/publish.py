@@ -8,19 +8,25 @@ from pathlib import Path
 import duckdb
 import sqlalchemy as sa
 
-from footfall.entities import ENTITIES
 from footfall.errors import FootfallError
 from footfall.ledger import files, targets
 from footfall.ledger.database import Transaction
 from footfall.ledger.schema import publications
 from footfall.storage import engine, sql
+from footfall.storage.damage import find_damage, known_damage
 from footfall.storage.engine import Connection
-from footfall.storage.snapshot import PINNED, Snapshot
+from footfall.storage.integrity import DAMAGED, MISSING, checksum_of
+from footfall.storage.snapshot import Snapshot
+from footfall.storage.views import SOURCE_SCHEMA as SOURCE_SCHEMA
+from footfall.storage.views import create_views_for_readers
+from footfall.storage.views import source_name as source_name
 from footfall.storage.writer import flush
 from footfall.workspace import Workspace
 
-SOURCE_SCHEMA = "collection"
 PUBLISH_LOCK = "publish"
+_WAY_OF_PUBLISHING = 2
+"""Raise it when views are written differently, so that stored workspaces are published again."""
+_LATEST = "latest_publication"
 
 
 def publish(workspace: Workspace) -> bool:
@@ -29,7 +35,8 @@ def publish(workspace: Workspace) -> bool:
     with workspace.lock(PUBLISH_LOCK):
         with ledger.read() as tx:
             signature = _signature(workspace, tx)
-            if (current := current_publication(workspace)) and current.name.startswith(signature):
+            current = current_publication(workspace)
+            if current and current.name.startswith(signature) and not fault_of_publication(workspace, tx):
                 return False
             snapshots = [Snapshot.take(tx, workspace.store, area) for area in (files.TASKS, targets.primary(tx))]
         path = workspace.publications / f"{signature}-{uuid.uuid4().hex[:8]}.duckdb"
@@ -37,17 +44,35 @@ def publish(workspace: Workspace) -> bool:
             tx.db.execute(
                 sa.insert(publications).values(path=path.name, revision=snapshots[0].revision, published_at=tx.now)
             )
-        _write_views(snapshots, path)
+        _write_views(workspace, snapshots, path)
         link = workspace.state / "next.duckdb"
         # A publisher that has stalled can have lost its lock on a server, and must not put older reports back.
         with ledger.write() as tx:
             if tx.db.scalar(sa.select(sa.func.max(publications.c.revision))) > snapshots[0].revision:
                 return False
+            tx.set(_LATEST, {"name": path.name, "checksum": checksum_of(path)})
             link.unlink(missing_ok=True)
             link.symlink_to(path.relative_to(workspace.root))
             os.replace(link, workspace.reporting)
         flush([workspace.root])
         return True
+
+
+def republish(workspace: Workspace) -> None:
+    """Like `publish`, but it leaves a workspace alone that has never been published."""
+    if workspace.exists:
+        with workspace.ledger.read() as tx:
+            was_published = tx.db.scalar(sa.select(publications.c.path).limit(1))
+        if was_published:
+            publish(workspace)
+
+
+def fault_of_publication(workspace: Workspace, tx: Transaction) -> str | None:
+    """MISSING or DAMAGED, if `reporting.duckdb` is."""
+    path, latest = workspace.reporting.resolve(), tx.get(_LATEST)
+    if not path.exists():
+        return MISSING if latest else None
+    return DAMAGED if latest and latest["name"] == path.name and latest["checksum"] != checksum_of(path) else None
 
 
 def current_publication(workspace: Workspace) -> Path | None:
@@ -58,7 +83,10 @@ def current_publication(workspace: Workspace) -> Path | None:
 
 def open_reports(workspace: Workspace) -> Connection:
     """The published reports, read-only, with times shown in the reporting zone."""
-    if not workspace.reporting.exists():
+    if not ((current := current_publication(workspace)) and current.name.startswith(_place(workspace))):
+        # After a move or a copy, the views name the files in the old folder.
+        republish(workspace)
+    if not (workspace.exists and workspace.reporting.exists()):
         raise FootfallError(f"Nothing is published in {workspace.root} yet. Load data and run `footfall run`.")
     options = engine.options(workspace.settings.processing, workspace.scratch)
     db = duckdb.connect(config=options | {"preserve_insertion_order": True})
@@ -67,32 +95,28 @@ def open_reports(workspace: Workspace) -> Connection:
     return db
 
 
-def create_views(db: Connection, snapshot: Snapshot) -> None:
-    """Show a target's models in a database. Views come last, after the tables and pinned sources that they read."""
-    for table in ENTITIES:
-        if any(source_name(table) in (model.view_sql or "") for model in snapshot.models.values()):
-            engine.create_view(db, SOURCE_SCHEMA, table, snapshot.select(PINNED + table))
-    for model in sorted(snapshot.models.values(), key=lambda model: (model.view_sql is not None, model.depth)):
-        engine.create_view(db, model.schema, model.alias, model.view_sql or snapshot.select(model.name))
-
-
-def source_name(table: str) -> str:
-    """As it stands in compiled SQL."""
-    return f"{sql.name(SOURCE_SCHEMA)}.{sql.name(table)}"
+def _place(workspace: Workspace) -> str:
+    """Begins a publication's name. Its views hold absolute paths, so that they work from any folder."""
+    return _digest(str(workspace.store), _WAY_OF_PUBLISHING)[:8]
 
 
 def _signature(workspace: Workspace, tx: Transaction) -> str:
-    """Differs whenever the views would: they hold absolute paths, so that they work from any folder."""
-    areas = (files.TASKS, targets.primary(tx))
-    content = (str(workspace.store), [(area, sorted(files.model_revisions(tx, area).items())) for area in areas])
-    return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
+    """Differs whenever the views would."""
+    revisions = [(area, sorted(files.model_revisions(tx, area).items())) for area in (files.TASKS, targets.primary(tx))]
+    return _place(workspace) + _digest(revisions, sorted(known_damage(tx)))[:16]
 
 
-def _write_views(snapshots: list[Snapshot], path: Path) -> None:
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def _write_views(workspace: Workspace, snapshots: list[Snapshot], path: Path) -> None:
     with duckdb.connect(config=engine.OFFLINE) as db:
         # The oldest storage format, so that the DuckDB inside a BI tool can open it too.
         db.execute(f"attach {sql.text(path)} as reporting (storage_version 'v1.0.0'); use reporting; begin")
-        for snapshot in snapshots:
-            create_views(db, snapshot)
+        are_whole = [create_views_for_readers(db, snapshot) for snapshot in snapshots]
         db.execute("commit")
     flush([path, path.parent])
+    if not all(are_whole):
+        # Once it is noted, the file's return changes the signature.
+        find_damage(workspace)

@@ -11,6 +11,7 @@ from footfall.ledger import files as ledger_files
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import COLLECTION, DataFile, Layout, StoredModel
 from footfall.storage import sql
+from footfall.storage.integrity import require_sound
 
 PINNED = "collection."
 """In a target, the prefix of the collection's tables as its views saw them."""
@@ -54,9 +55,13 @@ class Snapshot:
 
 
 def select_files(store: Path, files: Iterable[DataFile], layout: Layout) -> str:
-    """Read files by name into a layout. Left alone, DuckDB would force them all into the first one's."""
+    """Read files by name into a layout. Left alone, DuckDB would force them all into the first one's.
+
+    Raises DamagedStoreError for a file that is not as it was written.
+    """
     by_layout: dict[Layout, list[str]] = defaultdict(list)
     for file in files:
+        require_sound(store, file)
         by_layout[file.layout].append(sql.path(os.path.join(store, file.path)))
     if not by_layout:
         return f"select {conform((), layout)} where false"

@@ -18,6 +18,7 @@ from filelock import Timeout
 from footfall.entities import FIRST_EVENTS, OUTBOX
 from footfall.ledger.files import COLLECTION, DataFile
 from footfall.ledger.schema import files, publications, workers
+from footfall.storage.damage import known_damage
 from footfall.storage.edit import COLLECTION_LOCK, editing
 from footfall.storage.publish import PUBLISH_LOCK, current_publication
 from footfall.storage.snapshot import Snapshot, select_files
@@ -40,10 +41,11 @@ def tidy_up(workspace: Workspace) -> None:
 def compact(workspace: Workspace) -> None:
     """Merge the small files of each part of the collection. It gives way to any ingest that is running."""
     with workspace.ledger.read() as tx:
-        if not _merges(Snapshot.take(tx, workspace.store)):
+        damaged = known_damage(tx)
+        if not _merges(Snapshot.take(tx, workspace.store), damaged):
             return
     with suppress(Timeout), workspace.lock(COLLECTION_LOCK).acquire(timeout=0), editing(workspace, "upkeep") as edit:
-        for group in _merges(edit.before):
+        for group in _merges(edit.before, damaged):
             rows = select_files(edit.store, group, edit.before.layout(group[0].table))
             if group[0].table == FIRST_EVENTS:
                 rows = f"select visitor_id, min(occurred_at) as occurred_at from ({rows}) group by visitor_id"
@@ -52,11 +54,11 @@ def compact(workspace: Workspace) -> None:
             edit.apply(tx)
 
 
-def _merges(collection: Snapshot) -> list[list[DataFile]]:
+def _merges(collection: Snapshot, damaged: set[str]) -> list[list[DataFile]]:
     by_part = defaultdict(list)
     for table, table_files in collection.tables.items():
         for file in table_files:
-            if file.rows < _LARGE_FILE_ROWS and table != OUTBOX:
+            if file.rows < _LARGE_FILE_ROWS and table != OUTBOX and file.path not in damaged:
                 by_part[table, file.part].append(file)
     merges = []
     for group in by_part.values():

@@ -11,6 +11,7 @@ from footfall.entities import column_name
 from footfall.ledger.files import WHOLE, DataFile
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
+from footfall.storage.integrity import measured
 from footfall.storage.snapshot import conform, select_files
 from footfall.storage.worker import Worker
 
@@ -66,7 +67,7 @@ def keep(worker: Worker, area: str, written: Sequence[DataFile]) -> list[DataFil
     for old, new in zip(written, kept, strict=True):
         Path(old.path).rename(store / new.path)
     flush([*(store / file.path for file in kept), store / folder, store / area, store])
-    return kept
+    return [measured(store, file) for file in kept]
 
 
 def write(db: Connection, worker: Worker, area: str, table: str, query: str) -> list[DataFile]:

@@ -15,6 +15,7 @@ from footfall.ledger.files import TASKS
 from footfall.ledger.pool import Item, Work
 from footfall.processing import cursors
 from footfall.processing.team import LocalTeam, Team
+from footfall.storage.faults import is_machine_fault
 from footfall.storage.publish import publish
 from footfall.storage.snapshot import Snapshot
 from footfall.storage.worker import Worker, reap
@@ -96,6 +97,8 @@ def work_through(workspace: Workspace, name: str, on_progress: Callable[[], None
             except LeaseLostError:
                 continue
             except Exception as error:
+                if is_machine_fault(error):
+                    raise
                 with worker.commit() as tx:
                     reason = f"The task {name} failed: {type(error).__name__}: {summary_of(error)}"
                     pool.fail(tx, TASKS, Work.TASK, [item.key] if item else [], reason, policy)

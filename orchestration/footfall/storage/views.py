@@ -1,0 +1,48 @@
+"""Shows a target's models as views in a database."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import duckdb
+
+from footfall.entities import ENTITIES
+from footfall.errors import DamagedStoreError, summary_of
+from footfall.ledger.files import Layout
+from footfall.storage import engine, sql
+from footfall.storage.engine import Connection
+from footfall.storage.snapshot import PINNED, Snapshot, conform
+
+SOURCE_SCHEMA = "collection"
+
+
+def create_views(db: Connection, snapshot: Snapshot) -> None:
+    for schema, alias, _, query in _views(snapshot):
+        engine.create_view(db, schema, alias, query())
+
+
+def create_views_for_readers(db: Connection, snapshot: Snapshot) -> bool:
+    """A table that cannot be read holds back no other: its view gives the reason. Returns False if there is one."""
+    is_whole = True
+    for schema, alias, layout, query in _views(snapshot):
+        try:
+            engine.create_view(db, schema, alias, query())
+        except (DamagedStoreError, duckdb.BinderException, duckdb.CatalogException) as error:
+            reason = sql.text(f"{alias} cannot be read. {summary_of(error)}")
+            engine.create_view(db, schema, alias, f"select {conform((), layout)} where error({reason}) is null")
+            is_whole = False
+    return is_whole
+
+
+def source_name(table: str) -> str:
+    """As it stands in compiled SQL."""
+    return f"{sql.name(SOURCE_SCHEMA)}.{sql.name(table)}"
+
+
+def _views(snapshot: Snapshot) -> Iterator[tuple[str, str, Layout, Callable[[], str]]]:
+    """Pinned views come last, after the tables and pinned sources that they read."""
+    for table in ENTITIES:
+        if any(source_name(table) in (model.view_sql or "") for model in snapshot.models.values()):
+            yield SOURCE_SCHEMA, table, snapshot.layout(PINNED + table), partial(snapshot.select, PINNED + table)
+    for model in sorted(snapshot.models.values(), key=lambda model: (model.view_sql is not None, model.depth)):
+        query = partial(str, model.view_sql) if model.view_sql else partial(snapshot.select, model.name)
+        yield model.schema, model.alias, model.layout, query
