@@ -42,13 +42,13 @@ def batch(shop, *records, code=0):
     )
 
 
-def test_an_upsert_changes_the_given_fields_of_a_guest_and_an_insert_all(shop):
+def test_an_upsert_or_merge_changes_the_given_fields_of_a_guest_and_an_insert_all(shop):
     extensions = [{"name": "ext", "key": "default", "loyaltyTier": "gold"}]
     batch(shop, record("guest", "upsert", firstName="Ada", city="Cork", identifiers=[CRM, SHOP], extensions=extensions))
     said = batch(shop, record("guest", "upsert", city="Bern", identifiers=[SHOP, CRM])).out
-    assert "1 loaded (1 of them replaced earlier rows)" in said
+    assert "0 loaded, 1 replaced" in said
     assert shop.collected("contacts", "name, city, loyalty_tier") == [("Ada", "Bern", "gold")]
-    batch(shop, record("guest", "upsert", lastName="King", identifiers=[SHOP, CRM]))
+    batch(shop, record("guest", "merge", lastName="King", identifiers=[SHOP, CRM]))
     assert shop.collected("contacts", "name") == [("Ada King",)]
     batch(shop, record("guest", "insert", lastName="Byron", identifiers=[CRM, SHOP]))
     assert shop.collected("contacts", "name, city, loyalty_tier") == [("Byron", None, None)]
@@ -57,7 +57,7 @@ def test_an_upsert_changes_the_given_fields_of_a_guest_and_an_insert_all(shop):
 def test_an_upsert_of_an_order_needs_only_what_changes(shop):
     records = [
         order("insert", item("a", 5, status="PURCHASED"), item("b", 7)),
-        record("order", "upsert", referenceId="O1", status="CONFIRMED"),
+        record("order", "merge", referenceId="O1", status="CONFIRMED"),
         record("order", "upsert", referenceId="O1", orderItems=[{"referenceId": "b", "status": "CANCELLED"}]),
     ]
     batch(shop, *records[:2])
@@ -100,7 +100,7 @@ def test_a_file_that_leaves_the_price_open_is_refused_whole(shop):
 
 
 def test_batch_records_that_cannot_be_followed_are_rejected(shop):
-    records = [record("tracking", "insert"), record("guest", "merge"), record("order", "upsert", referenceId="new")]
+    records = [record("tracking", "insert"), record("guest", "blend"), record("order", "upsert", referenceId="new")]
     assert "1 loaded, 0 already known, 3 rejected" in batch(shop, *records, record("guest", "insert"), code=3).out
     reasons = [reject["reason"] for reject in json.loads(shop("rejects", "--format", "json").out)]
     assert [reason[:20] for reason in reasons] == [
@@ -158,6 +158,15 @@ def test_stream_events_have_the_time_of_their_file_and_keep_its_order(shop):
         ("O1", 2, "a@shop.example", "EUR")
     ]
     assert shop.collected("order_items", LINES) == [("a", 8, None)]
+
+
+def test_stream_events_as_the_sdk_sends_them_have_their_own_time_and_referrer(shop):
+    arrival = event("VIEW", requested_at="2024-03-01T10:00:00.000Z", referrer="https://www.google.com/")
+    shop.ingest("cdp_stream", json_lines(arrival), name="1.json")
+    shop.ingest(
+        "cdp_stream", json_lines(event("VIEW", requested_at="2024-03-03T18:00:00.000Z"), arrival), name="2.json"
+    )
+    assert shop.collected("events", "day(occurred_at), referrer") == [(1, "https://www.google.com/"), (3, None)]
 
 
 def test_a_checkout_buys_what_its_browser_added_and_confirmed_in_earlier_deliveries(shop):
@@ -242,7 +251,7 @@ def test_of_several_exports_the_newest_finished_one_is_read(shop):
     put(shop.inputs / "2024-03-03", vendors_export() | {"_SUCCESS": b""})
     put(shop.inputs / "2024-03-04", vendors_export("CANCELLED"))
     said = shop("ingest", "cdp_export", shop.inputs).out
-    assert "1 loaded (1 of them replaced earlier rows), 7 already known" in said
+    assert "0 loaded, 1 replaced, 7 already known" in said
     assert "Read 2024-03-03, the newest finished one of 3 exports" in said
     assert shop.collected("orders", "order_id, status") == [("O-1", "PURCHASED")]
     assert_has_the_vendors_export(shop)

@@ -1,46 +1,13 @@
 """GA4, Snowplow, Segment and xConnect exports load with no settings."""
 
 import json
-from datetime import UTC, datetime
 from decimal import Decimal
 
 import duckdb
 import pytest
 
 from helpers import json_lines
-
-NOON = datetime(2024, 3, 1, 12, tzinfo=UTC)
-LINE_REVENUE = "coalesce(revenue, unit_price * coalesce(quantity, 1))"
-
-
-def ga4(name, second=0, visitor="1.2", more=None, **params):
-    """As BigQuery writes JSON: whole numbers are text."""
-    values = {"ga_session_id": 77, "page_location": "https://www.shop.example/a", **params}
-    kinds = {int: "int_value", str: "string_value", float: "double_value"}
-    return {
-        "event_timestamp": str((int(NOON.timestamp()) + second) * 10**6),
-        "event_name": name,
-        "user_pseudo_id": visitor,
-        "event_params": [
-            {"key": key, "value": {kinds[type(value)]: str(value) if type(value) is int else value}}
-            for key, value in values.items()
-        ],
-        **(more or {}),
-    }
-
-
-def ga4_purchase(order="T1", second=9, revenue=22.5, visitor="1.2", items=(("mug", 10, 2), ("pen", 5, 1))):
-    sold = [{"item_id": item, "price": price, "quantity": str(quantity)} for item, price, quantity in items]
-    more = {"ecommerce": {"transaction_id": order, "purchase_revenue": revenue}, "items": sold, "user_id": "u1"}
-    return ga4("purchase", second, visitor, more, currency="EUR")
-
-
-def lines(shop, columns=f"order_id, product_id, {LINE_REVENUE}"):
-    return shop.collected("order_items", columns)
-
-
-def reasons(shop):
-    return [(reject["line"], reject["reason"]) for reject in json.loads(shop("rejects", "--format", "json").out)]
+from trackers import LINE_REVENUE, NOON, ga4, ga4_purchase, lines, reasons, segment, snowplow
 
 
 @pytest.mark.parametrize("kind", ["jsonl", "parquet"])
@@ -95,7 +62,7 @@ def test_a_purchase_sent_again_counts_once_and_loses_the_lines_that_it_no_longer
     shop.ingest("ga4", json_lines(ga4_purchase()), name="a.json")
     again = json_lines(ga4_purchase(second=60, revenue=20, items=[("mug", 10, 2)]))
     assert "0 loaded, 1 already known" in shop.ingest("ga4", again, name="b.json").out
-    assert lines(shop, "line_id, status") == [("mug", None), ("pen", "cancelled"), ("rest", "cancelled")]
+    assert lines(shop, "line_id, status") == [("discount", "cancelled"), ("mug", None), ("pen", "cancelled")]
 
 
 def test_ga4_purchases_without_an_id_or_a_visitor_are_sales_all_the_same(shop):
@@ -167,11 +134,6 @@ def test_an_option_that_would_do_nothing_is_an_error(shop, settings, complaint):
     assert complaint in shop.ingest("ga4", "x", code=1).err
 
 
-def snowplow(event, second, **more):
-    at = f"2024-03-01 12:00:{second:02}.000"
-    return {"event": event, "event_id": f"e{second}", "derived_tstamp": at, "domain_userid": "d", **more}
-
-
 def test_snowplow_is_in_utc_and_its_transactions_are_sales(shop):
     shop.configure('timezone = "Europe/Berlin"\n[sources.snowplow]\ngoals = ["signup"]')
     item = {"ti_orderid": "O1", "ti_sku": "mug", "ti_price": "4.5", "ti_quantity": "2"}
@@ -220,16 +182,6 @@ def test_a_snowplow_ecommerce_action_is_a_sale(shop, content):
     assert lines(shop) == [("O2", "pen", 8), ("O2", None, 3)]
 
 
-def segment(call, second, **more):
-    return {
-        "type": call,
-        "messageId": f"m{second}",
-        "anonymousId": "a",
-        "timestamp": f"2024-03-01T12:00:{second:02}Z",
-        **more,
-    }
-
-
 def test_segment_calls_become_events_contacts_and_sales(shop):
     order = {"order_id": 5, "total": 27.5, "revenue": 22, "currency": "usd"}
     order["products"] = [{"product_id": "mug", "price": 19}, {"sku": "pen", "price": 3, "quantity": 2}]
@@ -239,7 +191,7 @@ def test_segment_calls_become_events_contacts_and_sales(shop):
         segment("track", 2, userId="u1", event="Order Completed", properties=order),
         segment("identify", 3, userId="u1", traits={"customerGroup": "Retail", "mergedInto": "x"}),
         segment("alias", 4, userId="u1", previousId="u0"),
-        segment("delete", 5),
+        segment("erase", 5),
     ]
     batch = json.dumps({"batch": calls, "context": {"locale": "de-DE"}}, indent=1)
     assert "5 loaded, 0 already known, 1 rejected" in shop.ingest("segment", batch, name="a.json", code=3).out

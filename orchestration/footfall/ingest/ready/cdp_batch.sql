@@ -13,8 +13,8 @@ select * replace (
         when schema = 'tracking' then 'is a tracking record, which belongs to no visit. Only guests and orders are read'
         when coalesce(schema, '') not in ('guest', 'order') then 'schema is not guest or order'
         when is_erasure and schema = 'order' then 'deletes an order. Send it with the status CANCELLED instead'
-        when not is_erasure and coalesce(mode, '') not in ('insert', 'upsert', 'guest')
-            then 'mode is not insert, upsert, delete or gdpr_delete'
+        when not is_erasure and coalesce(mode, '') not in ('insert', 'upsert', 'merge', 'guest')
+            then 'mode is not insert, upsert, merge, delete or gdpr_delete'
         when value is null then 'value is empty'
         when is_erasure and identifiers is null and not coalesce(contains(email, '@'), false)
             then 'deletes a guest, but gives neither an e-mail address nor identifiers'

@@ -3,8 +3,9 @@ create table mapped.records as
 select
     records.* replace (lower(browser_id) as browser_id, identifiers_of(identifiers) as identifiers),
     upper(type) as _event,
-    coalesce(timestamp, created_at, files.received_at::varchar) as occurred_at,
-    case when coalesce(timestamp, created_at) is null then _row_id & 4294967295 end as sequence,
+    coalesce(timestamp, created_at, requested_at) as stated_at,
+    coalesce(stated_at, files.received_at::varchar) as occurred_at,
+    case when stated_at is null then _row_id & 4294967295 end as sequence,
     case _event
         when 'CHECKOUT' then coalesce(reference_id, made_up_order_id(browser_id, concat(occurred_at, sequence)))
         when 'ORDER_CHECKOUT'

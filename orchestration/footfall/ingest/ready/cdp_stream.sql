@@ -13,6 +13,7 @@ select
     if(_event = 'CHECKOUT' and carts.items is null, 'update', 'sale') as kind,
     sent.order_id,
     coalesce("order".orderedAt, occurred_at) as ordered_at,
+    occurred_at as updated_at,
     coalesce(given("order".contact.email), buyer.email) as email,
     coalesce(identifiers_of("order".contact.identifiers), if(given("order".contact.email) is null, buyer.identifiers, null))
         as identifiers,
@@ -35,7 +36,8 @@ select
     'purchase-' || sent.order_id as event_id,
     cdp_type(sent.type) as type,
     case when _event = 'SEARCH' then product_name when _event not in ('VIEW', 'IDENTITY') then sent.type end as name,
-    occurred_at, sequence, page, language, utm_source, utm_medium, utm_campaign,
+    id_prefix() || sent.order_id as order_id,
+    occurred_at, sequence, page, referrer, language, utm_source, utm_medium, utm_campaign,
     browser_id as visitor_id,
     pos as site,
     cdp_device(sent.channel) as device,

@@ -7,7 +7,18 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from footfall.entities import CONTACTS, EVENTS, ORDER_ITEMS, ORDERS, ROW_ID, SOURCE
+from footfall.entities import (
+    CONTACTS,
+    EVENTS,
+    GUEST_ID,
+    ORDER_ITEMS,
+    ORDERS,
+    PLACEHOLDER_IDS,
+    PRODUCTS,
+    ROW_ID,
+    SOURCE,
+    Entity,
+)
 from footfall.ingest.inputs import RefusedFileError, files_under, is_data
 from footfall.ingest.reading import parquet
 from footfall.ingest.reading.raw import DELIVERY
@@ -22,12 +33,13 @@ from footfall.storage.engine import Connection
 from footfall.storage.snapshot import Snapshot, select_files
 
 # For each entity that scripts look back at: the id to find rows by, and the other columns that they read.
-_KNOWN = {
-    CONTACTS.name: ("contact_id", "identifiers email first_name last_name"),
-    ORDERS.name: ("order_id", "ordered_at"),
-    ORDER_ITEMS.name: ("order_id", "line_id ordered_at updated_at unit_price revenue status"),
-    EVENTS.name: ("visitor_id", f"{ROW_ID} occurred_at type name email identifiers product"),
-}
+_KNOWN = (
+    (CONTACTS, "contact_id", "identifiers email first_name last_name"),
+    (PRODUCTS, "product_id", "category updated_at"),
+    (ORDERS, "order_id", f"{ROW_ID} ordered_at updated_at price status"),
+    (ORDER_ITEMS, "order_id", f"{ROW_ID} line_id ordered_at updated_at quantity unit_price revenue status"),
+    (EVENTS, "visitor_id", f"{ROW_ID} event_id occurred_at type name email identifiers product"),
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +59,11 @@ def prepare(db: Connection, settings: Settings, source_name: str, paths: Mapping
             __package__,
             "common.sql",
             no_value=sql.texts(no_value),
+            placeholders=sql.texts(PLACEHOLDER_IDS),
+            guest_id=sql.text(GUEST_ID),
+            source_name=sql.text(source_name),
+            lacks_goals=EVENTS.name in source.feeds and not source.goals,
+            id_prefix=sql.text(source.id_prefix),
             item_price=_text_or_null(source.item_price),
             report_currency=_text_or_null(source.currency or settings.currency),
         )
@@ -60,8 +77,9 @@ def prepare(db: Connection, settings: Settings, source_name: str, paths: Mapping
         "folder": pa.array([folder and folder.name for folder in folders], pa.string()),
     }
     db.from_arrow(pa.table(files)).create("files")
-    for entity in _KNOWN:
-        db.execute(f"create view known_{entity} as {_known_rows(known, entity, source_name, source.id_prefix)}")
+    for entity, key, others in _KNOWN:
+        rows = _known_rows(known, entity, key, others, source_name, source.id_prefix)
+        db.execute(f"create view known_{entity.name} as {rows}")
     if source.format == export_folder.FORMAT:
         _show_export(db, export_folder.roots_of(paths.values()))
 
@@ -70,9 +88,12 @@ def _text_or_null(value: str | None) -> str:
     return sql.text(value) if value else "null::varchar"
 
 
-def _known_rows(known: Known, entity: str, source_name: str, id_prefix: str) -> str:
-    key, others = _KNOWN[entity]
-    types = dict(known.snapshot.layout(entity))
+def _known_rows(known: Known, entity: Entity, key: str, others: str, source_name: str, id_prefix: str) -> str:
+    """Replaced versions are among them, since one stands again when the delivery that replaced it is taken back."""
+    # A contact's name is put together from the row that stands.
+    tables = [entity.name] if entity is CONTACTS else [entity.name, entity.versions_table]
+    files = [file for table in tables for file in known.snapshot.files(table)]
+    types = dict(known.snapshot.layout(entity.name))
     layout = tuple((name, types.get(name, "VARCHAR")) for name in dict.fromkeys([key, *others.split(), ROW_ID, SOURCE]))
     columns = [
         f"{name}[{len(id_prefix) + 1}:] as {name}" if name.endswith("_id") and name != ROW_ID and id_prefix else name
@@ -80,7 +101,7 @@ def _known_rows(known: Known, entity: str, source_name: str, id_prefix: str) -> 
     ]
     return (
         f"select {', '.join(columns)}, {SOURCE} = {sql.text(source_name)} as is_from_this_source "
-        f"from ({select_files(known.snapshot.store, known.snapshot.files(entity), layout)}) "
+        f"from ({select_files(known.snapshot.store, files, layout)}) "
         f"where starts_with({key}, {sql.text(id_prefix)}) is not false and {DELIVERY} not in {[0, *known.retracted]}"
     )
 

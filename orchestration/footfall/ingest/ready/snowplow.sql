@@ -1,37 +1,3 @@
--- Warehouses give each entity a column. The enriched stream has them all in `contexts`.
-create macro ecommerce_entities(contexts, name) as [
-    one.data for one in contexts.data
-    if starts_with(one.schema, 'iglu:com.snowplowanalytics.snowplow.ecommerce/' || name || '/')
-];
-
-create table mapped.records as
-select
-    * exclude (
-        contexts,
-        contexts_com_snowplowanalytics_snowplow_ecommerce_transaction_1,
-        contexts_com_snowplowanalytics_snowplow_ecommerce_product_1
-    ),
-    coalesce(derived_tstamp, collector_tstamp) as occurred_at,
-    coalesce(domain_userid, user_id, network_userid) as visitor_id,
-    coalesce(host(page_url), app_id) as site,
-    coalesce(
-        contexts_com_snowplowanalytics_snowplow_ecommerce_transaction_1, ecommerce_entities(contexts, 'transaction')
-    )[1] as sale,
-    case
-        when sale is not null and coalesce(event_name, 'snowplow_ecommerce_action') = 'snowplow_ecommerce_action'
-            then 'transaction'
-        when event = 'struct' or event_name = 'event' then coalesce(se_action, 'event')
-        else coalesce(event_name, event, 'event')
-    end as _event,
-    case when sale is not null then
-        coalesce(contexts_com_snowplowanalytics_snowplow_ecommerce_product_1, ecommerce_entities(contexts, 'product'))
-    end as products,
-    _event = 'transaction' and (sale is not null or coalesce(tr_orderid, tr_total) is not null) as is_purchase,
-    case when is_purchase
-        then coalesce(given((sale).transaction_id), tr_orderid, made_up_order_id(visitor_id, occurred_at))
-    end as order_id
-from records;
-
 create view mapped.events as
 select
     _row_id,
@@ -41,15 +7,16 @@ select
     case when _event in ('page_view', 'screen_view') then 'page_view' when is_purchase then 'outcome' else _event end
         as type,
     if(type = 'page_view', null, _event) as name,
-    if(is_purchase, coalesce(sale.revenue, tr_total), null) as monetary_value,
-    if(is_purchase, coalesce(sale.currency, tr_currency), null) as currency,
+    id_prefix() || order_id as order_id,
+    net as monetary_value,
+    currency,
     occurred_at,
     visitor_id,
     user_id as contact_id,
-    domain_sessionid as session_id,
+    session_id,
     domain_sessionidx as session_number,
     site,
-    page_url as page,
+    coalesce(page_url, screen) as page,
     page_referrer as referrer,
     mkt_source as utm_source,
     mkt_medium as utm_medium,
@@ -64,16 +31,19 @@ from mapped.records;
 insert into purchases by name
 select
     _row_id, 'sale' as kind, order_id, occurred_at as ordered_at, occurred_at as updated_at, user_id as customer_id,
-    coalesce(sale.currency, tr_currency) as currency,
-    coalesce(sale.revenue, tr_total) as price,
-    sale.revenue as total,
-    site as point_of_sale,
-    [
-        struct_pack(product_id := one.id, product_name := one.name, quantity := one.quantity, unit_price := one.price)
-        for one in products
-    ] as items
+    currency, items, site as point_of_sale, _event as event_name,
+    -- The older transaction counts by its price for as long as it has no items.
+    if(is_action_sale, sale.revenue, net) as price,
+    if(is_action_sale, net, null) as total
 from mapped.records
 where is_purchase;
+
+insert into purchases by name
+select
+    _row_id, 'refund' as kind, given(refund.transaction_id) as order_id, occurred_at as updated_at, user_id as customer_id,
+    refund.currency, refund.refund_amount as total, true as is_gross, event_id as refund_id, items
+from mapped.records
+where action = 'refund' and given(refund.transaction_id) is not null;
 
 -- The older tracking sends each item as an event of its own, which says nothing of its order.
 insert into purchases by name
@@ -82,7 +52,50 @@ select
     user_id as customer_id, ti_currency as currency,
     [struct_pack(
         line_id := concat_ws(' ', ti_sku, ti_name, amount(ti_price)), product_id := ti_sku, product_name := ti_name,
-        quantity := ti_quantity, unit_price := ti_price
+        quantity := ti_quantity, unit_price := ti_price, categories := [ti_category]
     )] as items
 from mapped.records
 where _event = 'transaction_item';
+
+-- There a discount shows only as items that are worth more than their transaction. Either may have been loaded before.
+insert into purchases by name
+with touched as (
+    select order_id, max(_row_id) as _row_id, max(instant(updated_at)) as sent_at, max(currency) as currency
+    from purchases
+    where kind = 'items' or (kind = 'sale' and total is null)
+    group by order_id
+),
+
+versions as (
+    select order_id, items[1].line_id as line_id, line_amounts(items)[1] as worth, instant(updated_at) as sent_at
+    from purchases
+    where kind = 'items'
+    union all
+    select order_id, line_id, unit_price * coalesce(quantity, 1), updated_at
+    from known_order_items semi join touched using (order_id)
+    where is_from_this_source and revenue is null and not starts_with(line_id, 'refund-')
+    union all
+    select order_id, null, amount(price), instant(updated_at) from purchases where kind = 'sale'
+    union all
+    select order_id, null, price, updated_at from known_orders semi join touched using (order_id) where is_from_this_source
+),
+
+sums as (
+    select
+        order_id, max(sent_at) as latest_at,
+        sum(worth) filter (line_id is null) - sum(worth) filter (line_id is not null) as rest
+    from (
+        from versions
+        where worth > 0 or line_id is not null
+        qualify row_number() over (partition by order_id, line_id order by sent_at desc, worth) = 1
+    )
+    group by order_id
+)
+
+select
+    _row_id, 'items' as kind, order_id, sent_at::varchar as ordered_at, latest_at::varchar as updated_at, currency,
+    [struct_pack(line_id := 'discount', product_name := '(rest of order)', quantity := '0', revenue := amount_text(rest, null))]
+        as items
+from touched
+inner join sums using (order_id)
+where rest < 0;

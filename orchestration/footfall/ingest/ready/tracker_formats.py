@@ -5,15 +5,21 @@ from footfall.ingest.ready.shapes import JSON, ReadyFormat, fields
 
 _GA4_CAMPAIGN = fields("source medium campaign_name")
 _GA4 = fields(
-    "event_timestamp event_name user_pseudo_id user_id batch_event_index",
+    "event_timestamp event_name user_pseudo_id user_id event_value_in_usd event_bundle_sequence_id "
+    "batch_event_index batch_ordering_id batch_page_id",
     event_params=[fields("key", value=fields("string_value int_value double_value float_value"))],
     device=fields("category operating_system language", web_info=fields("browser hostname")),
     geo=fields("country region city"),
     app_info=fields("id"),
-    collected_traffic_source=fields("manual_source manual_medium manual_campaign_name gclid"),
+    collected_traffic_source=fields("manual_source manual_medium manual_campaign_name gclid dclid"),
     session_traffic_source_last_click=fields(cross_channel_campaign=_GA4_CAMPAIGN, manual_campaign=_GA4_CAMPAIGN),
-    ecommerce=fields("transaction_id purchase_revenue refund_value"),
-    items=[fields("item_id item_name price quantity item_revenue item_refund")],
+    ecommerce=fields("transaction_id purchase_revenue refund_value tax_value shipping_value"),
+    items=[
+        fields(
+            "item_id item_name price quantity item_revenue item_refund item_list_name promotion_id promotion_name "
+            "item_category item_category2 item_category3 item_category4 item_category5"
+        )
+    ],
 )
 
 # Where the fields stand among the 131 of an enriched event, which has no header.
@@ -21,21 +27,34 @@ _SNOWPLOW_POSITIONS = {
     "app_id": 0, "collector_tstamp": 3, "event": 5, "event_id": 6, "user_id": 12, "domain_userid": 15,
     "domain_sessionidx": 16, "network_userid": 17, "geo_country": 18, "geo_region": 19, "geo_city": 20,
     "geo_region_name": 24, "page_url": 29, "page_referrer": 31, "mkt_medium": 47, "mkt_source": 48, "mkt_campaign": 51,
-    "contexts": 52, "se_action": 54, "tr_orderid": 59, "tr_total": 61, "ti_orderid": 67, "ti_sku": 68, "ti_name": 69,
-    "ti_price": 71, "ti_quantity": 72, "useragent": 77, "br_lang": 83, "tr_currency": 108, "ti_currency": 112,
+    "contexts": 52, "se_action": 54, "unstruct_event": 58, "tr_orderid": 59, "tr_total": 61, "tr_tax": 62,
+    "tr_shipping": 63, "ti_orderid": 67, "ti_sku": 68, "ti_name": 69, "ti_category": 70, "ti_price": 71,
+    "ti_quantity": 72, "useragent": 77, "br_lang": 83, "tr_currency": 108, "ti_currency": 112,
     "domain_sessionid": 123, "derived_tstamp": 124, "event_name": 126,
 }  # fmt: skip
 _SNOWPLOW_HEADER = tuple({at: name for name, at in _SNOWPLOW_POSITIONS.items()}.get(n, "") for n in range(131))
-_SNOWPLOW_SALE = fields("transaction_id revenue currency id name price quantity")
+# One shape for all the entities that are read, since the enriched stream has them in one list.
+_SNOWPLOW_ENTITY = fields(
+    "transaction_id revenue tax shipping discount_amount refund_amount currency id name category price quantity "
+    "userId sessionId"
+)
+_SNOWPLOW_EVENT = fields("type name")
 _SNOWPLOW = fields(
     " ".join(_SNOWPLOW_POSITIONS),
-    contexts=fields(data=[fields("schema", data=_SNOWPLOW_SALE)]),
-    contexts_com_snowplowanalytics_snowplow_ecommerce_transaction_1=[_SNOWPLOW_SALE],
-    contexts_com_snowplowanalytics_snowplow_ecommerce_product_1=[_SNOWPLOW_SALE],
+    contexts=fields(data=[fields("schema", data=_SNOWPLOW_ENTITY)]),
+    unstruct_event=fields(data=fields("schema", data=_SNOWPLOW_EVENT)),
+    unstruct_event_com_snowplowanalytics_snowplow_ecommerce_snowplow_ecommerce_action_1=_SNOWPLOW_EVENT,
+    unstruct_event_com_snowplowanalytics_mobile_screen_view_1=_SNOWPLOW_EVENT,
+    contexts_com_snowplowanalytics_snowplow_ecommerce_transaction_1=[_SNOWPLOW_ENTITY],
+    contexts_com_snowplowanalytics_snowplow_ecommerce_transaction_error_1=[_SNOWPLOW_ENTITY],
+    contexts_com_snowplowanalytics_snowplow_ecommerce_refund_1=[_SNOWPLOW_ENTITY],
+    contexts_com_snowplowanalytics_snowplow_ecommerce_product_1=[_SNOWPLOW_ENTITY],
+    contexts_com_snowplowanalytics_snowplow_client_session_1=[_SNOWPLOW_ENTITY],
+    contexts_com_snowplowanalytics_snowplow_web_page_1=[_SNOWPLOW_ENTITY],
 )
 
 _SEGMENT = fields(
-    "type event name messageId anonymousId userId previousId timestamp originalTimestamp receivedAt sentAt",
+    "type event name messageId anonymousId userId previousId email timestamp originalTimestamp receivedAt sentAt",
     traits=JSON,
     context=fields(
         "userAgent locale sessionId",
@@ -47,8 +66,8 @@ _SEGMENT = fields(
         os=fields("name"),
     ),
     properties=fields(
-        "url path referrer query order_id orderId revenue total value currency",
-        products=[fields("product_id productId id sku name price quantity")],
+        "url path referrer query order_id orderId revenue subtotal total value tax shipping discount currency",
+        products=[fields("product_id productId id sku name category price quantity")],
     ),
 )
 
@@ -76,7 +95,7 @@ _CDP_ORDER = fields(
 _CDP_GUEST = fields("guestType firstName lastName firstSeen lastSeen country city", extensions=[JSON], **_CDP_PERSON)
 _CDP_STREAM = fields(
     "type browser_id channel pos page language currency timestamp created_at firstname lastname product_name "
-    "reference_id status utm_source utm_medium utm_campaign",
+    "requested_at referrer reference_id status utm_source utm_medium utm_campaign",
     product=JSON,
     order=_CDP_ORDER,
     ext=JSON,
@@ -95,16 +114,22 @@ _CDP_EXPORT = fields(
 )
 
 TRACKER_FORMATS = {
-    "ga4": ReadyFormat(_GA4, "event_timestamp event_name event_params user_pseudo_id|user_id"),
+    "ga4": ReadyFormat(
+        _GA4,
+        "event_timestamp event_name event_params user_pseudo_id|user_id",
+        helpers=("tracker_sales", "ga4_records", "ga4_sales"),
+    ),
     "snowplow": ReadyFormat(
         _SNOWPLOW,
         "event_id derived_tstamp|collector_tstamp event|event_name domain_userid|network_userid|user_id",
         Framing(unwritten_header=_SNOWPLOW_HEADER),
+        helpers=("tracker_sales", "snowplow_records"),
     ),
     "segment": ReadyFormat(
         _SEGMENT,
-        "type anonymousId|userId timestamp|originalTimestamp|receivedAt|sentAt",
+        "type anonymousId|userId timestamp|originalTimestamp|receivedAt|sentAt|messageId",
         Framing(envelopes=("batch",)),
+        helpers=("tracker_sales", "segment_records"),
     ),
     "xconnect": ReadyFormat(_XCONNECT, "Id StartDateTime|Events Contact|DeviceProfile", Framing(envelopes=("value",))),
     "cdp_batch": ReadyFormat(
