@@ -61,6 +61,7 @@ def stage(
     if source.format:
         context.prepare(db, settings, source_name, paths, known)
         db.execute("set variable salt = ?", [salt or secrets.token_hex(16)])
+        db.execute("set variable has_own_hosts = ?", [bool(settings.own_hosts)])
         return _stage_records(db, source_name, source, paths, scratch)
     raw_tables, refusals = Reader(db, source, wanted_headings(source), scratch).read(paths)
     staged = Staged({source.entity: []}, refusals)

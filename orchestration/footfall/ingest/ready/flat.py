@@ -38,7 +38,7 @@ def type_records(db: Connection, name: str, source: Source, tables: Sequence[Raw
             refusals |= dict.fromkeys(raw.deliveries, str(error))
             continue
         narrowed.append(replace(raw, types={cell.label: cell.type for cell in cells.values()}))
-        typed = type_table(db, narrowed[-1], cells, name, source, vendors)
+        typed = type_table(db, _with_close_offsets(narrowed[-1], cells.get("ordered_at")), cells, name, source, vendors)
         refusals, signs = refusals | typed.refusals, signs | typed.signs
         selects += [f"select {conform(group.layout, layout)}, {PROBLEM} from ({group.query})" for group in typed.groups]
     if not selects:
@@ -65,6 +65,14 @@ def _cells(ready: ReadyFormat, raw: RawTable) -> dict[str, Cell]:
                 cells[column] = Cell(sql.name(heading), raw.types[heading], (heading,), heading, is_tidy)
                 break
     return cells
+
+
+def _with_close_offsets(raw: RawTable, time: Cell | None) -> RawTable:
+    """Without the space that Shopify puts before an offset, a time is read many times as fast."""
+    if time is None or not time.is_text or time.is_tidy:
+        return raw
+    closed = f"replace(replace({time.expression}, ' -', '-'), ' +', '+') as {time.expression}"
+    return replace(raw, query=f"select * replace ({closed}) from ({raw.query})")
 
 
 def _type_mapped(db: Connection, name: str, source: Source, deliveries: Sequence[int]) -> TypedTable:

@@ -113,5 +113,7 @@ FLAT_FORMATS = {
         required="order_id ordered_at",
         framing=_TABLE._replace(has_bare_quotes=True),
     ),
-    "access_log": _flat(_of(Kind.TEXT, line=LOG_LINE), LOG_LINE, required="line", framing=Framing(is_log=True)),
+    "access_log": replace(
+        _flat(_of(Kind.TEXT, line=LOG_LINE), LOG_LINE, "line", Framing(is_log=True)), helpers=("access_log_rules",)
+    ),
 }

@@ -1,7 +1,8 @@
 -- The rows of Shopify's export. An order's own fields stand on its first row only.
 create macro shopify_status(financial_status, cancelled_at) as
     case
-        when regexp_matches(cancelled_at, '\d\d') then 'cancelled'
+        when cancelled_at is not null and regexp_matches(cancelled_at, '\d\d') then 'cancelled'
+        when financial_status is null then null
         when financial_status = 'PAID' then 'paid'
         when word(financial_status) = 'refunded' then 'refunded'
         when word(financial_status) = 'partiallyrefunded' then 'partially_refunded'
@@ -18,19 +19,18 @@ create table shopify_rows as
 select
     * exclude (financial_status, cancelled_at, fulfillment_status, tax_1, tax_2, tax_3, tax_4, tax_5),
     _row_id >> 32 as delivery,
-    shopify_status(financial_status, cancelled_at) as status,
-    case when coalesce(status, subtotal::varchar) is not null then
+    case when status is not null or subtotal is not null then
         case when status in ('cancelled', 'failed', 'refunded') then 4 when status <> 'pending' then 2 else 0 end
         + if(lower(fulfillment_status) = 'fulfilled', 1, 0)
     end as step,
-    case when shipping > 0 and ends_with(tax_1, '%') then
+    case when shipping > 0 and ends_with(tax_1, '%') and (refunded > 0 or total < subtotal + shipping + taxes) then
         percent_in(tax_1) + coalesce(percent_in(tax_2), 0) + coalesce(percent_in(tax_3), 0)
         + coalesce(percent_in(tax_4), 0) + coalesce(percent_in(tax_5), 0)
     end / 100 as tax_rate,
     quantity::double * price::double as listed,
-    product_id is null and product_name in ('Tip', 'Trinkgeld', 'Pourboire', 'Propina', 'Mancia', 'Fooi', 'Gorjeta') is true
+    coalesce(product_id is null and product_name in ('Tip', 'Trinkgeld', 'Pourboire', 'Propina', 'Mancia', 'Fooi'), false)
         as is_tip
-from records;
+from (select *, shopify_status(financial_status, cancelled_at) as status from records);
 
 -- Exports that were joined into one file can hold an order twice, and a tool may repeat its fields on every row.
 create table repeated as
