@@ -27,5 +27,6 @@ def suggest(
     # The empty line keeps the block apart when it is appended to a file that lacks a final newline.
     for line in ("", *suggestion.lines):
         say(line)
-    warn(f"Add this to footfall.toml, and check it with `footfall ingest {suggestion.name} FILE --dry-run`.")
+    if suggestion.name:
+        warn(f"Add this to footfall.toml, and check it with `footfall ingest {suggestion.name} FILE --dry-run`.")
     finish(set_aside=suggestion.open_points)

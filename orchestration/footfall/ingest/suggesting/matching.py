@@ -1,99 +1,157 @@
 """Finds the entity and the columns that a table's headings and values point to."""
 
-import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
+import re
 
-from footfall.entities import ENTITIES, Entity, Kind, heading_key
-from footfall.ingest.reading.raw import RawTable
-from footfall.ingest.values.typed import NO_ID
+from footfall.entities import CONTACTS, ENTITIES, EVENTS, ORDER_ITEMS, ORDERS, PRODUCTS, Entity, heading_key
+from footfall.ingest.suggesting.guess import Guess, quoted
+from footfall.ingest.suggesting.headings import rank, says
+from footfall.ingest.suggesting.sample import Sample
 from footfall.storage import sql
-from footfall.storage.engine import Connection
 
-_SAMPLE_ROWS = 2_000
-_MOST = 0.8
-
-
-@dataclass(frozen=True)
-class Profile:
-    """What most of a column's values can be read as."""
-
-    is_empty: bool
-    is_number: bool
-    is_time: bool
-    is_clock: bool
-    """Times of day without a date."""
-    example: str | None
-
-    def suits(self, kind: Kind) -> bool:
-        return self.is_empty or (self.is_time if kind.is_time else self.is_number if kind.is_number else True)
+_STRAY_REPEATS = 0.01
+_EVENT_TYPES = {
+    "page_view": re.compile(r"(page|screen|product|item)?view(ed)?(page|item|product)?|pv|page"),
+    "add_to_cart": re.compile(r"(add(ed)?(to)?)?(cart|basket)"),
+}
+_ONLY_OF_LINES = {"product_id", "product_name", "line_id", "quantity", "unit_price", "cost", "margin"}
 
 
-@dataclass(frozen=True)
-class Match:
-    entity: Entity
-    columns: dict[str, list[str]]
-
-    @property
-    def lacking(self) -> list[tuple[str, ...]]:
-        return [group for group in self.entity.required if self.columns.keys().isdisjoint(group)]
-
-
-@cache
-def _synonyms() -> dict[str, dict[str, str]]:
-    return tomllib.loads(files(__package__).joinpath("synonyms.toml").read_text(encoding="utf-8"))
+def best_guess(sample: Sample, entity: str | None) -> Guess:
+    """Of the entity that has a use for most headings and lacks least."""
+    guesses = {name: _match(ENTITIES[name], sample) for name in ([entity] if entity else ENTITIES)}
+    guess = max(guesses.values(), key=lambda each: _score(each, sample))
+    if not entity and _are_whole_orders(guess, guesses[ORDERS.name], sample):
+        guess = guesses[ORDERS.name]
+    _check_ids(guess, sample)
+    if guess.entity is EVENTS:
+        _translate_types(guess, sample)
+    return guess
 
 
-def _keys_for(entity: Entity, column: str) -> list[str]:
-    return [heading_key(word) for word in (column, *_synonyms().get(entity.name, {}).get(column, "").split())]
-
-
-def known_headings() -> set[str]:
-    return {key for entity in ENTITIES.values() for column in entity.columns for key in _keys_for(entity, column)}
-
-
-def profiles_of(db: Connection, raw: RawTable) -> dict[str, Profile]:
-    query = sql.script(
-        __package__,
-        "profile.sql",
-        cells=", ".join(f"{sql.name(heading)}::varchar" for heading in raw.types),
-        rows=f"from ({raw.query}) limit {_SAMPLE_ROWS}",
-        no_value=sql.texts(NO_ID),
-        most=_MOST,
-    )
-    found = {position: Profile(False, *facts) for position, *facts in db.execute(query).fetchall()}
-    empty = Profile(True, False, False, False, None)
-    return {heading: found.get(position, empty) for position, heading in enumerate(raw.types, start=1)}
-
-
-def best_match(profiles: Mapping[str, Profile], entity: str | None) -> Match:
-    """The entity that lacks least, and of those the one that has a use for most headings."""
-    matches = [_match(ENTITIES[name], profiles) for name in ([entity] if entity else ENTITIES)]
-    return max(matches, key=lambda match: len(match.columns) - len(match.lacking))
-
-
-def _match(entity: Entity, profiles: Mapping[str, Profile]) -> Match:
+def _match(entity: Entity, sample: Sample) -> Guess:
     required = [column for group in entity.required for column in group]
     candidates = [
-        # A heading that is a column's own name goes to it. Otherwise the required columns choose first.
-        (rank > 0, column not in required, rank, position, column, heading)
+        # A heading that is a column's own name goes to it. Otherwise the required columns choose first,
+        # and a heading that is mostly filled outranks a likelier one that is mostly empty.
+        (likeness > 0, column not in required, profile.filled * 2 < sample.rows, likeness, position, column, heading)
         for column, kind in entity.columns.items()
-        for rank, key in enumerate(_keys_for(entity, column))
-        for position, (heading, profile) in enumerate(profiles.items())
-        if heading_key(heading) == key and (profile.suits(kind) or (rank == 0 and column not in required))
+        for position, (heading, profile) in enumerate(sample.profiles.items())
+        if (likeness := rank(heading, entity.name, column)) is not None
+        and profile.suits(kind)
+        and heading.lower() not in map(str.lower, sample.raw.repeated_headings)
     ]
-    columns: dict[str, list[str]] = {}
+    guess = Guess(entity, {})
     for *_, column, heading in sorted(candidates):
-        if column not in columns and [heading] not in columns.values():
-            columns[column] = [heading]
-    free = {heading: profile for heading, profile in profiles.items() if [heading] not in columns.values()}
-    if time := entity.time_column:
+        if column not in guess.columns and heading not in guess.taken:
+            guess.columns[column] = [heading]
+    if entity.time_column:
+        _find_time(guess, entity.time_column, sample)
+    names = [heading for key in ("firstname", "lastname") for heading in sample.profiles if heading_key(heading) == key]
+    if entity is CONTACTS and guess.columns and len(names) == 2 and "name" not in map(heading_key, sample.profiles):
+        guess.columns["name"] = names
+    if guess.columns and "order_id" in entity.columns and "order_id" not in guess.columns:
+        # In a table of orders, a bare id is the order's.
+        ids = [heading for heading in sample.profiles if heading_key(heading) == "id"]
+        if ids and any(says(heading, "an order's") for heading in sample.profiles):
+            guess.columns["order_id"] = ids[:1]
+    return guess
+
+
+def _find_time(guess: Guess, column: str, sample: Sample) -> None:
+    free = {heading: profile for heading, profile in sample.profiles.items() if heading not in guess.taken}
+    if column not in guess.columns:
         dates = [heading for heading, profile in free.items() if profile.is_time and not profile.is_number]
-        if time not in columns and len(dates) == 1:
-            columns[time] = dates
-        clocks = [heading for heading, profile in free.items() if profile.is_clock]
-        if time in columns and len(clocks) == 1 and ":" not in (profiles[columns[time][0]].example or ":"):
-            columns[time] += clocks
-    return Match(entity, {column: columns[column] for column in entity.columns if column in columns})
+        likely = [heading for heading in dates if not says(heading, "other time")]
+        if not (chosen := [heading for heading in likely if says(heading, "sale's time")] or likely or dates):
+            return
+        guess.columns[column] = chosen[:1]
+        if len(chosen) > 1 or not likely:
+            guess.open_points.append(f"{column} is a guess: the file's dates are {quoted(*dates)}. Check it.")
+    date = guess.columns[column][0]
+    clocks = [heading for heading, profile in free.items() if profile.is_clock and not says(heading, "other time")]
+    if len(clocks) == 1 and ":" not in sample.profiles[date].example:
+        guess.columns[column] += clocks
+    if any(says(heading, "time in UTC") for heading in guess.columns[column]):
+        guess.settings["timezone"] = "UTC"
+
+
+def _score(guess: Guess, sample: Sample) -> float:
+    if not guess.columns:
+        return float("-inf")
+    score = len(guess.columns) - 1.5 * len(guess.lacking)
+    if guess.entity is EVENTS and (kind := guess.heading("type") or guess.heading("name")):
+        # A shop's log of views and carts has as many headings of sales as of events.
+        return score + 4 * bool(_native_types(sample, kind))
+    if guess.entity is ORDER_ITEMS and _is_a_price_list(guess, sample):
+        return score - 2
+    return score - 2 * bool(_repeating_key(guess, sample))
+
+
+def _is_a_price_list(guess: Guess, sample: Sample) -> bool:
+    of_sales = {"order_id", "quantity", "revenue", "customer_id", "customer_name", "email"}
+    product = guess.columns.get("product_id")
+    return of_sales.isdisjoint(guess.columns) and product is not None and not sample.repeats(product)
+
+
+def _are_whole_orders(lines: Guess, orders: Guess, sample: Sample) -> bool:
+    """As `orders` they give way to their lines, should those come later in another file."""
+    return (
+        lines.entity is ORDER_ITEMS
+        and _ONLY_OF_LINES.isdisjoint(lines.columns)
+        and {"order_id", "price"} <= orders.columns.keys()
+        and not orders.columns.keys().isdisjoint({"customer_id", "email"})
+        and not _repeating_key(orders, sample)
+    )
+
+
+def _repeating_key(guess: Guess, sample: Sample) -> list[str]:
+    """The headings of the entity's key, if rows that differ share it and so would replace each other."""
+    if "updated_at" in guess.columns or guess.entity.key[-1] not in guess.columns:
+        return []
+    key = [heading for column in guess.entity.key for heading in guess.columns.get(column, ())]
+    # A tracker sends some events twice, with small differences.
+    return key if sample.repeats(key) > _STRAY_REPEATS * (guess.entity is not ORDER_ITEMS) else []
+
+
+def _check_ids(guess: Guess, sample: Sample) -> None:
+    own_id = {EVENTS.name: "event_id", ORDER_ITEMS.name: "line_id"}.get(guess.entity.name)
+    if (key := _repeating_key(guess, sample)) and own_id:
+        guess.notes.append(f"{quoted(*guess.columns.pop(own_id))} is no {own_id}, since different rows share one.")
+    elif key:
+        guess.open_points.append(
+            f"Different rows share the same {quoted(*key)}, and as {guess.entity.name} only one of them would stand. "
+            "Map another id, or choose another --entity."
+        )
+    if guess.entity is ORDER_ITEMS:
+        if "order_id" not in guess.columns and (line := guess.heading("line_id")) and heading_key(line) != "lineid":
+            # It may count from 1 again in the next file.
+            del guess.columns["line_id"]
+        if (
+            guess.columns.keys().isdisjoint({"customer_id", "email", "identifiers"})
+            and "customer_name" in guess.columns
+        ):
+            guess.columns["customer_id"] = guess.columns["customer_name"]
+            guess.notes.append("Customers have no id here, so they are told apart by name.")
+        if not guess.lacking and sample.rows > 2 and _is_a_price_list(guess, sample):
+            guess.open_points.append("No product stands twice. If this is a price list, add --entity products.")
+    elif guess.entity not in (EVENTS, ORDERS, CONTACTS, PRODUCTS) and len(guess.columns) * 2 < len(sample.profiles):
+        guess.open_points.append(f"Few headings point to {guess.entity.name}. If that is wrong, add --entity.")
+
+
+def _native_types(sample: Sample, heading: str) -> dict[str, str]:
+    """The values that stand for one of Footfall's types of event."""
+    words = sample.profiles[heading].words
+    return {word: name for word in words for name, form in _EVENT_TYPES.items() if form.fullmatch(heading_key(word))}
+
+
+def _translate_types(guess: Guess, sample: Sample) -> None:
+    """Without this, no `view` would count as a page view, and with no type at all every click would."""
+    if not (heading := guess.heading("type") or guess.heading("name")):
+        return
+    types = _native_types(sample, heading)
+    if "type" in guess.columns or types or heading_key(heading) == "eventname":
+        guess.columns["type"] = [heading]
+        if "page_view" not in types.values():
+            guess.open_points.append(f"No value of {quoted(heading)} looks like a page view. Map one to page_view.")
+    if cases := [f"when {sql.text(word)} then {sql.text(name)}" for word, name in types.items() if word != name]:
+        guess.compute("type", heading, f"case {sql.name(heading)} {' '.join(cases)} else {sql.name(heading)} end")

@@ -1,39 +1,39 @@
-"""Writes the `[sources.x]` block for a file. What the file leaves open stays a comment for the user to choose."""
+"""Writes the `[sources.x]` block for a file, and lists what the file leaves open."""
 
+import csv
 import json
 import re
 import tempfile
-from collections.abc import Mapping
+import textwrap
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import duckdb
 
-from footfall.entities import ENTITIES, READY_FORMATS, column_name, heading_key
+from footfall.entities import ENTITIES, READY_FORMATS, TRACKERS, column_name
 from footfall.errors import FootfallError, UsageError, did_you_mean
 from footfall.ingest.inputs import RefusedFileError, expand, refusal_for
-from footfall.ingest.mapping import map_columns
-from footfall.ingest.reading.raw import RawTable
-from footfall.ingest.reading.reader import Framing, Reader
-from footfall.ingest.ready import export_folder
-from footfall.ingest.ready.formats import FORMATS
-from footfall.ingest.suggesting.matching import Match, Profile, best_match, known_headings, profiles_of
-from footfall.ingest.values.forms import decide_forms, define_readers
-from footfall.ingest.values.typed import no_id_list
+from footfall.ingest.suggesting.checks import check_amounts
+from footfall.ingest.suggesting.guess import Guess
+from footfall.ingest.suggesting.matching import best_guess
+from footfall.ingest.suggesting.opening import open_file
+from footfall.ingest.suggesting.sample import Sample
+from footfall.ingest.suggesting.trial import keep_apart, try_out
+from footfall.ingest.values.forms import define_readers
 from footfall.settings.jobs import Processing
-from footfall.settings.sources import Source
 from footfall.storage import engine
-from footfall.storage.engine import Connection
 
-_FILE = 1
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 @dataclass
 class Suggestion:
-    name: str
+    name: str | None
+    """None if there is no block, only comments."""
     lines: list[str]
     open_points: list[str] = field(default_factory=list)
-    """What the user must settle before the block works."""
+    """What the user must settle before the block can be trusted."""
 
 
 def suggest(path: Path, name: str | None = None, entity: str | None = None, sheet: str | None = None) -> Suggestion:
@@ -45,26 +45,12 @@ def suggest(path: Path, name: str | None = None, entity: str | None = None, shee
     with tempfile.TemporaryDirectory(prefix="footfall-") as scratch, engine.connect(Processing(), Path(scratch)) as db:
         define_readers(db)
         try:
-            raw = _read(db, file, sheet, Path(scratch))
-            fitting = [format_ for format_, ready in FORMATS.items() if not ready.lacks(raw.types)]
-            if fitting and not entity:
-                return _ready(name or fitting[0], fitting[0])
-            return _own(db, raw, name or _name_for(path), entity, sheet)
-        except (RefusedFileError, duckdb.Error) as error:
+            opened = open_file(db, file, sheet, Path(scratch), may_be_ready=not entity)
+            if isinstance(opened, str):
+                return _ready(name or opened, opened, sheet)
+            return _own(Sample(db, opened), name or _name_for(path), entity, sheet)
+        except (RefusedFileError, duckdb.Error, csv.Error, UnicodeError) as error:
             raise FootfallError(f"{file} {refusal_for(error)}") from None
-
-
-def _read(db: Connection, file: Path, sheet: str | None, scratch: Path) -> RawTable:
-    wanted = known_headings() | {heading_key(name) for ready in FORMATS.values() for name in ready.needs.split()}
-    wanted |= set(map(heading_key, FORMATS["snowplow"].fields))
-    framing = Framing(
-        tuple(key for ready in FORMATS.values() for key in ready.framing.envelopes),
-        FORMATS["snowplow"].framing.unwritten_header,
-    )
-    tables, refusals = Reader(db, Source(entity="events", sheet=sheet), wanted, scratch, framing).read({_FILE: file})
-    if refusals or not tables:
-        raise RefusedFileError(refusals.get(_FILE, "holds no records."))
-    return tables[0]
 
 
 def _name_for(path: Path) -> str:
@@ -73,60 +59,66 @@ def _name_for(path: Path) -> str:
     return f"my_{name or 'data'}" if not name or name in ENTITIES or name in READY_FORMATS else name
 
 
-def _ready(name: str, format_: str) -> Suggestion:
+def _ready(name: str, format_: str, sheet: str | None) -> Suggestion:
     lines = [f"# The ready source {format_} reads this with no settings.", f"[sources.{_key(name)}]"]
-    lines.append(f"format = {_text(format_)}")
-    if "events" in READY_FORMATS[format_] and format_ != export_folder.FORMAT:
+    lines += _settings({"format": format_, "sheet": sheet}.items())
+    if format_ in (*TRACKERS, "xconnect"):
         lines.append("# goals = []  # the names of the events that count as conversions")
     return Suggestion(name, lines)
 
 
-def _own(db: Connection, raw: RawTable, name: str, entity: str | None, sheet: str | None) -> Suggestion:
-    profiles = profiles_of(db, raw)
-    match = best_match(profiles, entity)
-    if not match.columns and not entity:
-        raise RefusedFileError(f"has no heading that points to an entity: {', '.join(raw.types)[:200]}. Add --entity.")
-    found = Suggestion(name, [f"[sources.{_key(name)}]", f"entity = {_text(match.entity.name)}"])
-    found.lines += [f"sheet = {_text(sheet)}"] if sheet else []
-    if not match.lacking:
-        _add_forms(db, raw, match, found)
-    found.lines += ["", f"[sources.{_key(name)}.columns]", *_column_lines(match, profiles)]
-    for group in match.lacking:
-        found.lines += [f'# {column} = "?"' for column in group[:2]]
-        found.open_points.append(f"No heading looks like {' or '.join(group)}. Fill it in.")
-    used = {heading for headings in match.columns.values() for heading in headings}
-    if others := [heading for heading in raw.types if heading not in used]:
-        found.lines.append(f"# Kept as text: {', '.join(map(_text, others))}")
-    return found
+def _own(sample: Sample, name: str, entity: str | None, sheet: str | None) -> Suggestion:
+    if fault := sample.usual_fault():
+        raise RefusedFileError(f"has rows that do not fit its header: a row {fault}.")
+    if not sample.profiles:
+        raise RefusedFileError("has no values below its first row.")
+    guess = best_guess(sample, entity)
+    if not entity and ((len(guess.columns) < 2 and guess.lacking) or not guess.columns):
+        reason = (
+            f"No heading points to an entity: {', '.join(sample.raw.types)[:200]}. If these are values, give the file "
+            "a row of headings, with commas or tabs between its cells. Otherwise add --entity."
+        )
+        return Suggestion(None, _comments([reason]), [reason])
+    check_amounts(guess, sample)
+    keep_apart(guess, sample)
+    if not guess.lacking:
+        try_out(guess, sample)
+    guess.open_points[:0] = [f"No heading looks like {' or '.join(group)}. Fill it in." for group in guess.lacking]
+    lines = [f"[sources.{_key(name)}]"]
+    lines += _settings({"entity": guess.entity.name, "sheet": sheet, **guess.settings}.items())
+    lines += [f"# {line}" for line in _settings(guess.choices)]
+    lines += ["", f"[sources.{_key(name)}.columns]", *_column_lines(guess, sample)]
+    lines += [f'# {column} = "?"' for group in guess.lacking for column in group[:2]]
+    others = [_text(heading) for heading in sample.raw.types if heading not in guess.taken]
+    kept = [f"Kept as text: {', '.join(others)}"] if others else []
+    lines += _comments([*kept, *guess.notes, *(f"OPEN: {point}" for point in guess.open_points)])
+    return Suggestion(name, lines, guess.open_points)
 
 
-def _column_lines(match: Match, profiles: Mapping[str, Profile]) -> list[str]:
+def _settings(values: Iterable[tuple[str, str | None]]) -> list[str]:
+    return [f"{setting} = {_text(value)}" for setting, value in values if value]
+
+
+def _column_lines(guess: Guess, sample: Sample) -> list[str]:
     """Each with one of its values, so that a wrong guess shows."""
-    mapped = {
-        f"{column} = {_text(headings[0] if len(headings) == 1 else headings)}": headings
-        for column, headings in match.columns.items()
+    order = {column: position for position, column in enumerate(guess.entity.columns)}
+    plain = {
+        f"{_key(column)} = {_text(headings[0] if len(headings) == 1 else headings)}": headings
+        for column, headings in sorted(guess.columns.items(), key=lambda each: order.get(each[0], len(order)))
+        if column not in guess.computed
     }
-    width = max(map(len, mapped), default=0)
-    examples = {line: " ".join(profiles[each].example or "" for each in headings) for line, headings in mapped.items()}
-    return [f"{line:{width}}  # {_text(example[:40])}" if example else line for line, example in examples.items()]
+    width = max(map(len, plain), default=0)
+    examples = {line: " ".join(sample.profiles[each].example for each in headings) for line, headings in plain.items()}
+    return [
+        *(f"{line:{width}}  # {_text(example[:40])}" for line, example in examples.items()),
+        *(f"{column} = {{ sql = {_sql_text(expression)} }}" for column, expression in guess.computed.items()),
+    ]
 
 
-def _add_forms(db: Connection, raw: RawTable, match: Match, found: Suggestion) -> None:
-    """Pins how this file writes dates and numbers, since the next one may be too short to tell."""
-    source = Source(entity=match.entity.name, columns={**match.columns})
-    cells = map_columns(db, raw, source)
-    for setting, other, choices in (
-        ("date_format", {"decimal": "."}, ("%d/%m/%Y", "%m/%d/%Y")),
-        ("decimal", {"date_format": "%Y"}, (".", ",")),
-    ):
-        # With the other form given, only this one can be in doubt.
-        decisions = decide_forms(db, raw, cells, source.model_copy(update=other), no_id_list(source))
-        if reason := decisions.refusals.get(_FILE):
-            is_a_choice = setting in reason
-            found.lines += [f"# {setting} = {_text(choice)}" for choice in choices if is_a_choice]
-            found.open_points += [f"Its {reason}"] if is_a_choice or setting == "decimal" else []
-        elif setting in decisions.shown[_FILE]:
-            found.lines.append(f"{setting} = {_text(decisions.shown[_FILE][setting])}")
+def _comments(texts: Iterable[str]) -> list[str]:
+    return [
+        f"# {line}" for text in texts for line in textwrap.wrap(_CONTROL.sub(" ", text), 118, subsequent_indent="  ")
+    ]
 
 
 def _key(name: str) -> str:
@@ -135,4 +127,11 @@ def _key(name: str) -> str:
 
 def _text(value: str | list[str]) -> str:
     """JSON's strings are also TOML's, apart from a few control characters."""
-    return re.sub(r"[\x7f-\x9f]", lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
+    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
+
+
+def _sql_text(expression: str) -> str:
+    """As a literal string where TOML allows one, since SQL is full of quotes."""
+    if _CONTROL.search(expression) or "'''" in expression or expression.endswith("'"):
+        return _text(expression)
+    return f"'''{expression}'''" if "'" in expression else f"'{expression}'"
