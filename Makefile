@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 UV := .tools/bin/uv
 
+OLD_DUCKDB := $(addprefix .tools/duckdb/,1.1.3 1.2.2 1.3.2 1.4.4 1.5.0)
+
 .PHONY: install demo test lint dbt-test wheel pytest bench
 
 install: .venv/.installed
@@ -13,6 +15,11 @@ $(UV):
 .venv/.installed: pyproject.toml uv.lock | $(UV)
 	$(UV) sync --frozen --all-extras --compile-bytecode
 	touch $@
+
+# The published file has to read in these too. Each lies apart from the environment.
+.tools/duckdb/%: | .venv/.installed
+	$(UV) pip install --quiet --python $(BIN)/python --only-binary :all: --target $@.draft duckdb==$*
+	mv $@.draft $@
 
 demo: install
 	.venv/bin/footfall demo
@@ -30,19 +37,20 @@ lint: install
 	$(BIN)/lint-imports
 	cd dbt_project && $(BIN)/sqlfluff lint models tests
 
-# Unit tests, then the data tests on the samples, in a workspace of their own.
+# The unit and data tests while the samples are built, in a workspace of their own, and again once they are stored.
 dbt-test: export FOOTFALL_WORKSPACE = $(CURDIR)/dbt_project/target/samples
 dbt-test: install
 	rm -rf "$$FOOTFALL_WORKSPACE"
 	for entity in events order_items contacts; do $(BIN)/footfall ingest $$entity data/samples/$$entity.csv || exit 1; done
 	cd dbt_project && $(BIN)/dbt build --quiet --target-path target/samples-build
+	cd dbt_project && $(BIN)/dbt test --quiet --target-path target/samples-build
 
 # The wheel, unpacked away from the checkout, has to work and to write nothing beside itself.
 wheel: install
 	$(UV) build --quiet --wheel --clear --out-dir dist
 	$(BIN)/python tests/check_wheel.py dist/*.whl
 
-pytest: install
+pytest: install $(OLD_DUCKDB)
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 bench: install

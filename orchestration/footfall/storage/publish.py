@@ -24,7 +24,7 @@ from footfall.storage.writer import flush
 from footfall.workspace import Workspace
 
 PUBLISH_LOCK = "publish"
-_WAY_OF_PUBLISHING = 2
+_WAY_OF_PUBLISHING = 1
 """Raise it when views are written differently, so that stored workspaces are published again."""
 _LATEST = "latest_publication"
 

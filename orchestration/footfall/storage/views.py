@@ -10,6 +10,7 @@ from footfall.errors import DamagedStoreError, summary_of
 from footfall.ledger.files import Layout
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
+from footfall.storage.portable import portable_view
 from footfall.storage.snapshot import PINNED, Snapshot, conform
 
 SOURCE_SCHEMA = "collection"
@@ -44,5 +45,7 @@ def _views(snapshot: Snapshot) -> Iterator[tuple[str, str, Layout, Callable[[], 
         if any(source_name(table) in (model.view_sql or "") for model in snapshot.models.values()):
             yield SOURCE_SCHEMA, table, snapshot.layout(PINNED + table), partial(snapshot.select, PINNED + table)
     for model in sorted(snapshot.models.values(), key=lambda model: (model.view_sql is not None, model.depth)):
-        query = partial(str, model.view_sql) if model.view_sql else partial(snapshot.select, model.name)
+        query = partial(snapshot.select, model.name)
+        if model.view_sql:
+            query = partial(portable_view, model.view_sql, model.layout)
         yield model.schema, model.alias, model.layout, query
