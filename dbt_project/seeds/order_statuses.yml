@@ -5,7 +5,7 @@ seeds:
       opposite senses are left off, such as `open`, `new` and `closed` (which in Magento means refunded).
     config:
       schema: internal
-      tags: [footfall_insights]
+      tags: [footfall_list]
       column_types: {status: varchar, status_class: varchar, is_exact: boolean}
     columns:
       - name: status

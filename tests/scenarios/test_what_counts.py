@@ -142,15 +142,19 @@ def test_an_amount_without_a_currency_counts_whatever_currency_other_rows_name(s
     assert shop.rows(totals) == [(900, 900)]
 
 
-def test_a_project_whose_models_declare_no_notes_still_tells_of_missing_rates(shop):
+def test_an_own_project_extends_the_statuses_and_tells_of_missing_rates_even_if_it_declares_no_notes(shop):
     shop.configure('currency = "EUR"')
     shop("init", "--dbt")
     for path in shop.project.glob("models/*/customers/int_sales_notes.*"):
         path.unlink()
-    shop.ingest("order_items", "ordered_at,revenue,currency\n2024-01-10,10,USD\n")
+    with (shop.project / "seeds/order_statuses.csv").open("a") as seed:
+        seed.write("betalt,sale,false\n")
+    shop.ingest("order_items", "ordered_at,revenue,currency,status\n2024-01-10,10,USD,\n2024-01-10,1,EUR,Betalt\n")
     assert "1 lines in USD have no exchange rate" in shop("insights", code=3).err
+    assert shop.value(COUNTED) == 1
 
     shutil.rmtree(shop.project)
     shop.ingest("exchange_rates", RATES)
-    shop("insights")
+    error = shop("insights", code=3).err
+    assert ("Betalt" in error, "exchange rate" in error) == (True, False)
     assert shop.value(COUNTED) == 9
