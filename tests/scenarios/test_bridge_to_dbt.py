@@ -2,6 +2,10 @@
 
 import shutil
 
+from footfall.dbt.project import current_graph
+from footfall.dbt.scope import Scope
+from footfall.processing.staleness import current_premises
+from footfall.workspace import Workspace
 from helpers import view
 
 SALES = "order_id,ordered_at,customer_id,revenue\n"
@@ -104,3 +108,11 @@ def test_a_core_day_model_that_is_made_to_read_sales_follows_them(shop):
     shop.ingest("order_items", SALES + "1,2024-03-01 10:00,a,5\n")
     shop("run")
     assert shop.rows("select distinct sold from paths_daily") == [(5,)]
+
+
+def test_the_built_in_project_has_no_own_models_and_no_input_that_rebuilds_a_whole_stage(shop):
+    workspace = Workspace(shop.root)
+    graph = current_graph(workspace)
+    assert graph.stored_by("custom") == []
+    premises = current_premises(workspace, graph, Scope.empty(workspace.store).collection)
+    assert [value for key, value in premises.items() if key.startswith("other_")] == ["", "", ""]

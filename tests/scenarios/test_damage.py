@@ -140,3 +140,25 @@ def test_a_copy_reads_its_own_files_at_once(loaded, keeps_links):
     shutil.rmtree(loaded.root)
     assert copy("sql", "select count(*) as n from fct_sessions", "--format", "csv").out.split() == ["n", "3"]
     copy("verify")
+
+
+def test_own_models_profiles_and_the_secondary_are_mended_too(loaded):
+    shop = loaded
+    shop.ingest("events", [view("2024-01-20 11:00", "d", contact_id="x")])
+    shop.add_model("visits", "select count(*) as n from {{ ref('fct_sessions') }}")
+    shop("run")
+    shop("rebuild", "--from", "2024-01-10", "--to", "2024-01-20")
+    # The first day is carried over, so both targets list its file.
+    stored(shop, "b", "fct_sessions", "2024-01-01").unlink()
+    truncate(stored(shop, "b", "visits"))
+    garble(stored(shop, "a", "contact_profiles"))
+    shop("run")
+    shop("verify")
+    assert shop.value("select count(*) from contact_profiles") == 1
+    shop("switch")
+    assert shop.rows("select (from visits), count(*) from fct_sessions") == [(4, 4)]
+
+    stored(shop, "a", "fct_sessions", "2024-01-10").unlink()
+    shop("run")
+    shop("switch", "--back")
+    assert shop.value("select count(*) from fct_sessions") == 4
