@@ -2,6 +2,9 @@
 
 with collected as (
     select count(*) as line_count from {{ source('collection', 'order_items') }}
+    where refund_basis is null
+    union all
+    select count(*) from {{ ref('int_refund_lines') }}
     union all
     select count(*) from {{ ref('int_orders_without_lines') }}
 ),

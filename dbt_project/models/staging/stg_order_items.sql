@@ -10,6 +10,12 @@
 
 with lines as (
     select * from {{ source('collection', 'order_items') }}
+    {%- if is_in_use('order_items.refund_basis') %}
+        -- A tracker's refunds are priced from their sales.
+        where refund_basis is null
+        union all by name
+        select * from {{ ref('int_refund_lines') }}
+    {%- endif %}
     {%- if has_orders %}
         union all by name
         -- An order without lines counts as a single line.
@@ -38,7 +44,7 @@ select
     lines.customer_group,
     {%- if is_in_use('order_items.product_name') %}
         -- The line that holds the rest of an order's total has a name, but is no product.
-        coalesce(lines.product_id, nullif(lines.product_name, '(rest of order)')) as product_id,
+        coalesce(lines.product_id, nullif(lines.product_name, {{ rest_of_order() }})) as product_id,
     {%- else %}
         lines.product_id,
     {%- endif %}
@@ -60,7 +66,7 @@ select
     {%- if has_trackers %}
         coalesce(
             tracked.left_out_reason,
-            case when tracked.has_shop_return and starts_with(lines.line_id, 'refund-') then 'replaced_by_shop' end
+            if(tracked.has_shop_return and regexp_matches(lines.line_id, 'refund-.+-'), 'replaced_by_shop', null)
         ) as _tracker_reason,
     {%- else %}
         null::varchar as _tracker_reason,

@@ -31,6 +31,7 @@ unit_tests:
           PAYMENT_PENDING,payment_pending
           shipped,
       - {input: "ref('int_tracker_orders')", rows: []}
+      - {input: "ref('int_refund_lines')", rows: []}
     expect:
       format: csv
       rows: |
@@ -48,12 +49,17 @@ unit_tests:
       - input: source('collection', 'order_items')
         format: csv
         rows: |
-          order_id,line_id,product_id,product_name,_source
-          a,1,,Green tea,erp
-          a,tea,T1,Green tea,ga4
-          a,rest,,(rest of order),ga4
-          b,tea,T1,,ga4
-          b,refund-1-tea,T1,,ga4
+          order_id,line_id,product_id,product_name,refund_basis,_source
+          a,1,,Green tea,,erp
+          a,tea,T1,Green tea,,ga4
+          a,rest,,(rest of order),,ga4
+          b,tea,T1,,,ga4
+          b,refund-1-as-sent,T1,,items,ga4
+      - input: ref('int_refund_lines')
+        format: csv
+        rows: |
+          order_id,line_id,product_id,_source
+          b,refund-1-tea,T1,ga4
       - input: source('collection', 'orders')
         format: csv
         rows: |
