@@ -3,10 +3,11 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
@@ -19,6 +20,7 @@ from footfall.ingest.reading.raw import row_id
 from footfall.ingest.reading.text_table import TextRows, lowest_byte
 
 _DELIMITERS = ",;\t|"
+_BREAK = re.compile(r"\r\n|\r|\n")
 csv.field_size_limit(MAX_LINE_BYTES)
 
 
@@ -64,8 +66,8 @@ def read_delimited(content: Content, dialect: Dialect, delivery: int, table: Tex
         # Arrow takes a header with nothing after it for an empty file.
         if not re.search("Empty CSV|Could not skip initial", str(error)):
             raise RefusedFileError(f"cannot be read as CSV: {error}") from None
-    if numbering.has_broken_cells:
-        _check_quotes(content, dialect)
+    if numbering.long_records:
+        _check_quotes(content, dialect, numbering.long_records)
     _add_misfits(table, dialect, numbering.misfit_lines)
 
 
@@ -102,32 +104,40 @@ class _Numbering:
 
     def __init__(self, first_row_id: int, lines_before_data: int) -> None:
         self._record = lines_before_data + 1
-        self._row_id = first_row_id + self._record
-        self.has_broken_cells = False
+        self._first_row_id = first_row_id
+        self._line = self._record
+        self.long_records: list[int] = []
+        """The first line of each record that has several."""
         self.misfit_lines: list[tuple[int, str]] = []
 
     def of_batch(self, batch: pa.RecordBatch | None, misfits: dict[int, str]) -> pa.Array:
-        count = batch.num_rows if batch else 0
-        breaks = [pc.count_substring(column, "\n") for column in (batch.columns if batch else ()) if _has_break(column)]
-        if not breaks and not misfits:
-            self._record, self._row_id = self._record + count, self._row_id + count
-            return pa.arange(self._row_id - count, self._row_id)
-        row_ids = []
-        for extra_lines in map(sum, zip([0] * count, *(column.to_pylist() for column in breaks), strict=True)):
+        extra_lines = np.zeros(batch.num_rows if batch else 0, np.int64)
+        for column in filter(_has_break, batch.columns if batch else ()):
+            extra_lines += pc.count_substring_regex(column, _BREAK.pattern).to_numpy()
+        if misfits:
+            lines = np.array([self._after_misfits(misfits, extra) for extra in extra_lines.tolist()], np.int64)
             self._pass_misfits(misfits)
-            row_ids.append(self._advance(extra_lines))
+        else:
+            lines = self._line + np.cumsum(extra_lines + 1) - (extra_lines + 1)
+            self.long_records += lines[extra_lines > 0].tolist()
+            self._record += len(lines)
+            self._line += len(lines) + int(extra_lines.sum())
+        return pa.array(self._first_row_id + lines)
+
+    def _after_misfits(self, misfits: dict[int, str], extra_lines: int) -> int:
         self._pass_misfits(misfits)
-        return pa.array(row_ids, pa.int64())
+        return self._advance(extra_lines)
 
     def _pass_misfits(self, misfits: dict[int, str]) -> None:
         while self._record in misfits:
             text = misfits.pop(self._record)
-            self.misfit_lines.append((self._advance(text.count("\n")), text))
+            self.misfit_lines.append((self._first_row_id + self._advance(len(_BREAK.findall(text))), text))
 
     def _advance(self, extra_lines: int) -> int:
-        current = self._row_id
-        self._record, self._row_id = self._record + 1, self._row_id + 1 + extra_lines
-        self.has_broken_cells |= extra_lines > 0
+        current = self._line
+        self._record, self._line = self._record + 1, self._line + 1 + extra_lines
+        if extra_lines:
+            self.long_records.append(current)
         return current
 
 
@@ -138,24 +148,25 @@ def _without_spaced_quotes(column: pa.Array) -> pa.Array:
 
 
 def _has_break(column: pa.Array) -> bool:
-    return lowest_byte(column) <= ord("\n") and b"\n" in column.buffers()[2].to_pybytes()
+    if lowest_byte(column) > ord("\r"):
+        return False
+    text = column.buffers()[2].to_pybytes()
+    return b"\n" in text or b"\r" in text
 
 
-def _check_quotes(content: Content, dialect: Dialect) -> None:
+def _check_quotes(content: Content, dialect: Dialect, first_lines: Sequence[int]) -> None:
     """A stray quote swallows the lines after it. A proper multi-line cell ends right before a delimiter."""
     with content.path.open(encoding=content.encoding, newline="") as file:
-        reader = csv.reader(file, delimiter=dialect.delimiter, strict=True)
-        while True:
-            first_line = reader.line_num + 1
+        reader, skipped = csv.reader(file, delimiter=dialect.delimiter, strict=True), 0
+        for first_line in first_lines:
+            skipped += sum(1 for _ in islice(file, max(first_line - 1 - skipped - reader.line_num, 0)))
             try:
-                cells = next(reader)
-            except StopIteration:
-                return
+                cells = next(reader, [])
             except csv.Error as error:
-                if reader.line_num > first_line or "end of data" in str(error):
+                if skipped + reader.line_num > first_line or "end of data" in str(error):
                     raise RefusedFileError(f"line {first_line}: a quote is opened and never closed.") from None
             else:
-                if reader.line_num > first_line and _are_several_rows(cells, dialect):
+                if _are_several_rows(cells, dialect):
                     raise RefusedFileError(f"line {first_line}: a quote is opened, and swallows the rows below it.")
 
 

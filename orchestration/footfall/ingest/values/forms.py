@@ -109,9 +109,15 @@ def decide_forms(
 def _gather(
     db: Connection, raw: RawTable, cell: Cell, telling: str, evidence: str, column: str, into: dict[int, Evidence]
 ) -> None:
+    db.execute(
+        f"create or replace temp table cells as select distinct delivery, cell from "
+        f"(select {DELIVERY} as delivery, {cell.expression} as cell from ({raw.query})) where {telling}"
+    )
+    # Merely planning the search for evidence takes a tenth of a second.
+    if not db.execute("from cells where cell <> '' limit 1").fetchall():
+        return
     result = db.execute(
-        f"with cells as (select distinct delivery, tidy(cell) as cell from "
-        f"(select {DELIVERY} as delivery, {cell.expression} as cell from ({raw.query})) where {telling}) "
+        f"with cells as (select delivery, tidy(cell) as cell from temp.cells) "
         f"select delivery, {evidence} group by delivery"
     )
     kinds = [name for name, *_ in result.description[1:]]
