@@ -1,11 +1,13 @@
 """Puts staged rows into the collection and takes deliveries back, in as many entities as that touches."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from footfall.entities import ENTITIES, REJECTS
 from footfall.ingest.affected import Affected, follow_change
-from footfall.ingest.merging.merge import Merge, Tally, keep_rejects
+from footfall.ingest.merging.merge import Merge, keep_rejects
+from footfall.ingest.merging.tally import Tally, counted_as
 from footfall.ingest.reading.raw import DELIVERY
 from footfall.ingest.readings import Reading
 from footfall.ingest.report import Amounts
@@ -24,7 +26,7 @@ from footfall.storage.edit import CollectionEdit
 class Change:
     edit: CollectionEdit
     retracted: list[int]
-    tally: Tally = field(default_factory=Tally)
+    tally: Tally = field(default_factory=Counter)
     consequences: list[Affected | outbox.Announcement] = field(default_factory=list)
     requests: list[Erasure] = field(default_factory=list)
     replaced_amounts: Amounts = field(default_factory=dict)
@@ -58,18 +60,16 @@ def prepare_change(
             continue
         merge = Merge(edit, entity, groups, retracted, readings)
         tally = merge.run(is_ready_source=bool(edit.worker.workspace.settings.source(source).format))
-        tally.valid.update(screened.dropped)
-        tally.erased.update(screened.dropped)
         if entity.amount:
             change.replaced_amounts |= {(entity.amount[0], code): total for code, total in merge.replaced_amounts}
         if groups and staged.outcomes:
-            staged.outcomes.note(name, merge.changes)
+            staged.outcomes.note(name, merge.outcomes)
         elif groups:
-            change.tally = tally
+            change.tally = tally + counted_as("erased", screened.dropped)
         change.consequences += [follow_change(edit, entity), outbox.records_collected(edit, name, source)]
     if staged.outcomes:
         change.tally = staged.outcomes.tally()
         change.requests += staged.outcomes.erasures()
         for query in staged.outcomes.rejects_queries:
-            change.tally.rejected.update(keep_rejects(edit, query))
+            change.tally += keep_rejects(edit, query)
     return change

@@ -10,7 +10,7 @@ from footfall.ingest.change import prepare_change
 from footfall.ingest.changed_files import judge_changes
 from footfall.ingest.gathering import Location, batches, gather
 from footfall.ingest.inputs import InputFile, RefusedFileError
-from footfall.ingest.merging.merge import Tally
+from footfall.ingest.merging.tally import Tally
 from footfall.ingest.readings import History, Options, Reading
 from footfall.ingest.ready.context import Known
 from footfall.ingest.report import IngestReport
@@ -19,7 +19,7 @@ from footfall.ingest.undo import note_files
 from footfall.ingest.values.currency_signs import check_signs
 from footfall.ledger import deliveries, input_files
 from footfall.ledger.database import SALT
-from footfall.ledger.deliveries import Delivery
+from footfall.ledger.deliveries import OUTCOMES, Delivery
 from footfall.storage.edit import COLLECTION_LOCK, editing
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
@@ -120,9 +120,5 @@ class _Batch:
             return list(deliveries.with_ids(tx, again | outgrown | replaced).values())
 
     def _delivery(self, reading: Reading, entities: str, tally: Tally) -> Delivery:
-        number, file = reading.id, reading.file
-        changed, replaced = tally.loaded[number], tally.replaced[number]
-        superseded, erased = tally.superseded[number], tally.erased[number]
-        known = tally.valid[number] - changed - superseded - erased
-        counts = changed - replaced, known, tally.rejected[number], replaced, superseded, erased
-        return Delivery(number, self._source, entities, file.digest, file.name, *counts)
+        counts = {outcome: tally[reading.id, outcome] for outcome in OUTCOMES}
+        return Delivery(reading.id, self._source, entities, reading.file.digest, reading.file.name, **counts)

@@ -98,7 +98,7 @@ def _preview(
             found.entities.append(shown)
     found.readable = sum(entity.rows for entity in found.entities)
     if staged.outcomes:
-        found.readable = sum(staged.outcomes.tally().valid.values())
+        found.readable = sum(staged.outcomes.tally().values())
     found.rejected, rejects = _rejects(db, staged)
     for row_id, reason, content in rejects:
         delivery, line = divmod(row_id, 1 << LINE_BITS)

@@ -10,6 +10,8 @@ from footfall.ledger.database import Transaction
 from footfall.ledger.schema import deliveries, landing_files
 
 _LAST_ID = "last_delivery_id"
+OUTCOMES = ("loaded", "replaced", "known", "superseded", "erased", "rejected")
+"""What can become of a row."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Delivery:
 
     @property
     def rows(self) -> int:
-        return self.loaded + self.replaced + self.known + self.superseded + self.erased + self.rejected
+        return sum(getattr(self, outcome) for outcome in OUTCOMES)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ all their versions are put by, so that the outcome never depends on the order in
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
 from decimal import Decimal
 
 import pyarrow as pa
@@ -14,6 +13,7 @@ import pyarrow as pa
 from footfall.entities import EVENTS, LINE_BITS, ORDER_ITEMS, PLACE, REJECTS, ROW_ID, Entity
 from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.merging.identity import Identity, refuse_shared_line_ids
+from footfall.ingest.merging.tally import Tally, counted_as, tally_of
 from footfall.ingest.reading.raw import DELIVERY, count_by_delivery
 from footfall.ingest.readings import Reading
 from footfall.ingest.screening import screened_rejects
@@ -27,19 +27,6 @@ from footfall.storage.snapshot import conform, select_files
 _REJECTED, _CONTESTED = "0001-01-01", "0002-01-01"
 _SLICES_OF_A_BULK_LOAD = 10
 _PLACINGS = pa.schema({"delivery": pa.int64(), "place": pa.int64(), "is_again": pa.bool_(), "follows": pa.int64()})
-
-
-@dataclass
-class Tally:
-    """Counts of rows by delivery."""
-
-    valid: Counter[int] = field(default_factory=Counter)
-    loaded: Counter[int] = field(default_factory=Counter)
-    """Those that changed what stands, the ones that replaced others included."""
-    replaced: Counter[int] = field(default_factory=Counter)
-    superseded: Counter[int] = field(default_factory=Counter)
-    erased: Counter[int] = field(default_factory=Counter)
-    rejected: Counter[int] = field(default_factory=Counter)
 
 
 class Merge:
@@ -63,10 +50,9 @@ class Merge:
         columns = {name: type_ for layout in self._layouts() for name, type_ in layout}
         self._layout = tuple(columns.items())
         self._identity = Identity(entity, self._layout)
-        self._tally = Tally()
-        self.changes = ""
-        """After the run, a query for the id of each row that is new, and whether it took another's place."""
-        self.superseded = f"select 0 as {ROW_ID} where false"
+        self._tally: Tally = Counter()
+        self.outcomes = ""
+        """After the run, a query for the id of each valid row that arrived, and what became of it."""
         self.replaced_amounts: list[tuple[str | None, Decimal]] = []
         """For each currency, by how much the replacements changed the total."""
 
@@ -80,9 +66,7 @@ class Merge:
         fresh = [file for files, _ in added for file in files]
         contested = [file for _, files in added for file in files]
         fresh_rows = select_files(self._edit.store, fresh, self._layout)
-        self._tally.loaded.update(self._count(fresh_rows))
-        self._tally.valid.update(self._tally.loaded)
-        self.changes = f"select {ROW_ID}, false as is_replacement from ({fresh_rows})"
+        self.outcomes = f"select {ROW_ID}, 'loaded' as outcome from ({fresh_rows})"
         if contested or self._retracted:
             self._load_contested(contested, context)
             # A ready source's script gives its lines their ids, and knows what a repeated one means.
@@ -95,7 +79,7 @@ class Merge:
         else:
             self._db.execute(f"create or replace view rows_added as {fresh_rows}")
             self._db.execute("create or replace view rows_removed as from rows_added where false")
-        return self._tally
+        return self._tally + tally_of(self._db, self.outcomes)
 
     def _layouts(self) -> list[Layout]:
         stored = [self._edit.before.layout(table) for table in (self._entity.name, self._entity.versions_table)]
@@ -143,7 +127,7 @@ class Merge:
             routed = f"select {columns}, {route} as {writer.PART} from ({widened})"
             written += writer.write_scratch(self._db, self._edit.worker, self._entity.name, routed, options)
         if any(file.part == _REJECTED for file in written):
-            self._tally.rejected.update(keep_rejects(self._edit, group.rejects_query))
+            self._tally += keep_rejects(self._edit, group.rejects_query)
         ordinary = [file for file in written if file.part not in (_REJECTED, _CONTESTED)]
         return self._edit.adopt(ordinary), [file for file in written if file.part == _CONTESTED]
 
@@ -182,20 +166,16 @@ class Merge:
         self._edit.append(versions, self._to_store("newly_kept", also=[PLACE] * (self._entity is not EVENTS)))
 
     def _count_contested(self) -> None:
-        identity, tally = self._identity, self._tally
+        identity = self._identity
         slots = {"fingerprint": identity.fingerprint, "content": identity.content, "values": identity.values}
-        self._db.execute(sql.script(__package__, "changes.sql", **slots))
-        self.changes += f" union all select {ROW_ID}, is_replacement from contested_changes"
-        self.superseded = "from superseded"
-        tally.valid.update(self._count("from arrived"))
-        tally.loaded.update(self._count("from contested_changes"))
-        tally.replaced.update(self._count("from contested_changes where is_replacement"))
-        tally.superseded.update(self._count(self.superseded))
-        if self._entity.amount and tally.replaced:
+        self._db.execute(sql.script(__package__, "outcomes.sql", **slots))
+        self.outcomes += f" union all select {ROW_ID}, outcome from contested_outcomes"
+        if self._entity.amount:
+            replaced = "select fingerprint from contested_outcomes where outcome = 'replaced'"
             self.replaced_amounts = self._db.execute(
                 f"select currency, sum(_side * ({self._entity.amount[1]})) as change "
                 "from (select *, 1 as _side from come union all select *, -1 from gone) "
-                f"where {identity.fingerprint} in (select fingerprint from contested_changes where is_replacement) "
+                f"where {identity.fingerprint} in ({replaced}) "
                 "group by currency having change is not null"
             ).fetchall()
 
@@ -211,15 +191,11 @@ class Merge:
         parts = engine.values_of(self._db, f"select distinct {self._identity.part} from {rows}")
         return [str(part or WHOLE) for part in parts]
 
-    def _count(self, rows: str) -> dict[int, int]:
-        return count_by_delivery(self._db, rows)
 
-
-def keep_rejects(edit: CollectionEdit, query: str) -> dict[int, int]:
-    """Returns how many each delivery has."""
+def keep_rejects(edit: CollectionEdit, query: str) -> Tally:
     kept = edit.append(REJECTS, screened_rejects(edit, query))
     rows = select_files(edit.store, kept, ((ROW_ID, "BIGINT"), ("content", "VARCHAR")))
     is_a_header = "try(list_sort(json_keys(content)) = list_sort(content ->> '$.*') and len(json_keys(content)) > 1)"
     if line := engine.value_of(edit.db, f"select min({ROW_ID} % {1 << LINE_BITS}) from ({rows}) where {is_a_header}"):
         raise RefusedFileError(f"line {line} has the headings again, in another order. Split the file there.")
-    return count_by_delivery(edit.db, rows)
+    return counted_as("rejected", count_by_delivery(edit.db, rows))

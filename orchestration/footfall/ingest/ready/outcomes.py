@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from footfall.entities import EVENTS, ROW_ID, SOURCE
-from footfall.ingest.merging.merge import Tally
-from footfall.ingest.reading.raw import DELIVERY, FAULT, RawTable, slices_of
+from footfall.ingest.merging.tally import Tally, tally_of
+from footfall.ingest.reading.raw import FAULT, RawTable, slices_of
 from footfall.ingest.ready.feed import RECORD, has_mapped, table_of
 from footfall.ingest.values.typed import PROBLEM, TypedRows, rejects_query
 from footfall.ledger.erasures import Erasure
@@ -49,11 +49,11 @@ class Outcomes:
         has_problems = bool(db.execute(f"{found} limit 1").fetchall())
         self.rejects_queries = [rejects_query(raw, found, lacks_a_time="true") for raw in raw_tables if has_problems]
 
-    def note(self, entity: str, changes: str) -> None:
-        """`changes` has the id of each row that changed what stands, and whether it took another's place."""
+    def note(self, entity: str, outcomes: str) -> None:
+        """`outcomes` has what became of each row that was merged. The others were those of erased people."""
         self._db.execute(
-            f"insert into row_outcomes select {RECORD}, {entity == EVENTS.name}, changes.{ROW_ID} is not null, "
-            f"is_replacement from {table_of(entity)} left join ({changes}) as changes using ({ROW_ID})"
+            f"insert into row_outcomes select {RECORD}, {entity == EVENTS.name}, coalesce(outcome, 'erased') "
+            f"from {table_of(entity)} left join ({outcomes}) using ({ROW_ID})"
         )
 
     def erasures(self) -> list[Erasure]:
@@ -64,8 +64,4 @@ class Outcomes:
         return [Erasure(*(names or () for names in people), with_orders=with_orders) for *people, with_orders in found]
 
     def tally(self) -> Tally:
-        tally = Tally()
-        query = f"select {DELIVERY}, count(*), count_if(is_loaded), count_if(is_replacement) from record_outcomes"
-        for delivery, valid, loaded, replaced in self._db.execute(f"{query} group by all").fetchall():
-            tally.valid[delivery], tally.loaded[delivery], tally.replaced[delivery] = valid, loaded, replaced
-        return tally
+        return tally_of(self._db, "from record_outcomes")

@@ -7,14 +7,13 @@ group by _row_id;
 create view accepted_records as
 select _row_id from mapped.records anti join record_problems using (_row_id) where _row_id >> 32 not in {refused};
 
-create table row_outcomes (_row_id bigint, is_event boolean, is_new boolean, is_replacement boolean);
+create table row_outcomes (
+    _row_id bigint, is_event boolean, outcome enum ('replaced', 'loaded', 'superseded', 'erased', 'known')
+);
 
--- A record that holds events is new if one of them is; any other, if one of its rows is or it has none.
+-- A record that holds events goes by those, and any other by all its rows. Of their outcomes, the first above counts.
 create view record_outcomes as
-select
-    _row_id,
-    coalesce(bool_or(is_new) filter (is_event), bool_or(is_new), true) as is_loaded,
-    is_loaded and coalesce(bool_or(is_replacement) filter (is_event), bool_or(is_replacement), false) as is_replacement
+select _row_id, coalesce(min(outcome) filter (is_event), min(outcome), 'loaded')::varchar as outcome
 from accepted_records
 left join row_outcomes using (_row_id)
 group by _row_id;
