@@ -1,5 +1,6 @@
 """A real S3 server on loopback, which can be made to fail."""
 
+import io
 import threading
 import uuid
 
@@ -19,6 +20,7 @@ class S3Bucket:
     def __init__(self, monkeypatch):
         self.interfere = lambda method, path: None
         self.requests = []
+        self.deletions = []
         self._app = DomainDispatcherApplication(create_backend_app)
         self._server = make_server("127.0.0.1", 0, self._serve, threaded=True, request_handler=_Quiet)
         threading.Thread(target=self._server.serve_forever, daemon=True).start()
@@ -47,6 +49,10 @@ class S3Bucket:
     def _serve(self, environ, start_response):
         method, path = environ["REQUEST_METHOD"], environ["PATH_INFO"]
         self.requests.append(("COPY" if "HTTP_X_AMZ_COPY_SOURCE" in environ else method, path))
+        if method == "POST" and environ["QUERY_STRING"].startswith("delete"):
+            body = environ["wsgi.input"].read(int(environ["CONTENT_LENGTH"]))
+            environ["wsgi.input"] = io.BytesIO(body)
+            self.deletions.append((body, environ.get("HTTP_CONTENT_MD5")))
         if status := self.interfere(method, path):
             start_response(status, [("Connection", "close")])
             return [b""]

@@ -152,10 +152,11 @@ def test_s3_carries_days_by_copy_and_shows_no_marker_over_a_partial_folder(shop,
 
 def test_an_export_follows_a_change_of_zone_and_takes_nothing_from_another_workspace(shop, tmp_path):
     other = shop.beside("other")
-    for each, page in ((other, "/other"), (shop, "/ours")):
+    for each, page, day in ((other, "/other", "2024-01-09"), (shop, "/ours", "2024-01-10")):
         each.ingest("events", [view("2024-01-02 02:00", page=page)])
-        _, query = exported(each, "2024-01-10", tmp_path / "lake")
+        _, query = exported(each, day, tmp_path / "lake")
         assert query("select core_page from events") == [(page,)]
+    assert "another workspace" in shop("export", "--date", "2024-01-09", "--to", tmp_path / "lake", code=1).err
     shop.configure('timezone = "America/New_York"')
     _, query = exported(shop, "2024-01-10", tmp_path / "lake")
     assert query("select meta_created_at_date from events") == [("2024-01-01",)]

@@ -1,5 +1,6 @@
 """Folders and buckets as the homes of exports, with made-up files so that no model has to run."""
 
+import base64
 import hashlib
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -80,6 +81,9 @@ def test_more_than_a_thousand_objects_are_listed_and_deleted(bucket, tmp_path):
     assert len(open_place(bucket.url).list(str(DAY))) == 1100
     publish(bucket.url, tmp_path, "one")
     assert len(bucket.names()) == 3
+    assert sum(body.count(b"<Key>") for body, _ in bucket.deletions) > 1100
+    for body, content_md5 in bucket.deletions:
+        assert content_md5 == base64.b64encode(hashlib.md5(body).digest()).decode()
 
 
 def test_another_machines_lock_is_waited_for_until_it_is_abandoned(bucket, tmp_path, monkeypatch):

@@ -48,7 +48,7 @@ def export(
     workspace.require_existing()
     with progress("Exporting"):
         result = export_day(workspace, export_date, to, full)
-    finish(set_aside=summaries.show_export(result))
+    finish(set_aside=[*summaries.show_export(result), *result.open_questions])
 
 
 @export_app.command()
@@ -90,12 +90,12 @@ def copy(
 ) -> None:
     """Copy an export to a folder or a bucket, with its marker last."""
     from footfall.export.destinations import note_copy
-    from footfall.lake.consumers import copy_export, newest_date
+    from footfall.lake.consumers import copy_export, newest_date, require_copyable
     from footfall.lake.places import open_place
 
     (origin, chosen), target = _find(context, source, export_date), open_place(destination)
     chosen = chosen or newest_date(origin)
-    target.require_replaceable(chosen)
+    require_copyable(origin, chosen, target)
     note_copy(workspace_of(context), origin, target, chosen)
     with progress("Copying"):
         manifest = copy_export(origin, chosen, target)

@@ -56,7 +56,7 @@ def _show(report: "ErasureReport") -> tuple[list[str], list[str]]:
         say(f"Erased {removed} of {count(counts['devices'], 'device')}, and the buyer of {sales}.")
     elif counts:
         say("Nothing of theirs was found. They are on the suppression list all the same.")
-    say(f"Rewrote {count(report.exports, 'export')}. The receipt is {report.receipt}.")
+    say(f"Rewrote {count(report.exports, 'export')} that held them. The receipt is {report.receipt}.")
     if report.input_files:
         say("These files of yours still hold them:")
     for path in report.input_files:

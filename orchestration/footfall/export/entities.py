@@ -19,10 +19,13 @@ from footfall.processing import cursors
 from footfall.processing.builder import Builder
 from footfall.processing.isolated import withheld_from
 from footfall.storage import engine, sql, writer
+from footfall.storage.engine import Connection
 
 SESSIONS = "fct_sessions"
 _TIME_COLUMNS = {"events": "meta_created_at", "sessions": "core_started_at"}
 _ROWS_WORTH_A_QUERY = 50_000
+_BYTES_IN_A_FILE = 8_000_000
+_OPTIONS = writer.portable(writer.FEW_DICTIONARIES)
 
 
 def export_models(builder: Builder) -> list[Node]:
@@ -44,11 +47,8 @@ def write_entities(
         rows = cursors.rows_by_day(scope.collection, workspace.zone, keys)
         # One file is written by one thread, so several are written side by side.
         with ThreadPoolExecutor(engine.value_of(build.db, "select current_setting('threads')")) as threads:
-            whole = [
-                threads.submit(_write_one, builder, build, entity, f"from {_relation(build, entity)}", None)
-                for entity in WHOLE_ENTITIES
-            ]
-            yield from (future.result() for future in whole)
+            for written in threads.map(lambda entity: _write_whole(builder, build, entity), WHOLE_ENTITIES):
+                yield from written
             # DuckDB sizes a list of files by the first, and would at times hold a day's events instead of its sessions.
             build.db.execute("set global disabled_optimizers = 'join_order,build_side_probe_side'")
             for cursor in cursors.split(keys, rows, workspace.settings.processing.cursor_rows):
@@ -100,20 +100,34 @@ def _write_days(builder: Builder, build: Build, entity: str, run: list[date]) ->
         query = f"select * rename ({DAY_COLUMN} as {writer.PART}) {rows}"
         written = writer.write_scratch(db, builder.worker, entity, query, writer.portable(writer.SMALL_FILES))
     return [
-        _describe(Path(file.path), entity, date.fromisoformat(file.part), file.rows, number)
+        describe(Path(file.path), entity, date.fromisoformat(file.part), file.rows, number)
         for number, file in enumerate(written)
     ]
 
 
 def _write_one(builder: Builder, build: Build, entity: str, query: str, day: date | None) -> tuple[Path, ExportedFile]:
-    path = builder.worker.scratch / f"{uuid.uuid4().hex}.parquet"
-    options = writer.portable(writer.FEW_DICTIONARIES)
+    path, rows = write_file(build.db, builder.worker.scratch, query)
+    return describe(path, entity, day, rows, 0)
+
+
+def _write_whole(builder: Builder, build: Build, entity: str) -> list[tuple[Path, ExportedFile]]:
+    """In files of a bounded size, so that an erasure has little to write again."""
+    folder = builder.worker.scratch / uuid.uuid4().hex
+    copy = f"copy (from {_relation(build, entity)}) to {sql.text(folder)}"
+    copy += f" (format parquet, {_OPTIONS}, file_size_bytes {_BYTES_IN_A_FILE}, return_stats)"
     with build.db.cursor() as db:
-        rows = engine.value_of(db, f"copy ({query}) to {sql.text(path)} (format parquet, {options})")
-    return _describe(path, entity, day, rows, 0)
+        files = db.execute(f"with f as ({copy}) select filename, count from f order by count desc").fetchall()
+    return [describe(Path(path), entity, None, rows, number) for number, (path, rows) in enumerate(files)]
 
 
-def _describe(path: Path, entity: str, day: date | None, rows: int, number: int) -> tuple[Path, ExportedFile]:
+def write_file(db: Connection, folder: Path, query: str) -> tuple[Path, int]:
+    """Returns its rows too."""
+    path = folder / f"{uuid.uuid4().hex}.parquet"
+    with db.cursor() as own:
+        return path, engine.value_of(own, f"copy ({query}) to {sql.text(path)} (format parquet, {_OPTIONS})")
+
+
+def describe(path: Path, entity: str, day: date | None, rows: int, number: int) -> tuple[Path, ExportedFile]:
     digest = digest_of(path)
     name = f"{entity}/{f'{DAY_COLUMN}={day}/' if day else ''}part-{digest[:12]}-{number}.parquet"
     return path, ExportedFile(path=name, entity=entity, day=day, rows=rows, bytes=path.stat().st_size, sha256=digest)

@@ -1,6 +1,7 @@
 """Writes one day's lake export: everything that happened before the midnight that begins that day."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -9,8 +10,9 @@ from footfall.dbt.project import current_graph
 from footfall.dbt.scope import Scope
 from footfall.errors import FootfallError, UsageError
 from footfall.export.cutoff import as_of_cutoff
-from footfall.export.destinations import apply_retention, destination_of, note_export
+from footfall.export.destinations import apply_retention, destination_of, lineage_of, note_export
 from footfall.export.entities import SESSIONS, export_models, write_entities
+from footfall.export.lineage import add_stamp
 from footfall.export.plan import plan_days, signatures_of
 from footfall.lake.manifest import DAILY_ENTITIES, WHOLE_ENTITIES, ExportedFile, Manifest
 from footfall.lake.place import Origin, Place, Stored
@@ -30,6 +32,8 @@ _SETTINGS_THAT_SHAPE = {"client_key", "personal_fields", "plain_columns"}
 class Export:
     location: str
     manifest: Manifest
+    open_questions: Sequence[str] = ()
+    """Why some sales are not counted, such as a missing rate or an unknown status."""
 
 
 def export_day(
@@ -39,19 +43,34 @@ def export_day(
     if export_date > workspace.today():
         raise UsageError(f"The export of {export_date} holds everything up to a midnight that has not come yet.")
     destination = destination_of(workspace, to)
-    destination.require_replaceable(export_date)
-    bring_up_to_date(workspace)
+    _require_replaceable(workspace, destination, export_date)
+    _bring_up_to_date(workspace)
     with Worker(workspace, "export") as worker, destination.writing():
-        note_export(workspace, destination, export_date)
-        manifest = write_export(builder_for(worker), export_date, destination, full)
+        _require_replaceable(workspace, destination, export_date)
+        with worker.commit() as tx:
+            note_export(tx, workspace, destination, export_date)
+            stamps = add_stamp(tx)
+        origins: dict[str, Origin] = {}
+        manifest = _prepare(builder_for(worker), export_date, None if full else destination, origins, stamps)
+        # A worker that an erasure has cut off must not publish what it read before.
+        with worker.commit():
+            pass
+        destination.publish(manifest, origins)
         location = destination.location_of(export_date)
         with worker.commit() as tx:
             tx.set(LAST_EXPORT, {"date": str(export_date), "location": location, "at": tx.now})
+            questions = [item.error for item in pool.items(tx, targets.primary(tx), Work.RATE) if item.error]
         apply_retention(workspace, destination, spared=export_date)
-    return Export(location, manifest)
+    return Export(location, manifest, questions)
 
 
-def bring_up_to_date(workspace: Workspace) -> None:
+def _require_replaceable(workspace: Workspace, destination: Place, export_date: date) -> None:
+    with workspace.ledger.read() as tx:
+        lineage = lineage_of(tx, workspace)
+    lineage.require_replaceable(destination, export_date)
+
+
+def _bring_up_to_date(workspace: Workspace) -> None:
     graph = current_graph(workspace)
     with workspace.ledger.write() as tx:
         scope = Scope.take(tx, workspace.store, targets.primary(tx))
@@ -65,18 +84,10 @@ def bring_up_to_date(workspace: Workspace) -> None:
         raise FootfallError(f"The reports are not up to date, so nothing was exported. {failures[-1]}")
 
 
-def write_export(builder: Builder, export_date: date, destination: Place, full: bool = False) -> Manifest:
-    """From the primary as it stands. The caller holds the destination for writing."""
-    origins: dict[str, Origin] = {}
-    manifest = _prepare(builder, export_date, None if full else destination, origins)
-    # A worker that an erasure has cut off must not publish what it read before.
-    with builder.worker.commit():
-        pass
-    destination.publish(manifest, origins)
-    return manifest
-
-
-def _prepare(builder: Builder, export_date: date, earlier: Place | None, origins: dict[str, Origin]) -> Manifest:
+def _prepare(
+    builder: Builder, export_date: date, earlier: Place | None, origins: dict[str, Origin], stamps: list[str]
+) -> Manifest:
+    """From the primary as it stands."""
     workspace = builder.worker.workspace
     with workspace.ledger.read() as tx:
         target = targets.primary(tx)
@@ -104,6 +115,7 @@ def _prepare(builder: Builder, export_date: date, earlier: Place | None, origins
         session_days | ({day + days.ONE_DAY for day in session_days} & built_in.keys()),
         signatures,
         earlier,
+        stamps,
     )
     files: list[ExportedFile] = []
     for origin, origin_date, carried in plan.carried.values():
@@ -130,6 +142,7 @@ def _prepare(builder: Builder, export_date: date, earlier: Place | None, origins
         lines_without_rate=sum(item.details["count"] for item in items if item.kind == Work.RATE),
         day_signatures=signatures,
         files=sorted(files, key=lambda file: file.path),
+        lineage=stamps,
     )
 
 

@@ -1,7 +1,7 @@
 """Decides which days an export rebuilds, and which it carries over from an earlier one."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from itertools import islice
@@ -37,7 +37,11 @@ def signatures_of(
 
 
 def plan_days(
-    export_date: date, with_data: Iterable[date], signatures: dict[date, str], destination: Place | None
+    export_date: date,
+    with_data: Iterable[date],
+    signatures: dict[date, str],
+    destination: Place | None,
+    lineage: Collection[str],
 ) -> Plan:
     needed = {day for day in with_data if day < export_date}
     wanted = {day for day in needed & signatures.keys() if (export_date - day).days > ALWAYS_REBUILT_DAYS}
@@ -47,6 +51,8 @@ def plan_days(
     for earlier in islice(destination.manifests(), _EXPORTS_SEARCHED):
         if not wanted:
             break
+        if not earlier.is_ancestor_of(lineage):
+            continue
         files_by_day: dict[date | None, list[ExportedFile]] = {}
         for file in earlier.files:
             files_by_day.setdefault(file.day, []).append(file)

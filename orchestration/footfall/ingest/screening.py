@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from footfall.entities import COLLECTION_COLUMNS, EVENTS, FIRST_EVENTS, ORDERS, REJECTS, SUPPRESSED
 from footfall.ingest.reading.raw import DELIVERY
-from footfall.ingest.suppression import PERSONAL_TABLES, Suppression, added_to, hashed, salt_of
+from footfall.ingest.suppression import SCREENED_TABLES, Suppression, added_to, hashed, salt_of
 from footfall.ingest.traits import is_anonymous
 from footfall.ingest.values.typed import PROBLEM, TypedRows
 from footfall.ledger.erasures import Erasure
@@ -24,8 +24,10 @@ class Screened:
 def screen(edit: CollectionEdit, entity: str, groups: Sequence[TypedRows]) -> Screened:
     """Rows with a problem go on, to become rejects."""
     screened = Screened(list(groups))
-    if entity not in PERSONAL_TABLES or not (suppression := _suppression(edit)):
+    if not groups or entity not in SCREENED_TABLES or not (suppression := _suppression(edit)):
         return screened
+    for group in groups:
+        suppression.spare_names(entity, group.query, group.layout)
     matching = [n for n, group in enumerate(groups) if suppression.recognise(entity, group.query, group.layout)]
     if entity == EVENTS.name and matching:
         suppression.spare_devices(f"select visitor_id from ({edit.before.select(FIRST_EVENTS)})")

@@ -1,22 +1,40 @@
 """Recognises the rows of erased people, in what is stored and in what arrives, by a list of salted hashes."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from footfall.entities import CONTACTS, DISCOUNT, ENTITIES, ERASED_AS, EVENTS, ORDER_ITEMS, ORDERS, REJECTS, SOURCE
-from footfall.ingest.traits import MENTION, SALES, Trait, is_anonymous, traits_of
+from footfall.entities import (
+    CONTACTS,
+    DISCOUNT,
+    ENTITIES,
+    ERASED_AS,
+    EVENTS,
+    ORDER_ITEMS,
+    ORDERS,
+    PRODUCTS,
+    REJECTS,
+    SOURCE,
+)
+from footfall.ingest.mentioning import MentionSearch
+from footfall.ingest.mentions import SHORTEST_NAME, Finder
+from footfall.ingest.traits import SALES, Trait, is_anonymous, names_in, text_columns, traits_of, whole_names_in
 from footfall.ledger.database import SALT
 from footfall.ledger.files import Layout
 from footfall.storage import engine, sql
 from footfall.storage.edit import CollectionEdit
 
 PERSONAL_TABLES = (EVENTS.name, CONTACTS.name, ORDER_ITEMS.name, ORDERS.name)
+SCREENED_TABLES = (*PERSONAL_TABLES, PRODUCTS.name)
+"""A product is nobody's, but trackers make them from sales, whose names can mention the buyer."""
 ERASED = "(erased)"
+MENTION = "mention in "
 _NAMES_THE_BUYER = {"customer_id", "customer_name", "email", "identifiers"}
 
 
 class Suppression:
     """The list has these kinds: `contact` ids and `key`s; a `visitor` that was named; each device that they `used`,
     and each `moment` at which they did; a `device` of theirs alone; an `order`; and any other `word` for them.
+    An `anchor` finds one of these inside a text. Contacts and keys that were listed with theirs are `anchored`.
+    Exports have less to go by, so for them there are also each erased `event` and each `cell` with a mention.
     """
 
     def __init__(self, edit: CollectionEdit, listed: str) -> None:
@@ -25,27 +43,73 @@ class Suppression:
         self._excluded = exclude if isinstance(exclude, dict) else {}
         self._salt = salt_of(edit)
         self._kinds = set(engine.values_of(self._db, f"select distinct kind from ({listed})"))
+        self._kinds |= {"address"} if "key" in self._kinds else set()
+        self._found: set[str] = set()
         engine.define_identity(self._db)
         self._db.execute("create temp table if not exists recognised (trait text, value text, with_orders boolean)")
 
+        anchored = f"select digest from ({listed}) where kind = 'anchored'"
+        self._unanchored = f"from ({listed}) where kind in ('contact', 'key') and digest not in ({anchored})"
+        self._has_unanchored = bool(engine.value_of(self._db, f"select count(*) {self._unanchored}"))
+        anchors = self._db.execute(f"select digest, with_orders from ({listed}) where kind = 'anchor'").fetchall()
+        self._search = MentionSearch(self._db, Finder(self._salt, anchors))
+        for table in PERSONAL_TABLES:
+            self.spare_names(table, edit.before.select(table), edit.before.layout(table))
+
     def recognise(self, table: str, rows: str, layout: Layout) -> bool:
         """Look up what these rows hold, which the methods below rest on. Returns whether anything is on the list."""
-        is_found = False
-        for name, trait in traits_of(table, layout).items():
-            if self._kinds.intersection(trait.kinds):
-                query = sql.script(
-                    __package__,
-                    "suppression.sql",
-                    trait=sql.text(name),
-                    value=trait.value,
-                    rows=rows,
-                    tokens=trait.tokens,
-                    digest=hashed(self._salt, "token"),
-                    listed=self._listed,
-                    kinds=sql.texts(trait.kinds),
-                )
-                is_found |= bool(engine.value_of(self._db, query))
+        found = [self.look_up(name, trait, rows) for name, trait in traits_of(table, layout).items()]
+        if columns := text_columns(table, layout):
+            cells = f"select unnest({sql.texts(columns)}) as column_name, unnest([{sql.names(columns)}]) as value"
+            long_enough = f"from ({cells} from ({rows})) where strlen(value) >= {SHORTEST_NAME}"
+            found.append(self.find_mentions(f"select distinct * {long_enough}"))
+        for name in columns if self._has_unanchored else ():
+            if name in ("page", "referrer", "name", "customer_name", "content") or _is_sent(table, name):
+                found.append(self.look_up(MENTION + name, whole_names_in(sql.name(name)), rows, self._unanchored))
+        return any(found)
+
+    def recognise_names(self, table: str, rows: str, layout: Layout) -> bool:
+        """Only as much as `is_named` needs."""
+        found = [self.look_up(name, traits_of(table, layout)[name], rows) for name in ("contact", "keys")]
+        return any(found)
+
+    def look_up(self, name: str, trait: Trait, rows: str, listed: str = "") -> bool:
+        """Notes the listed values that the trait has in these rows, under a name for `has`."""
+        if not self._kinds.intersection(trait.kinds):
+            return False
+        query = sql.script(
+            __package__,
+            "suppression.sql",
+            trait=sql.text(name),
+            value=trait.value,
+            rows=rows,
+            tokens=trait.tokens,
+            digest=hashed(self._salt, "token"),
+            listed=listed or self._listed,
+            kinds=sql.texts(trait.kinds),
+        )
+        if is_found := bool(engine.value_of(self._db, query)):
+            self._found.add(name)
         return is_found
+
+    def find_mentions(self, cells: str) -> bool:
+        """Of a query's `column_name`s and `value`s, notes those with a mention, under `MENTION` and the column."""
+        if "anchor" not in self._kinds or not (found := self._search.among(cells)):
+            return False
+        self._db.register("mentions", found)
+        self._db.execute(f"insert into recognised select '{MENTION}' || column_name, value, with_orders from mentions")
+        self._db.unregister("mentions")
+        self._found.update(MENTION + name for name in found["column_name"].to_pylist())
+        return True
+
+    def has(self, name: str, value: str, only: str = "true") -> str:
+        if name not in self._found:
+            return "false"
+        return f"coalesce({value} in (select value from recognised where trait = {sql.text(name)} and {only}), false)"
+
+    def spare_names(self, table: str, rows: str, layout: Layout) -> None:
+        """An erased address or id that is only a part of one of these rows' own is no mention."""
+        self._search.spare(names_in(table, rows, layout))
 
     def spare_devices(self, visitors: str) -> None:
         """Somebody else has identified themselves on these, so only the erased people's own moments are dropped."""
@@ -54,20 +118,26 @@ class Suppression:
     def is_named(self, table: str, layout: Layout, only: str = "true") -> str:
         """True for a row that carries an erased person's id, address or identifier."""
         traits = traits_of(table, layout)
-        return f"({_has(traits, 'contact', only)} or {_has(traits, 'keys', only)})"
+        conditions = [self.has(name, traits[name].value, only) for name in ("contact", "keys")]
+        if "email" in dict(layout):
+            # As in `Jane <jane@example.com>`.
+            conditions.append(f"({traits['contact'].value} is null and {self._mentions(['email'], only)})")
+        return f"({' or '.join(conditions)})"
 
     def is_theirs(self, table: str, layout: Layout, only: str = "true") -> str:
-        traits = traits_of(table, layout)
+        traits, has_a_mention = traits_of(table, layout), self._mentions(text_columns(table, layout), only)
         if table == REJECTS:
-            return _has(traits, "words")
+            return f"({self.has('words', traits['words'].value)} or {has_a_mention})"
+        if table not in PERSONAL_TABLES:
+            return "false"
         others = {EVENTS.name: ("visitor", "device", "moment"), CONTACTS.name: ("merged_into",)}
-        conditions = [_has(traits, name, only) for name in others.get(table, ("order",))]
-        conditions.append(f"({is_anonymous(table, layout)} and {_mentions(traits, only)})")
+        conditions = [self.has(name, traits[name].value, only) for name in others.get(table, ("order",))]
+        conditions.append(f"({is_anonymous(table, layout)} and {has_a_mention})")
         return f"({' or '.join([self.is_named(table, layout, only), *conditions])})"
 
     def is_touched(self, table: str, layout: Layout) -> str:
         """True also for somebody else's row that mentions them."""
-        return f"({self.is_theirs(table, layout)} or {_mentions(traits_of(table, layout))})"
+        return f"({self.is_theirs(table, layout)} or {self._mentions(text_columns(table, layout))})"
 
     def is_dropped(self, table: str, layout: Layout) -> str:
         """A sale stays without its buyer, unless it was erased too."""
@@ -88,10 +158,9 @@ class Suppression:
     def _blanks(self, table: str, layout: Layout) -> Iterator[tuple[str, str]]:
         traits, present = traits_of(table, layout), dict(layout)
         for name in present:
-            conditions = [_has(traits, MENTION + name)] if MENTION + name in traits else []
-            is_native = name in ENTITIES[table].stored_columns
-            if table in SALES and (name in _NAMES_THE_BUYER or name == "customer_group" or not is_native):
-                conditions.append(f"(_is_theirs and not {self._describes_the_sale(name)})")
+            conditions = [self._mentions([name])] if name in text_columns(table, layout) else []
+            if table in SALES and (name in _NAMES_THE_BUYER or name == "customer_group" or _is_sent(table, name)):
+                conditions.append(f"(_is_theirs and not {self.describes_the_sale(name, sql.name(name))})")
             if conditions:
                 yield name, f"if({' or '.join(conditions)}, null, {sql.name(name)})"
         if ERASED_AS in dict(added_to(table, layout)) and table == ORDER_ITEMS.name:
@@ -99,12 +168,15 @@ class Suppression:
             before = ERASED_AS if ERASED_AS in present else "null"
             yield ERASED_AS, f"coalesce({before}, if(_is_theirs, {hashed(self._salt, buyer)}[:16], null))"
 
-    def _describes_the_sale(self, name: str) -> str:
+    def _mentions(self, columns: Collection[str], only: str = "true") -> str:
+        return f"({' or '.join(['false', *(self.has(MENTION + name, sql.name(name), only) for name in columns)])})"
+
+    def describes_the_sale(self, name: str, value: str) -> str:
         """An amount of discount, or a value that keeps the line out of the insights."""
         if DISCOUNT.fullmatch(name):
-            return f"(try_cast({sql.name(name)} as double) is not null)"
+            return f"(try_cast({value} as double) is not null)"
         values = [] if name in _NAMES_THE_BUYER else self._excluded.get(name, [])
-        return f"coalesce({sql.name(name)} in {sql.texts(values)}, false)" if values else "false"
+        return f"coalesce({value} in {sql.texts(values)}, false)" if values else "false"
 
 
 def added_to(table: str, layout: Layout) -> Layout:
@@ -123,10 +195,5 @@ def hashed(salt: str, token: str) -> str:
     return f"sha256({sql.text(salt)} || {token})"
 
 
-def _has(traits: dict[str, Trait], name: str, only: str = "true") -> str:
-    found = f"select value from recognised where trait = {sql.text(name)} and {only}"
-    return f"coalesce({traits[name].value} in ({found}), false)"
-
-
-def _mentions(traits: dict[str, Trait], only: str = "true") -> str:
-    return f"({' or '.join(['false', *(_has(traits, name, only) for name in traits if name.startswith(MENTION))])})"
+def _is_sent(table: str, column: str) -> bool:
+    return table in ENTITIES and column not in ENTITIES[table].stored_columns

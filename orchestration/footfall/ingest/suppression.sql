@@ -8,5 +8,5 @@ with tokens as (
 select {trait}, tokens.value, bool_or(listed.with_orders)
 from tokens
 inner join ({listed}) as listed on listed.digest = {digest}
-where listed.kind in {kinds}
+where listed.kind in {kinds} or ('address' in {kinds} and listed.kind = 'key' and starts_with(tokens.token, 'email '))
 group by tokens.value

@@ -2,67 +2,109 @@
 
 from dataclasses import dataclass
 
-from footfall.entities import CONTACTS, ENTITIES, LINEAGE, ORDER_ITEMS, ORDERS, REJECTS
+from footfall.entities import (
+    CONTACTS,
+    ENTITIES,
+    EVENTS,
+    GUEST_ID,
+    LINEAGE,
+    ORDER_ITEMS,
+    ORDERS,
+    PLACEHOLDER_IDS,
+    REJECTS,
+    Kind,
+)
+from footfall.ingest.spellings import decoded_once
 from footfall.ledger.files import Layout
 from footfall.storage import sql
 
 SALES = (ORDER_ITEMS.name, ORDERS.name)
-MENTION = "mention in "
-_FREE_TEXT = ("page", "referrer", "name", "customer_name")
-_ADDRESSES = r"""['email ' || found for found in regexp_extract_all(
-    lower(regexp_replace(regexp_replace(value, '%(25)?40', '@', 'g'), '(?i)%2b', '+', 'g')),
-    '[\pL\d_.+-]+@[\pL\d.-]*\pL')]"""
-# A short or numeric id in free text is more likely a product's, a quantity or a date.
-_LONG_IDS = r"""[word for word in regexp_extract_all(value, '[\pL\d_-]{8,}') || [value]
-    if strlen(word) >= 8 and regexp_matches(word, '\pL')]"""
 _CELLS = r"""[word for word in regexp_split_to_array(value, '[\t,;|"\\]') || regexp_extract_all(value, '[\pL\d_.@+-]+')
     if strlen(word) >= 5]"""
 _ID_CELLS = r"""regexp_extract_all(
     value, '(?i)(?:customer|contact|visitor|user|client|guest|member|kunde)[^"]*":\s*"?([^",}]+)', 1)"""
-_WORDS = rf"{_ADDRESSES} || [regexp_replace(trim(word), '\.0$', '') for word in {_CELLS} || {_ID_CELLS}]"
+_WORDS = rf"[regexp_replace(trim(word), '\.0$', '') for word in {_CELLS} || {_ID_CELLS}]"
+_ID_OR_ADDRESS = "[value, if(contains(value, '@'), 'email ' || lower(value), null)]"
+_WHOLE_NAMES = rf"""flatten([
+    ['email ' || lower(found) for found in regexp_extract_all(text, '[\pL\d_.+-]+@[\pL\d.-]*\pL')]
+    || [word for word in regexp_extract_all(text, '[\pL\d_-]{{8,}}') || [text]
+        if strlen(word) >= 8 and regexp_matches(word, '\pL')]
+    for text in [{decoded_once("once")} for once in [{decoded_once("value")}]]])"""
 
 
 @dataclass(frozen=True)
 class Trait:
     kinds: tuple[str, ...]
+    """`address` stands for the keys that are addresses."""
     value: str
     tokens: str = "[value]"
     """The texts whose hashes are looked up."""
 
 
+def id_trait(kind: str, value: str) -> Trait:
+    """An id that is an erased address is erased too."""
+    return Trait((kind, "address"), value, _ID_OR_ADDRESS)
+
+
+def whole_names_in(value: str) -> Trait:
+    """For the people who are listed without anchors, and so are found only as a word of their own."""
+    return Trait(("key", "contact"), value, _WHOLE_NAMES)
+
+
+def real_id(value: str, is_visitor: bool = False) -> str:
+    """Null for a placeholder, which many people share."""
+    placeholders = PLACEHOLDER_IDS if is_visitor else (*PLACEHOLDER_IDS, GUEST_ID)
+    return f"if(lower({value}) in ({', '.join(map(sql.text, placeholders))}), null, {value})"
+
+
+def contact_column(table: str) -> str:
+    return "customer_id" if table in SALES else "contact_id"
+
+
 def traits_of(table: str, layout: Layout) -> dict[str, Trait]:
     if table == REJECTS:
         return {"words": Trait(("contact", "key", "visitor", "device", "order", "word"), "content", _WORDS)}
-    present = dict(layout)
 
     def column(name: str) -> str:
-        return sql.name(name) if name in present else "null::varchar"
+        return sql.name(name) if name in dict(layout) else "null::varchar"
 
-    contact = column("customer_id" if table in SALES else "contact_id")
-    identifiers, email = column("identifiers"), column("email")
+    contact, identifiers, email = real_id(column(contact_column(table))), column("identifiers"), column("email")
     keys = f"if({identifiers} is not null or contains({email}, '@'), json_array({identifiers}, {email})::varchar, null)"
     traits = {
-        "contact": Trait(("contact",), contact),
+        "contact": id_trait("contact", contact),
         "keys": Trait(("key",), keys, "contact_keys(value ->> 0, value ->> 1)"),
-        **{
-            MENTION + name: Trait(("key", "contact"), sql.name(name), f"{_ADDRESSES} || {_LONG_IDS}")
-            for name in present
-            if name in _FREE_TEXT or (name not in ENTITIES[table].columns and name not in LINEAGE)
-        },
     }
     if table == CONTACTS.name:
-        return {**traits, "merged_into": Trait(("contact",), column("merged_into"))}
+        return {**traits, "merged_into": id_trait("contact", real_id(column("merged_into")))}
     if table in SALES:
         return {**traits, "order": Trait(("order",), f"if({contact} is null, {column('order_id')}, null)")}
-    anonymous_visitor = f"if({contact} is null and {keys} is null, visitor_id, null)"
+    if table != EVENTS.name:
+        return traits
+    visitor = real_id("visitor_id", is_visitor=True)
+    anonymous_visitor = f"if({contact} is null and {keys} is null, {visitor}, null)"
     is_used = "visitor_id in (select value from recognised where trait = 'used')"
     return {
         **traits,
-        "visitor": Trait(("visitor",), "visitor_id"),
+        "visitor": id_trait("visitor", visitor),
         "device": Trait(("device",), anonymous_visitor),
-        "used": Trait(("used",), "visitor_id"),
+        "used": Trait(("used",), visitor),
         "moment": Trait(("moment",), f"if({is_used}, {anonymous_visitor} || ' ' || epoch_us(occurred_at), null)"),
     }
+
+
+def text_columns(table: str, layout: Layout) -> list[str]:
+    """Those in which somebody can be mentioned."""
+    if table == REJECTS:
+        return ["reason", "content"]
+    return [name for name, _ in layout if name not in LINEAGE and ENTITIES[table].kind_of(name) is Kind.TEXT]
+
+
+def names_in(table: str, rows: str, layout: Layout) -> str:
+    """The ids and addresses of these rows' own people. An address with more around it is a mention of one."""
+    names = [name for name in (contact_column(table), "visitor_id") if name in dict(layout)]
+    if "email" in dict(layout):
+        names.append(r"if(regexp_full_match(email, '[\pL\d_.+''-]+@[\pL\d.-]+'), email, null)")
+    return f"select unnest([{', '.join(names)}]::varchar[]) as value from ({rows})"
 
 
 def is_anonymous(table: str, layout: Layout) -> str:

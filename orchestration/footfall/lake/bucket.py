@@ -1,8 +1,9 @@
 """A prefix in S3, or in a store that speaks its protocol, as the home of exports."""
 
+import base64
 import hashlib
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import date
@@ -15,11 +16,18 @@ from dagster_aws.s3 import S3Resource
 
 from footfall.errors import FootfallError, summary_of
 from footfall.lake.bucket_lock import BucketLock, code_of
-from footfall.lake.manifest import MANIFEST, SUCCESS, Manifest
+from footfall.lake.manifest import SUCCESS, Manifest
 from footfall.lake.place import Origin, Place, Stored
 
 _MOST_KEYS_IN_A_DELETE = 1000
 _TRANSFERS_AT_ONCE = 8
+
+
+def _add_content_md5(request: Any, **_: object) -> None:
+    """boto3 sends a CRC32 in its place, which some stores that speak S3 do not accept for this request."""
+    digest = hashlib.md5(request.body, usedforsecurity=False).digest()
+    del request.headers["Content-MD5"]
+    request.headers["Content-MD5"] = base64.b64encode(digest).decode()
 
 
 class Bucket(Place):
@@ -31,6 +39,7 @@ class Bucket(Place):
         self.location = f"s3://{name}/{prefix}".rstrip("/")
         with self._explained():
             self._s3 = S3Resource().get_client()
+        self._s3.meta.events.register("before-sign.s3.DeleteObjects", _add_content_md5)
         self._lock = BucketLock(self._s3, name, f"{self.prefix}.lock")
 
     def folders(self) -> list[str]:
@@ -65,24 +74,14 @@ class Bucket(Place):
             yield
 
     def publish(self, manifest: Manifest, origins: Mapping[str, Origin]) -> None:
-        """S3 cannot rename, so the marker goes first and comes back last."""
+        """S3 cannot rename, so the folder is changed in place."""
         folder = f"{manifest.export_date}/"
-        self._lock.renew()
-        self._delete([{"Key": f"{self.prefix}{folder}{SUCCESS}"}])
-        present = self.list(folder)
-        missing = [path for path, origin in origins.items() if origin != Stored(self, folder + path)]
-        with ThreadPoolExecutor(_TRANSFERS_AT_ONCE) as threads:
-            for _ in threads.map(lambda path: self._bring(origins[path], folder + path), missing):
-                pass
-        leftovers = present.keys() - {folder + path for path in origins}
-        self._delete([{"Key": self.prefix + name} for name in sorted(leftovers)])
-        for name, body in ((MANIFEST, manifest.model_dump_json(indent=1).encode()), (SUCCESS, b"")):
-            self._lock.renew()
-            self._s3.put_object(Bucket=self.name, Key=f"{self.prefix}{folder}{name}", Body=body)
+        missing = {path: origin for path, origin in origins.items() if origin != Stored(self, folder + path)}
+        self.amend(manifest, missing, owns_all=True)
 
     def remove(self, export_date: date) -> None:
-        self._delete([{"Key": f"{self.prefix}{export_date}/{SUCCESS}"}])
-        self._delete([{"Key": self.prefix + name} for name in self.list(f"{export_date}/")])
+        self._delete([f"{export_date}/{SUCCESS}"])
+        self._delete(self.list(f"{export_date}/"))
 
     def drop_old_versions(self, export_date: date) -> None:
         folder = f"{export_date}/"
@@ -90,7 +89,7 @@ class Bucket(Place):
             self._s3.abort_multipart_upload(Bucket=self.name, Key=upload["Key"], UploadId=upload["UploadId"])
         if self._keeps_versions():
             old = [entry for entry in self._paged("list_object_versions", "Versions", folder) if not entry["IsLatest"]]
-            self._delete([{"Key": entry["Key"], "VersionId": entry["VersionId"]} for entry in old])
+            self._delete_objects([{"Key": entry["Key"], "VersionId": entry["VersionId"]} for entry in old])
 
     def _keeps_versions(self) -> bool:
         try:
@@ -111,7 +110,20 @@ class Bucket(Place):
                 origin.place.download(origin.name, Path(copy.name))
                 self._s3.upload_file(copy.name, self.name, key)
 
-    def _delete(self, objects: Sequence[dict[str, str]]) -> None:
+    def _add(self, origins: Mapping[str, Origin]) -> None:
+        with ThreadPoolExecutor(_TRANSFERS_AT_ONCE) as threads:
+            for _ in threads.map(self._bring, origins.values(), origins):
+                pass
+
+    def _write(self, name: str, content: bytes) -> None:
+        self._lock.renew()
+        self._s3.put_object(Bucket=self.name, Key=self.prefix + name, Body=content)
+
+    def _delete(self, names: Collection[str]) -> None:
+        self._lock.renew()
+        self._delete_objects([{"Key": self.prefix + name} for name in names])
+
+    def _delete_objects(self, objects: Sequence[dict[str, str]]) -> None:
         for start in range(0, len(objects), _MOST_KEYS_IN_A_DELETE):
             some = {"Objects": objects[start : start + _MOST_KEYS_IN_A_DELETE], "Quiet": True}
             # The request succeeds even where single keys do not.

@@ -49,6 +49,20 @@ def faults_of(place: Place, export_date: date, reads_files: bool = True) -> list
     return faults
 
 
+def is_all_there(place: Place, manifest: Manifest) -> bool:
+    sizes = place.list(str(manifest.export_date))
+    return all(sizes.get(f"{manifest.export_date}/{file.path}") == file.bytes for file in manifest.files)
+
+
+def require_copyable(source: Place, export_date: date, destination: Place) -> None:
+    present = destination.require_replaceable(export_date)
+    if present and not present.is_ancestor_of(source.manifest(export_date).lineage):
+        raise FootfallError(
+            f"{destination.location_of(export_date)} is newer than {source.location_of(export_date)}, or from another "
+            "workspace. Overwriting it could lose data and bring erased people back. To do so, delete it first."
+        )
+
+
 def copy_export(source: Place, export_date: date, destination: Place) -> Manifest:
     """Only a sound export is copied. Days that the destination's last export has are carried over from that."""
     if source.location == destination.location:
@@ -60,7 +74,7 @@ def copy_export(source: Place, export_date: date, destination: Place) -> Manifes
         raise FootfallError(f"{source.location_of(export_date)} was not copied: {faults[0]}")
     origins = {file.path: Stored(source, f"{export_date}/{file.path}") for file in manifest.files}
     with destination.writing():
-        destination.require_replaceable(export_date)
+        require_copyable(source, export_date, destination)
         if (last := next(destination.manifests(), None)) and not faults_of(destination, last.export_date):
             shared = set(last.files) & set(manifest.files)
             origins |= {file.path: Stored(destination, f"{last.export_date}/{file.path}") for file in shared}

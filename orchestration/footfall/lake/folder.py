@@ -3,8 +3,8 @@
 import hashlib
 import os
 import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 
@@ -70,8 +70,37 @@ class Folder(Place):
         """A folder keeps none."""
 
     def list(self, prefix: str = "") -> dict[str, int]:
-        found = (path for path in (self.root / prefix).rglob("*") if path.is_file())
-        return {path.relative_to(self.root).as_posix(): path.stat().st_size for path in found}
+        paths = (f"{folder}/{name}" for folder, _, names in os.walk(self.root / prefix) for name in names)
+        return {path[len(self.location) :].lstrip("/"): os.path.getsize(path) for path in paths if os.path.isfile(path)}
+
+    def local_file(self, name: str, scratch: Path) -> Path:
+        return self.root / name
+
+    def _add(self, origins: Mapping[str, Origin]) -> None:
+        """No file is ever changed where it lies, since other exports and backups may be linked to it."""
+        self._draft.mkdir(exist_ok=True)
+        for name, origin in origins.items():
+            self._bring(origin, draft := self._draft / "file")
+            self._put(draft, name)
+
+    def _write(self, name: str, content: bytes) -> None:
+        self._draft.mkdir(exist_ok=True)
+        (draft := self._draft / "file").write_bytes(content)
+        self._put(draft, name)
+
+    def _put(self, draft: Path, name: str) -> None:
+        flush([draft])
+        draft.replace(self.root / name)
+        # Renaming one link of a file onto another leaves both.
+        draft.unlink(missing_ok=True)
+        flush([(self.root / name).parent])
+
+    def _delete(self, names: Collection[str]) -> None:
+        for path in (self.root / name for name in names):
+            path.unlink(missing_ok=True)
+            flush([path.parent])
+            with suppress(OSError):
+                path.parent.rmdir()
 
     def _bring(self, origin: Origin, path: Path) -> None:
         if isinstance(origin, Path):

@@ -1,5 +1,6 @@
 """`_MANIFEST.json`: what one dated folder of the export holds."""
 
+from collections.abc import Collection
 from datetime import date, datetime
 
 from pydantic import BaseModel, Field
@@ -28,7 +29,7 @@ class Manifest(BaseModel, frozen=True):
     timezone: str
     rows: dict[str, int]
     settings: dict[str, str | list[str]] = {}
-    """Those that shape its columns. An erasure writes it again with these, whatever they are by then."""
+    """Those that shape its columns."""
     rebuilt_days: list[date]
     carried_days: list[date]
     dead_letters: int
@@ -37,6 +38,11 @@ class Manifest(BaseModel, frozen=True):
     day_signatures: dict[date, str]
     """For the days that are settled: a later export may carry one over while its signature is the same."""
     files: list[ExportedFile]
+    lineage: list[str] = []
+    """The stamp of each export and erasure that its workspace had made, the last of them this one's."""
+
+    def is_ancestor_of(self, lineage: Collection[str]) -> bool:
+        return not self.lineage or self.lineage[-1] in lineage
 
     @property
     def is_incomplete(self) -> bool:

@@ -5,7 +5,7 @@ with marked as not materialized (
 ),
 
 events as (
-    from marked where visitor_id in (select visitor_id from marked where is_theirs)
+    from marked where visitor_id in (select {real_visitor_id} from marked where is_theirs)
 ),
 
 devices as (

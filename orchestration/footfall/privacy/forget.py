@@ -12,7 +12,9 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from footfall.dbt.project import current_graph
+from footfall.entities import GUEST_ID, PLACEHOLDER_IDS
 from footfall.errors import FootfallError, UsageError
+from footfall.export.destinations import note_exports_as_due
 from footfall.ledger import deliveries, erasures, pool, schema
 from footfall.ledger.database import Transaction
 from footfall.ledger.erasures import Erasure
@@ -20,7 +22,7 @@ from footfall.ledger.pool import Work
 from footfall.plugins.delivery import deliver, plugins_with_calls
 from footfall.plugins.outbox import PLUGINS
 from footfall.privacy import messages, remains
-from footfall.privacy.exports import note_exports_as_due, rewrite_due_exports
+from footfall.privacy.exports import rewrite_due_exports
 from footfall.privacy.purge import Purge, Purged
 from footfall.processing.drain import drain
 from footfall.settings.environment import dagster_home
@@ -41,6 +43,8 @@ class ErasureReport:
     exports: int = 0
     missing: list[str] = field(default_factory=list)
     """Export folders that were not found."""
+    left_alone: list[str] = field(default_factory=list)
+    """Why some exports are not this workspace's to change."""
     receipt: Path | None = None
     input_files: list[str] = field(default_factory=list)
     """The user's own, which still hold the people."""
@@ -56,6 +60,11 @@ def forget(
         raise UsageError("An id to forget is empty.")
     if not all("@" in email for email in erasure.emails):
         raise UsageError("An e-mail address to forget has no @.")
+    for value in (*erasure.contact_ids, *erasure.visitor_ids):
+        if value.lower() in PLACEHOLDER_IDS or (value == GUEST_ID and value in erasure.contact_ids):
+            raise UsageError(
+                f"{value} is what systems send for anybody whom they do not know. Name the person's own id."
+            )
     with workspace.ledger.write() as tx:
         if erasure.contact_ids or erasure.emails or erasure.identifiers or erasure.visitor_ids:
             erasures.request(tx, erasure)
@@ -84,6 +93,8 @@ def finish_erasures(
         rewritten = rewrite_due_exports(workspace, on_step)
         report.exports, report.errors, report.missing = rewritten.exports, rewritten.errors, rewritten.missing
         report.remarks += [f"{name} is gone. If it was only moved or unmounted, {_REMEDY}" for name in report.missing]
+        report.left_alone = rewritten.left_alone
+        report.remarks += rewritten.left_alone
         report.receipt = _write_receipt(workspace, report)
     return report
 
@@ -132,15 +143,15 @@ def _clear_remains(worker: Worker, report: ErasureReport, on_step: Narrator, dag
         report.remarks.append(f"Output of {task} that may have held them was dropped. Run `footfall task {task}`.")
     with worker.commit() as tx:
         messages.redact_ledger(tx, redactor)
-        note_exports_as_due(tx)
+        note_exports_as_due(tx, workspace)
         tx.set(erasures.PURGED, None)
 
 
 def _input_files(workspace: Workspace, tx: Transaction, delivery_ids: set[int]) -> list[str]:
-    found = [row for row in tx.db.execute(sa.select(schema.deliveries)) if row.id in delivery_ids]
-    digests = {row.digest for row in found}
+    digests = {row.digest for row in tx.db.execute(sa.select(schema.deliveries)) if row.id in delivery_ids}
     landed = {str(workspace.landing / name) for name, file in deliveries.landing(tx).items() if file.digest in digests}
-    return sorted(path for path in {row.path for row in found} | landed if "://" in path or Path(path).exists())
+    paths = landed.union(deliveries.paths_of(tx, delivery_ids))
+    return sorted(path for path in paths if "://" in path or Path(path).exists())
 
 
 def _tell_plugins(workspace: Workspace, report: ErasureReport) -> None:
@@ -161,6 +172,7 @@ def _write_receipt(workspace: Workspace, report: ErasureReport) -> Path:
         "erased": dict(report.counts),
         "exports_rewritten": report.exports,
         "export_folders_not_found": len(report.missing),
+        "has_left_exports_alone": bool(report.left_alone),
         "input_files_that_hold_them": len(report.input_files),
     }
     path.parent.mkdir(exist_ok=True)

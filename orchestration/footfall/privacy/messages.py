@@ -8,6 +8,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from footfall.dbt.project import Project
+from footfall.ingest.spellings import decoded
 from footfall.ingest.suppression import ERASED
 from footfall.ledger.database import Transaction
 from footfall.ledger.schema import landing_files, pool
@@ -16,23 +17,24 @@ from footfall.workspace import Workspace
 
 _SHORTEST_BARE_WORD = 5
 _FAILING_VALUE = r"""(?<=string )('[^']*'|"[^"]*")"""
+_SHORTEST_JOINED_WORD = 8
+_UNBROKEN = re.compile(r"""[^\s'"]+""")
 _JSON_TEXT = re.compile(r'("(?:message|user_message|description|text)": )("(?:[^"\\]|\\.)*")')
 _JSON_REQUEST = re.compile(r'("forget_(?:contact_ids|emails|visitor_ids)": )\[(?:\s*"(?:[^"\\]|\\.)*",?)*\s*\]')
 
 
 class Redactor:
     def __init__(self, words: Collection[str]) -> None:
-        # An id such as 7 would match all over, so a short one counts only in quotes.
-        patterns = [
-            rf"(?<!\w){re.escape(word)}(?!\w)"
-            if len(word) >= _SHORTEST_BARE_WORD
-            else rf"""['"]{re.escape(word)}['"]"""
-            for word in sorted(words, key=len, reverse=True)
-        ]
+        patterns = map(_pattern_for, sorted(words, key=len, reverse=True))
         self._pattern = re.compile("|".join([_FAILING_VALUE, *patterns]), re.IGNORECASE)
 
     def text(self, text: str) -> str:
-        return self._pattern.sub(ERASED, text)
+        def redact_encoded(found: re.Match[str]) -> str:
+            plain = decoded(found[0])
+            return ERASED if plain != found[0] and self._pattern.search(plain) else found[0]
+
+        text = self._pattern.sub(ERASED, text)
+        return text if decoded(text) == text else _UNBROKEN.sub(redact_encoded, text)
 
     def record(self, record: str) -> str:
         """In JSON only messages and requests are touched, so that no id can break what Dagster reads back."""
@@ -42,6 +44,16 @@ class Redactor:
             return found[0] if (clean := self.text(message)) == message else found[1] + json.dumps(clean)
 
         return _JSON_REQUEST.sub(r"\1[]", _JSON_TEXT.sub(redact, record))
+
+
+def _pattern_for(word: str) -> str:
+    """An id such as 7 would match all over, so a short one counts only in quotes."""
+    escaped = re.escape(word).replace(r"\ ", "[ +]")
+    if len(word) < _SHORTEST_BARE_WORD:
+        return rf"""['"]{escaped}['"]"""
+    if "@" in word or (len(word) >= _SHORTEST_JOINED_WORD and not word.isalpha() and not word.isdigit()):
+        return escaped
+    return rf"(?<![^\W_]){escaped}(?![^\W_])"
 
 
 def redact_ledger(tx: Transaction, redactor: Redactor) -> None:

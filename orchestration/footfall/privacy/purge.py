@@ -8,13 +8,14 @@ from dataclasses import asdict, dataclass
 from footfall.dbt.graph import STAGES
 from footfall.entities import ENTITIES, ERASED_AS, EVENTS, LINE_BITS, ORDER_ITEMS, OUTBOX, REJECTS, ROW_ID, SUPPRESSED
 from footfall.ingest.affected import follow_change
-from footfall.ingest.suppression import PERSONAL_TABLES, Suppression
+from footfall.ingest.suppression import SCREENED_TABLES, Suppression
 from footfall.ledger import erasures, pool, rounds, targets
 from footfall.ledger.database import SALT, Transaction
 from footfall.ledger.files import DataFile, Layout
 from footfall.ledger.pool import Work
 from footfall.plugins import outbox
-from footfall.privacy.subjects import find_subjects, hashed_subjects
+from footfall.privacy.listing import add_signs_for_exports, anchored_subjects
+from footfall.privacy.subjects import find_subjects
 from footfall.privacy.task_output import TaskOutputEdit
 from footfall.storage import engine
 from footfall.storage.edit import CollectionEdit
@@ -46,12 +47,13 @@ class Purge:
             self._calls = pool.items(tx, outbox.PLUGINS, Work.HOOK)
             primary = Snapshot.take(tx, edit.store, targets.primary(tx))
         find_subjects(edit, primary, self._requests.values(), salt)
-        edit.append(SUPPRESSED, f"({hashed_subjects(salt)}) except ({edit.before.select(SUPPRESSED)})")
-        self._suppression = Suppression(edit, hashed_subjects(salt))
+        self._listed = anchored_subjects(self._db, salt)
+        self._db.execute(f"create temp table listed as {self._listed}")
+        self._suppression = Suppression(edit, "from listed")
 
     def run(self) -> None:
         edit, before = self._edit, self._edit.before
-        for name in PERSONAL_TABLES:
+        for name in SCREENED_TABLES:
             self._counts[name] = self._clear(name, before.files(name), before.layout(name))
             # Settings and models may name a column that only their rows had.
             edit.keep_columns(name)
@@ -60,6 +62,9 @@ class Purge:
         self._counts[REJECTS] = self._clear(REJECTS, before.files(REJECTS), before.layout(REJECTS))
         is_removed = self._suppression.is_touched(EVENTS.name, before.layout(EVENTS.name))
         self._db.execute(f"create table rows_removed as from ({before.select(EVENTS.name)}) where {is_removed}")
+        is_erased = self._suppression.is_dropped(EVENTS.name, before.layout(EVENTS.name))
+        add_signs_for_exports(self._db, f"from rows_removed where {is_erased}")
+        edit.append(SUPPRESSED, f"({self._listed}) except ({before.select(SUPPRESSED)})")
         # Somebody else's event that only mentioned them stays, without that cell.
         cleared = self._suppression.cleared(EVENTS.name, "from rows_removed", before.layout(EVENTS.name))
         self._db.execute(f"create view rows_added as (from rows_removed where false) union all by name ({cleared})")
@@ -118,7 +123,7 @@ class Purge:
         renamed = {}
         for batch, entity in {call.details["batch"]: call.details.get("entity") for call in self._calls}.items():
             files, fresh = self._edit.before.files(OUTBOX, [batch]), uuid.uuid4().hex
-            if files and entity in PERSONAL_TABLES and self._clear(entity, files, files[0].layout, fresh):
+            if files and entity in SCREENED_TABLES and self._clear(entity, files, files[0].layout, fresh):
                 renamed[batch] = fresh
         return renamed
 

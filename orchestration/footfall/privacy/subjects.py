@@ -1,13 +1,15 @@
 """Works out all that identifies the people in some requests: their ids, addresses, devices and orders."""
 
+import re
 from collections.abc import Collection
 
 import pyarrow as pa
 
 from footfall.entities import CONTACTS, ENTITIES, EVENTS, ORDER_ITEMS, ORDERS
-from footfall.ingest.suppression import PERSONAL_TABLES, Suppression, hashed
-from footfall.ingest.traits import is_anonymous
+from footfall.ingest.suppression import PERSONAL_TABLES, Suppression
+from footfall.ingest.traits import contact_column, is_anonymous, real_id
 from footfall.ledger.erasures import Erasure
+from footfall.privacy.listing import hashed_subjects
 from footfall.storage import engine, sql
 from footfall.storage.edit import CollectionEdit
 from footfall.storage.snapshot import Snapshot, select_files
@@ -22,61 +24,67 @@ _KEYS = (("key", "VARCHAR"), ("contact_id", "VARCHAR"))
 _MERGES = (("contact_id", "VARCHAR"), ("surviving_id", "VARCHAR"))
 
 
-def hashed_subjects(salt: str) -> str:
-    digest = hashed(salt, "value")
-    return f"select kind, {digest} as digest, bool_or(with_orders) as with_orders from subjects group by all"
-
-
 def find_subjects(edit: CollectionEdit, primary: Snapshot, requests: Collection[Erasure], salt: str) -> None:
     """Fills the table `subjects`, in the kinds of the suppression list but not hashed."""
     db, collection = edit.db, edit.before
     engine.define_identity(db)
     sightings = [_sightings(collection, name, is_old) for name in PERSONAL_TABLES for is_old in (False, True)]
+    events, layout = collection.select(EVENTS.name), collection.layout(EVENTS.name)
+    prefixes = sorted({source.id_prefix for source in edit.worker.workspace.settings.sources.values()} - {""})
+    is_a_real_key = real_id("key[strpos(key, ':') + 1:]") + " is not null"
     db.execute(
         sql.script(
             __package__,
             "sightings.sql",
+            is_a_real_key=is_a_real_key,
+            one=real_id("contact_id"),
+            other=real_id("merged_into"),
+            without_prefix=f"regexp_replace(id, {sql.text('^(' + '|'.join(map(re.escape, prefixes)) + ')')}, '')",
+            events=events,
             rows=" union all ".join(sightings),
             contacts=collection.select(CONTACTS.name),
             merged=select_files(edit.store, primary.files("int_contact_merges"), _MERGES),
         )
     )
     db.register("requested", _as_table(requests))
-    db.execute(sql.script(__package__, "named.sql"))
+    ids = {"real_id": real_id("value"), "real_visitor_id": real_id("value", is_visitor=True)}
+    db.execute(sql.script(__package__, "named.sql", is_a_real_key=is_a_real_key, **ids))
     while engine.value_of(db, sql.script(__package__, "widen.sql")):
         pass
 
     named = Suppression(edit, hashed_subjects(salt))
-    events, layout = collection.select(EVENTS.name), collection.layout(EVENTS.name)
-    named.recognise(EVENTS.name, events, layout)
+    named.recognise_names(EVENTS.name, events, layout)
     db.execute(
         sql.script(
             __package__,
             "devices.sql",
             events=events,
+            real_visitor_id=real_id("visitor_id", is_visitor=True),
             is_named=named.is_named(EVENTS.name, layout),
             is_anonymous=is_anonymous(EVENTS.name, layout),
             sessions=select_files(edit.store, primary.files("fct_sessions"), _SESSION_BOUNDS),
         )
     )
+    has_an_order_id = f"{real_id('order_id')} is not null"
+    has_only_an_order_id = f"{has_an_order_id} and {real_id('customer_id')} is null"
     for table in (ORDERS.name, ORDER_ITEMS.name):
         rows, layout = collection.select(table), collection.layout(table)
-        if named.recognise(table, rows, layout):
+        if named.recognise_names(table, rows, layout):
             with_orders = named.is_named(table, layout, "with_orders")
             db.execute(
                 f"insert into subjects select distinct 'order', order_id, {with_orders}"
-                f" from ({rows}) where order_id is not null and {named.is_named(table, layout)}"
+                f" from ({rows}) where {has_an_order_id} and {named.is_named(table, layout)}"
             )
         keys = select_files(edit.store, primary.files("int_contact_keys"), _KEYS)
-        db.execute(sql.script(__package__, "shared_keys.sql", rows=rows, keys=keys))
-    _add_words(edit)
+        db.execute(
+            sql.script(__package__, "shared_keys.sql", rows=rows, keys=keys, has_only_an_order_id=has_only_an_order_id)
+        )
+    _add_words(edit, prefixes)
 
 
 def _sightings(collection: Snapshot, name: str, is_old: bool) -> str:
-    entity = ENTITIES[name]
-    contact = "contact_id" if "contact_id" in entity.columns else "customer_id"
-    rows = collection.select(entity.versions_table if is_old else name)
-    return f"select {contact} as id, identifiers, email, {is_old} as is_old from ({rows})"
+    rows = collection.select(ENTITIES[name].versions_table if is_old else name)
+    return f"select {real_id(contact_column(name))} as id, identifiers, email, {is_old} as is_old from ({rows})"
 
 
 def _as_table(requests: Collection[Erasure]) -> pa.Table:
@@ -95,9 +103,9 @@ def _as_table(requests: Collection[Erasure]) -> pa.Table:
     return pa.Table.from_pylist(rows, pa.schema({"kind": pa.string(), "value": pa.string(), "with_orders": pa.bool_()}))
 
 
-def _add_words(edit: CollectionEdit) -> None:
+def _add_words(edit: CollectionEdit, prefixes: Collection[str]) -> None:
     """A rejected row or a message has ids as they were sent: without their provider, or their source's prefix."""
     words = "insert into subjects select 'word', {}, false from subjects where {}"
     edit.db.execute(words.format("value[strpos(value, ':') + 1:]", "kind = 'key' and value like '%:_%'"))
-    for prefix in {source.id_prefix for source in edit.worker.workspace.settings.sources.values()} - {""}:
+    for prefix in prefixes:
         edit.db.execute(words.format(f"value[{len(prefix) + 1}:]", f"starts_with(value, {sql.text(prefix)})"))

@@ -21,7 +21,10 @@ their_sightings as (
 
 -- An address that somebody else has too, such as an office's, stays theirs.
 keys_of_others as (
-    select key from sighted_keys anti join contacts using (id) where id is not null and not is_old
+    select key
+    from sighted_keys
+    anti join contacts using (id)
+    where id is not null and not is_old and key is distinct from as_address(id)
 ),
 
 found as (
@@ -32,6 +35,12 @@ found as (
     select 'key', key, with_orders
     from sighted_keys
     inner join their_sightings using (sighting)
+    anti join keys_of_others using (key)
+    union
+    select address_ids.kind, address_ids.id, keys.with_orders from address_ids inner join keys using (key)
+    union
+    select 'key', key, with_orders
+    from (select as_address(id) as key, with_orders from contacts where contains(id, '@'))
     anti join keys_of_others using (key)
 )
 

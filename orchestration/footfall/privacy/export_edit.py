@@ -1,0 +1,138 @@
+"""Finds the rows of erased people in the exports of one destination, and writes new files for those that have some.
+
+An export can hold rows that the workspace has since lost to an undo, so it is searched by its own columns. Exports
+share most of their files, and each of those is read and written once.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+from pathlib import Path
+
+from footfall.entities import CONTACTS, EVENTS, SUPPRESSED
+from footfall.export.entities import describe, write_file
+from footfall.ingest.suppression import MENTION, PERSONAL_TABLES, Suppression, hashed, salt_of
+from footfall.ingest.traits import Trait, contact_column, id_trait, real_id
+from footfall.lake.manifest import ExportedFile, Manifest
+from footfall.lake.place import Place
+from footfall.privacy.exported_rows import ExportedRows
+from footfall.storage import engine, sql
+from footfall.storage.edit import CollectionEdit
+
+Replacements = dict[ExportedFile, tuple[Path, ExportedFile]]
+
+_ENTITIES = ("guests", "sessions", "events", "orders", "order_items")
+_INHERITED = ("campaign", "referring_site", "country", "region", "city", "user_agent")
+"""What a session takes from the first of its events that has it."""
+_IS_THEIRS = "meta_guest_ref in (from theirs)"
+
+
+class ExportEdit:
+    def __init__(self, edit: CollectionEdit, place: Place, manifests: Sequence[Manifest]) -> None:
+        self._edit, self._db = edit, edit.db
+        self._listed = edit.before.select(SUPPRESSED)
+        self._suppression = Suppression(edit, self._listed)
+        self._db.execute("set global parquet_metadata_cache = true")
+        self._rows = {name: ExportedRows(edit.db, name, place, manifests, edit.worker.scratch) for name in _ENTITIES}
+
+    def run(self) -> dict[date, Replacements]:
+        """For each export that holds somebody, its files that do and what takes their place."""
+        self._find_people()
+        for rows in self._rows.values():
+            self._db.execute(f"create or replace temp table cells as {rows.distinct_cells()}")
+            self._suppression.find_mentions("from cells")
+            self._run("exported_mentions.sql", mention=sql.text(MENTION))
+            rows.mark_mentions("from mentioning")
+        self._clear_visits()
+        self._clear_sales()
+        for rows in self._rows.values():
+            rows.blank_mentions()
+        return self._write()
+
+    def _find_people(self) -> None:
+        look_up, before = self._suppression.look_up, self._edit.before
+        self._db.execute(
+            """create temp table guest_ids as
+            select distinct meta_ref, contact_id, visitor_id from guests where contact_id is not null;
+            create temp table visitor_ids as select distinct visitor_id from sessions"""
+        )
+        contacts = "select unnest([meta_ref, contact_id]) as id from guest_ids"
+        look_up("contact", id_trait("contact", real_id("id")), f"{contacts} union select contact_id from events")
+        visitor = real_id("visitor_id", is_visitor=True)
+        look_up("visitor", id_trait("visitor", visitor), "from visitor_ids")
+        look_up("device", Trait(("device",), visitor), "from visitor_ids")
+        look_up("visitor of an event", Trait(("event",), "visitor_id"), "from visitor_ids")
+        look_up("order", Trait(("order",), real_id("meta_ref")), "from orders where meta_guest_ref is null")
+        look_up("address", Trait(("address",), "bxt['email']", "['email ' || lower(value)]"), "from guests")
+        guests = "select contact_id, bxt['email'] as email from guests"
+        self._suppression.spare_names(CONTACTS.name, guests, engine.layout_of(self._db, guests))
+        known = (f"select {contact_column(name)} as id from ({before.select(name)})" for name in PERSONAL_TABLES)
+        self._run("exported_people.sql", known=" union all ".join(known), meta_ref=real_id("meta_ref"))
+
+    def _clear_visits(self) -> None:
+        """All sessions and events of the devices concerned are loaded, so that what is left of each is known."""
+        guests, sessions, events = (self._rows[name] for name in ("guests", "sessions", "events"))
+        self._db.execute(
+            f"""create temp table concerned as
+            select value as visitor_id from recognised where trait in ('visitor', 'device', 'visitor of an event')
+            union select visitor_id from events where contact_id in (from theirs) or {events.has_a_mention}
+            union select visitor_id from guest_ids where contact_id in (from theirs)"""
+        )
+        is_concerned = "visitor_id in (from concerned)"
+        events.load(is_concerned)
+        sessions.load(f"{is_concerned} or {sessions.has_a_mention}")
+        named = "meta_ref in (from theirs union select contact_id from old_events) or contact_id in (from theirs)"
+        guests.load(f"{is_concerned} or {named} or {guests.has_a_mention}")
+        salt, moment = salt_of(self._edit), "visitor_id || ' ' || epoch_us(meta_created_at)"
+        self._run(
+            "exported_events.sql",
+            collected=self._edit.before.select(EVENTS.name),
+            visitor_id=real_id("visitor_id", is_visitor=True),
+            moment=hashed(salt, moment),
+            event=hashed(salt, f"{moment} || ' ' || meta_ref"),
+            has_a_mention=events.has_a_mention,
+        )
+        without_theirs = (f"{name} = if(sessions.{name} in only_theirs, null, sessions.{name})" for name in _INHERITED)
+        self._run("exported_sessions.sql", inherited=sql.names(_INHERITED), without_theirs=", ".join(without_theirs))
+        self._run("exported_guests.sql")
+
+    def _clear_sales(self) -> None:
+        orders, lines = self._rows["orders"], self._rows["order_items"]
+        self._db.execute(
+            """create temp table their_order_ids as
+            select value as id, with_orders from recognised where trait = 'order'
+            union select meta_ref, with_orders from orders inner join their_contacts on meta_guest_ref = id"""
+        )
+        lines.load(f"{_IS_THEIRS} or meta_order_ref in (select id from their_order_ids) or {lines.has_a_mention}")
+        concerned = "select id from their_order_ids union select meta_order_ref from old_order_items"
+        orders.load(f"meta_ref in ({concerned}) or {orders.has_a_mention}")
+        describes = self._suppression.describes_the_sale
+        for entity, order_id in (("order_items", "meta_order_ref"), ("orders", "meta_ref")):
+            keys = engine.values_of(self._db, f"select distinct unnest(map_keys(ext)) from old_{entity}")
+            kept = [f"(entry.key = {sql.text(key)} and {describes(key, 'entry.value')})" for key in keys]
+            self._run(
+                "exported_sales.sql",
+                entity=entity,
+                order_id=order_id,
+                has_no_buyer=f"{real_id('meta_guest_ref')} is null",
+                describes_the_sale=" or ".join(kept) or "false",
+            )
+        self._run("exported_orders.sql")
+
+    def _write(self) -> dict[date, Replacements]:
+        changes = [change for rows in self._rows.values() for change in rows.changes()]
+        queries, scratch = {change.key: change.query for change in changes}, self._edit.worker.scratch
+        self._db.execute("set global preserve_insertion_order = true")
+        with ThreadPoolExecutor(engine.value_of(self._db, "select current_setting('threads')")) as threads:
+            files = threads.map(lambda query: write_file(self._db, scratch, query), queries.values())
+            written = dict(zip(queries, files, strict=True))
+        found: dict[date, Replacements] = defaultdict(dict)
+        for change in changes:
+            (path, rows), old = written[change.key], change.file
+            found[change.export_date][old] = describe(path, old.entity, old.day, rows, change.number)
+        return found
+
+    def _run(self, script: str, **fragments: str) -> None:
+        shared = {"listed": self._listed, "contact_id": real_id("contact_id")}
+        self._db.execute(sql.script(__package__, script, **shared, **fragments))
