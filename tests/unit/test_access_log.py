@@ -86,6 +86,12 @@ def test_rotated_and_overlapping_logs_count_each_request_once(shop):
     assert shop.collected("events", "page") == [("/a",), ("/a",), ("/b",), ("/c",), ("/d",)]
 
 
+def test_a_log_of_several_slices_loses_no_line(shop, monkeypatch):
+    monkeypatch.setattr("footfall.ingest.ready.flat.SLICE_ROWS", 3)
+    shop.ingest("access_log", "".join(line(f"/{number}", second=number) for number in range(8)))
+    assert shop.collected("events", "page") == [(f"/{number}",) for number in range(8)]
+
+
 def test_a_log_names_the_site_that_own_hosts_lacks(shop):
     log = line() + line("/site.css", referrer="https://www.shop.example/")
     assert "If shop.example is your site" in shop.ingest("access_log", log, "--dry-run").text

@@ -149,6 +149,15 @@ def test_a_shopify_order_counts_once_in_joined_or_filled_down_exports(shop):
     assert lines(shop) == [*LAST, ("#2", "Mug", 20, "paid"), ("#2", "Pot", 30, "paid"), ("#3", "Pot", 30, "paid")]
 
 
+def test_one_shops_order_does_not_replace_anothers_of_the_same_name(shop):
+    shop.configure('[sources.outlet]\nformat = "shopify"\nid_prefix = "outlet-"')
+    shop.ingest("shopify", order("#1", POT, Subtotal=30, Total=30))
+    others = order("#1", MUGS, Subtotal=20, Total=20, Created_at="2025-01-01 12:00:00 +0100")
+    assert "id_prefix" in shop.ingest("shopify", others, code=3).text
+    shop.ingest("outlet", others)
+    assert lines(shop, "order_id, revenue::double") == [("#1", 30), ("outlet-#1", 20)]
+
+
 def test_a_shopify_order_that_cannot_be_worked_out_is_rejected_whole_and_without_addresses(shop):
     private = {"Billing_Street": "1 Secret Lane", "Phone": "555-0100"}
     rows = [
@@ -227,8 +236,8 @@ def test_stripes_older_export_has_decimal_commas_and_a_tax_on_the_fee(shop):
 
 
 def test_a_stripe_refund_is_not_undone_by_an_older_export(shop):
-    for refunded in ("30.00", "0.00"):
-        shop.ingest("stripe", f"{STRIPE}a,2026-11-13 10:00:00,80.00,{refunded},usd,true,Paid,,\n")
+    for time, refunded in (("11/13/2026 10:00", "30.00"), ("2026-11-13 10:00:37", "0.00")):
+        shop.ingest("stripe", f"{STRIPE}a,{time},80.00,{refunded},usd,true,Paid,,\n")
     assert lines(shop, "revenue::double") == [(50,)]
 
 
@@ -262,6 +271,14 @@ def test_amazons_items_are_net_of_promotions_and_of_vat(shop):
         ("3", "Lamp", 0, "cancelled"),
         ("4", "Lamp", 0, "pending"),
     ]
+
+
+def test_an_amazon_item_without_a_price_is_free_only_if_it_has_no_tax(shop):
+    rows = report("1|Shipped|Shipped|Amazon.com|Lamp|L|1||||", "2|Shipped|Shipped|Amazon.com|Lamp|L|1|USD||1.50|")
+    said = shop.ingest("amazon", rows, code=3).text
+    assert "Counted 1 item without an item-price as free" in said
+    assert "line 3: item-price is empty" in said
+    assert lines(shop, "order_id, revenue::double") == [("1", 0)]
 
 
 def test_amazons_reports_of_one_order_add_up_to_its_latest_state(shop):

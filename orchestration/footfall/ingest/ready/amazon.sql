@@ -32,9 +32,11 @@ with read as (
 
 select
     _row_id,
-    coalesce(
-        _problem, if(tax_in_price is null, 'has no currency, which tells whether item-price includes item-tax', null)
-    ) as _fault,
+    case
+        when _problem is not null then _problem
+        when price is null and (tax <> 0 or promotion <> 0) and coalesce(status, 'paid') = 'paid' then 'item-price is empty'
+        when tax_in_price is null then 'has no currency, which tells whether item-price includes item-tax'
+    end as _fault,
     -- The reports differ in their columns, and one must not blank what another has said.
     '' as _keys,
     order_id,
@@ -50,6 +52,7 @@ select
     currency,
     status,
     sales_channel,
+    _fault is null and price is null and coalesce(status, 'paid') = 'paid' as _is_unpriced,
     -- Amazon only delivers these: they were sold elsewhere, or are stock on its way back to the seller.
     _problem is null and starts_with(sales_channel, 'Non-Amazon') is true and coalesce(price, 0) = 0 as _is_no_sale
 from read;
@@ -60,4 +63,10 @@ insert into mapped.hints
 select 'Passed over ' || counted(count(*), 'row') || ' that Amazon delivered but did not sell.'
 from items
 where _is_no_sale
+having count(*) > 0;
+
+insert into mapped.hints
+select 'Counted ' || counted(count(*), 'item') || ' without an item-price as free, which replacements are.'
+from mapped.order_items
+where _is_unpriced
 having count(*) > 0;

@@ -10,11 +10,12 @@ The script reads the view `records`: the format's columns, typed by the rules fo
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from footfall.entities import ENTITIES, ROW_ID, Entity, heading_key
 from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.mapping import Cell
-from footfall.ingest.reading.raw import FAULTY_LINE, KEYS, RawTable
+from footfall.ingest.reading.raw import FAULTY_LINE, KEYS, SLICE_ROWS, RawTable
 from footfall.ingest.ready.formats import FORMATS
 from footfall.ingest.ready.shapes import ReadyFormat
 from footfall.ingest.values.table import TypedTable, type_table
@@ -81,8 +82,17 @@ def _type_mapped(db: Connection, name: str, source: Source, deliveries: Sequence
     found = dict(engine.layout_of(db, query))
     types = {column: type_ for column, type_ in found.items() if not column.startswith("_")}
     cells = {column: Cell(column, type_, (column,), column, is_tidy=True) for column, type_ in types.items()}
-    raw = RawTable(query, [query], types, deliveries, has_keys=KEYS in found)
+    raw = RawTable(query, _slices(db, query), types, deliveries, has_keys=KEYS in found)
     return type_table(db, raw, cells, name, source)
+
+
+def _slices(db: Connection, query: str) -> list[str]:
+    count = engine.value_of(db, f"select count(*) from ({query})")
+    if count <= SLICE_ROWS:
+        return [query]
+    shares = [start / count for start in range(0, count, SLICE_ROWS)]
+    starts = engine.value_of(db, f"select quantile_disc({ROW_ID}, {shares}::double[]) from ({query})")
+    return [f"{query} where {ROW_ID} >= {start} and {ROW_ID} < {end}" for start, end in pairwise([*starts, 1 << 63])]
 
 
 def _with_rejects_of(tables: Sequence[RawTable], group: TypedRows, entity: Entity) -> TypedRows:

@@ -32,17 +32,37 @@ select
         as is_tip
 from (select *, shopify_status(financial_status, cancelled_at) as status from records);
 
+-- Every shop counts from #1001, and one's order must not replace another's. A day allows for a zone that was cut off.
+update shopify_rows
+set _problem = 'Name is also that of an order of another date. Give each shop a source with its own id_prefix'
+where _problem is null and order_id in (
+    select order_id
+    from (
+        select order_id, epoch(ordered_at) as second from shopify_rows where step is not null
+        union all
+        select order_id, epoch(min(ordered_at::timestamptz))
+        from known_order_items
+        where line_id is null and revenue::double >= 0
+        group by order_id
+    )
+    group by order_id
+    having max(second) - min(second) > 86400
+);
+
 -- Exports that were joined into one file can hold an order twice, and a tool may repeat its fields on every row.
 create table repeated as
 with orders as (
-    select delivery, order_id from shopify_rows where coalesce(subtotal, total) is not null group by all having count(*) > 1
+    select delivery, order_id
+    from shopify_rows
+    where coalesce(subtotal, total) is not null
+    group by all
+    having count(*) > 1 and count(_problem) = 0
 ),
 
 numbered as (
     select
         *,
         count(coalesce(subtotal, total)) over (partition by delivery, order_id order by _row_id) as copy,
-        count(distinct ordered_at) over own > 1 as shares_its_name,
         count(coalesce(subtotal, total)) over own = count(*) over own
         and count(distinct (status, subtotal, total, refunded)) over own = 1
         and (
@@ -56,20 +76,15 @@ numbered as (
 
 select
     _row_id,
-    shares_its_name,
     copy <> arg_max(copy, (coalesce(refunded, 0), coalesce(step, -1), copy)) over (partition by delivery, order_id)
         as is_outdated
 from numbered
-where shares_its_name or not is_filled_down;
+where not is_filled_down;
 
-update shopify_rows
-set _problem = coalesce(_problem, 'Name stands for orders of different times. Give each shop a file and a source of its own')
-where _row_id in (select _row_id from repeated where shares_its_name);
-
-delete from shopify_rows where _row_id in (select _row_id from repeated where is_outdated and not shares_its_name);
+delete from shopify_rows where _row_id in (select _row_id from repeated where is_outdated);
 
 insert into mapped.hints
 select 'Passed over ' || counted(count(*), 'row') || ' of orders that stand in their file again, as they were or later.'
 from repeated
-where is_outdated and not shares_its_name
+where is_outdated
 having count(*) > 0;

@@ -60,10 +60,12 @@ from judged;
 create view mapped.order_items as from payments;
 
 insert into mapped.hints
-select unnest([
-    if(count_if(_is_a_test) > 0, counted(count_if(_is_a_test), 'payment') || ' came from Stripe''s test mode. Use --undo if you want none.', null),
-    if(bool_and(_may_hold_tax), 'Stripe''s export states no sales tax or shipping, so any that a payment includes is in its revenue.', null)
-])
-from payments;
+select counted(count(*), 'payment') || ' came from Stripe''s test mode. Use --undo if you want none.'
+from payments
+where _is_a_test
+having count(*) > 0;
 
-delete from mapped.hints where hint is null;
+insert into mapped.hints
+select 'Stripe''s export states no sales tax or shipping, so any that a payment includes is in its revenue.'
+from payments
+having bool_and(_may_hold_tax);
