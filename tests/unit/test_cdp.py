@@ -251,7 +251,7 @@ def test_of_several_exports_the_newest_finished_one_is_read(shop):
     put(shop.inputs / "2024-03-03", vendors_export() | {"_SUCCESS": b""})
     put(shop.inputs / "2024-03-04", vendors_export("CANCELLED"))
     said = shop("ingest", "cdp_export", shop.inputs).out
-    assert "0 loaded, 1 replaced, 7 already known" in said
+    assert "0 loaded, 1 replaced (price +0.00), 7 already known" in said
     assert "Read 2024-03-03, the newest finished one of 3 exports" in said
     assert shop.collected("orders", "order_id, status") == [("O-1", "PURCHASED")]
     assert_has_the_vendors_export(shop)

@@ -5,6 +5,19 @@ with lines as not materialized (
     where {{ is_in_use('order_items.refund_basis') }}
 ),
 
+sales as (
+    select * from lines
+    where
+        refund_basis is null
+        and status is distinct from 'cancelled'
+        and order_id in (
+            select refunds.order_id from lines as refunds
+            where refunds.refund_basis is not null
+        )
+    -- Where a shop has the order too, its lines are the ones that count.
+    qualify not {{ is_tracker('_source') }} or bool_and({{ is_tracker('_source') }}) over (partition by order_id)
+),
+
 products as (
     select
         order_id,
@@ -14,14 +27,7 @@ products as (
         max(currency) as currency,
         sum(coalesce(quantity, 1)) as quantity,
         sum(coalesce(revenue, {{ times('unit_price', 'coalesce(quantity, 1)') }})) as revenue
-    from lines
-    where
-        refund_basis is null
-        and status is distinct from 'cancelled'
-        and order_id in (
-            select refunds.order_id from lines as refunds
-            where refunds.refund_basis is not null
-        )
+    from sales
     group by order_id, product_id, product_name
 )
 
