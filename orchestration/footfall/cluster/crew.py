@@ -4,7 +4,6 @@ import json
 import threading
 import time
 import uuid
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -40,7 +39,6 @@ class Crew:
         # Dagster takes its home for a pattern, and misses the file in a folder such as `[a]`.
         home = prepared_home(self._workspace)
         instance = dg.DagsterInstance.local_temp(str(home), yaml.safe_load((home / "dagster.yaml").read_bytes()))
-        warnings.filterwarnings("ignore", "Task name 'execute_plan' is already registered")
         for _ in range(_MOST_RUNS):
             run = _Run(instance, self._workspace, job, self._members())
             try:

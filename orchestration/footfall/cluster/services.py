@@ -5,24 +5,26 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 
 import dagster as dg
-from dagster_celery import core_execution_loop
-from dagster_celery.executor import CeleryExecutor
 
+from footfall.cluster.celery_internals import WatchfulExecutor
+from footfall.cluster.claims import REDELIVERY_SECONDS
 from footfall.settings import read_settings
 from footfall.settings.environment import BROKER_PASSWORD_VARIABLE, secret
 
 # A step's result holds its messages, and those can quote data.
 _RESULT_SECONDS = 600
-# The executor would notice that a step has ended only once a second.
-core_execution_loop.TICK_SECONDS = 0.25
 
 
-def celery_for(root: Path) -> Any:
+def celery_for(root: Path) -> WatchfulExecutor:
     url = urlsplit(read_settings(root).cluster.broker_url or "")
     if password := secret(BROKER_PASSWORD_VARIABLE):
         url = url._replace(netloc=f"{url.username or ''}:{quote(password, safe='')}@{url.netloc.rpartition('@')[2]}")
-    options = {"result_expires": _RESULT_SECONDS, "broker_connection_retry_on_startup": True}
-    return CeleryExecutor.for_cli(broker=url.geturl(), backend=url.geturl(), config_source=options)
+    options = {
+        "result_expires": _RESULT_SECONDS,
+        "broker_connection_retry_on_startup": True,
+        "broker_transport_options": {"visibility_timeout": REDELIVERY_SECONDS},
+    }
+    return WatchfulExecutor(root, url.geturl(), options)
 
 
 def executor_for(root: Path) -> dg.ExecutorDefinition:

@@ -4,11 +4,10 @@ import importlib
 import os
 import socket
 
-from dagster_celery.make_app import make_app
-from dagster_celery.tasks import create_task
 from kombu.exceptions import OperationalError
 
 from footfall.cluster import roster
+from footfall.cluster.celery_internals import SHARED_QUEUE, worker_app
 from footfall.cluster.services import celery_for
 from footfall.cluster.this_worker import this_worker
 from footfall.errors import FootfallError, summary_of
@@ -16,14 +15,14 @@ from footfall.live.troubles import log
 from footfall.processing.warm_up import warm_up
 from footfall.workspace import Workspace
 
-_SHARED_QUEUE = "dagster"
+_LONGEST_BEAT_SECONDS = 1
 
 
 def serve(workspace: Workspace, threads: int | None) -> None:
     """Until SIGTERM or Ctrl-C. The step in hand is finished first."""
     this_worker.name, this_worker.threads = f"{socket.gethostname()}-{os.getpid()}", threads
-    app = make_app(celery_for(workspace.root).app_args())
-    create_task(app)
+    beat_seconds = min(_LONGEST_BEAT_SECONDS, workspace.settings.processing.lease_seconds / 4)
+    app = worker_app(celery_for(workspace.root), this_worker.name, beat_seconds)
     try:
         with app.connection() as connection:
             connection.ensure_connection(max_retries=1)
@@ -34,7 +33,7 @@ def serve(workspace: Workspace, threads: int | None) -> None:
     warm_up(workspace)
     worker = app.Worker(
         hostname=this_worker.name,
-        queues=[_SHARED_QUEUE, this_worker.name],
+        queues=[SHARED_QUEUE, this_worker.name],
         pool_cls="solo",
         loglevel="WARNING",
         quiet=True,
