@@ -1,4 +1,4 @@
-"""Real PostgreSQL and Redis servers on loopback, each with a password."""
+"""Real servers on loopback: PostgreSQL and Redis, each with a password, and Dagster."""
 
 import os
 import shutil
@@ -8,6 +8,7 @@ import uuid
 from pathlib import Path
 
 import pytest
+import requests
 
 from helpers import eventually, free_port
 
@@ -59,3 +60,39 @@ def start_redis(shop):
     server = shop.start(program, "--bind", "127.0.0.1", "--port", port, "--save", "", "--requirepass", PASSWORD)
     eventually(lambda: "Ready to accept" in server.log.read_text(), log=server.log)
     return f"redis://127.0.0.1:{port}/0"
+
+
+class DagsterServer:
+    """Launches runs as the UI does."""
+
+    _LAUNCH = """mutation ($run: ExecutionParams!) { launchRun(executionParams: $run) {
+        ... on LaunchRunSuccess { run { id } } ... on RunConfigValidationInvalid { errors { message } } } }"""
+    _RUN = """query ($id: ID!) { runOrError(runId: $id) { ... on Run { status eventConnection { events {
+        ... on MessageEvent { message } ... on ExecutionStepFailureEvent { error { message } } } } } } }"""
+
+    def __init__(self, shop, *command, **env):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.process = shop.start(*command, "--port", self.port, **env)
+
+    def wait_until_ready(self):
+        eventually(lambda: self.ask("{ assetNodes { id } }"), 300, self.process.log, pause=1)
+
+    def ask(self, query, **variables):
+        body = {"query": query, "variables": variables}
+        (answer,) = requests.post(f"{self.url}/graphql", json=body, timeout=120).json()["data"].values()
+        return answer
+
+    def launch(self, job, config=None, **selection):
+        where = {"repositoryLocationName": "footfall.definitions", "repositoryName": "__repository__"}
+        run = {"selector": {**where, "jobName": job, **selection}, "runConfigData": config or {}}
+        return self.ask(self._LAUNCH, run=run)
+
+    def outcome(self, launched):
+        """The run's last status, and its messages."""
+
+        def ended():
+            run = self.ask(self._RUN, id=launched["run"]["id"])
+            return run["status"] in ("SUCCESS", "FAILURE", "CANCELED") and (run["status"], str(run["eventConnection"]))
+
+        return eventually(ended, 400, self.process.log, pause=1)

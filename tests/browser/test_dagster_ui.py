@@ -58,3 +58,6 @@ def test_a_dropped_file_materialize_all_a_rebuild_and_the_switch(shop, page):
         lambda: shop.value("select count(*) from traffic_daily where dimension = 'plan'") == 2, 200, dev.log, pause=1
     )
     assert "FAILURE" not in {run["status"] for run in results(RUNS)}
+
+    launch("forget")
+    eventually(lambda: "state/forget.secret" in dev.log.read_text(), 200, dev.log, pause=1)

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import signal
 import sys
 from contextlib import suppress
 from importlib.resources import files
@@ -89,17 +88,12 @@ def dashboard(context: typer.Context, port: Annotated[int, typer.Option(min=1, m
 @app.command()
 def ui(context: typer.Context, port: Annotated[int, typer.Option(min=1, max=65535)] = 3000) -> None:
     """Serve the Dagster UI on loopback, with its sensors and schedules running."""
-    from footfall.cluster.home import prepared_home
-    from footfall.settings.environment import child_environment
+    from footfall.dashboard.ui import serve_ui
 
     workspace = workspace_of(context)
-    workspace.create()
-    home = prepared_home(workspace)
-    say(f"Starting Dagster at http://127.0.0.1:{port}")
-    sys.stdout.flush()
-    # Started in the background, Dagster would inherit an ignored SIGINT and never stop.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    os.chdir(home)
-    arguments = ["-m", "dagster", "dev", "-m", "footfall.definitions", "--host", "127.0.0.1", "--port", str(port)]
-    environment = child_environment(workspace.root, DAGSTER_HOME=str(home), DAGSTER_DISABLE_TELEMETRY="1")
-    os.execve(sys.executable, [sys.executable, *arguments], environment)
+
+    def announce(url: str) -> None:
+        say(f"Starting Dagster at {url}")
+        sys.stdout.flush()
+
+    serve_ui(workspace, port, announce)

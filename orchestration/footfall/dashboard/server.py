@@ -1,6 +1,5 @@
 """Serves the pages on loopback."""
 
-import socket
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,9 +9,8 @@ from starlette.middleware import Middleware
 from streamlit.web.bootstrap import load_config_options
 
 from footfall.dashboard import charts, shell
-from footfall.dashboard.guard import LOOPBACK, LocalOnly
+from footfall.dashboard.guard import LOOPBACK, LocalOnly, listen
 from footfall.dashboard.static_files import Uncompressed
-from footfall.errors import FootfallError
 
 # These go before any Streamlit settings that the user has for other apps.
 _OPTIONS = {
@@ -42,12 +40,7 @@ _OPTIONS = {
 
 def serve(root: Path, port: int, on_listening: Callable[[str], None]) -> None:
     """Runs until it is interrupted."""
-    try:
-        listener = socket.create_server((LOOPBACK, port))
-    except OSError as error:
-        reason = str(error.strerror).partition(" (")[0]
-        raise FootfallError(f"Port {port} cannot be used: {reason}. Choose another with --port.") from None
-    with listener:
+    with listen(port) as listener:
         load_config_options({**_OPTIONS, "server.port": port})
         app = st.App(
             Path(__file__).with_name("script.py"),

@@ -50,7 +50,7 @@ def build_definitions(root: Path) -> dg.Definitions:
             rebuild.rebuild_job,
             rebuild.switch_job,
             rebuild.cancel_job,
-            forget.forget_job,
+            forget.forget_job(workspace),
         ],
         sensors=[
             automation.landing_sensor(run_job),
@@ -59,7 +59,8 @@ def build_definitions(root: Path) -> dg.Definitions:
             outside_work.outside_work_sensor(models),
         ],
         schedules=[automation.daily_run(run_job, zone), automation.daily_export(export_job, zone)],
-        resources={"workspace": WorkspaceResource(root=str(workspace.root))},
+        # Without config, so that no launch can point a job at another folder and its code or secret.
+        resources={"workspace": dg.ResourceDefinition.hardcoded_resource(WorkspaceResource(root=str(workspace.root)))},
         executor=_executor(workspace),
     )
     return dg.Definitions.merge(core, insights_definitions(models, zone), task_definitions(workspace))

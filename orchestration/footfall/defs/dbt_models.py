@@ -10,7 +10,7 @@ from typing import Any
 import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, dbt_assets
 
-from footfall.dbt.graph import BY_DAY, ON_DEMAND, STAGES, TEST, Node
+from footfall.dbt.graph import BY_DAY, ON_DEMAND, STAGES, TEST, Graph, Node
 from footfall.dbt.parsing import parse
 from footfall.dbt.project import Project
 from footfall.defs.resources import WorkspaceResource
@@ -28,13 +28,16 @@ Job = Callable[[dg.AssetExecutionContext, Workspace], WorkReport]
 
 
 class _Translator(DagsterDbtTranslator):
-    def __init__(self, group: str) -> None:
+    def __init__(self, graph: Graph, group: str) -> None:
         super().__init__()
-        self._group = group
+        self._graph, self._group = graph, group
 
     def get_asset_key(self, dbt_resource_props: Mapping[str, Any]) -> dg.AssetKey:
-        is_source = dbt_resource_props["resource_type"] == "source"
-        return super().get_asset_key(dbt_resource_props) if is_source else dg.AssetKey(dbt_resource_props["name"])
+        if dbt_resource_props["resource_type"] == "source":
+            return super().get_asset_key(dbt_resource_props)
+        # To dbt, the versions of a model have one name.
+        node = self._graph.nodes.get(dbt_resource_props["unique_id"])
+        return dg.AssetKey(node.name if node else dbt_resource_props["name"])
 
     def get_group_name(self, dbt_resource_props: Mapping[str, Any]) -> str:
         return self._group
@@ -103,7 +106,7 @@ class DbtModels:
             select=" ".join(f"fqn:{node.selector}" for node in nodes),
             exclude=f"tag:{ON_DEMAND}",
             name=f"{group}_models",
-            dagster_dbt_translator=_Translator(group),
+            dagster_dbt_translator=_Translator(self.graph, group),
             partitions_def=partitions,
             backfill_policy=dg.BackfillPolicy.single_run() if partitions else None,
         )

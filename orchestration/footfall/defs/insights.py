@@ -3,7 +3,7 @@
 import dagster as dg
 from pydantic import Field
 
-from footfall.defs.backfills import start_backfill
+from footfall.defs.dagster_internals import start_backfill
 from footfall.defs.dbt_models import DbtModels
 from footfall.defs.resources import WorkspaceResource
 from footfall.insights.batches import build_batch, hand_out_batches

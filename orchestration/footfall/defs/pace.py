@@ -1,7 +1,8 @@
 """The run queue named in `dagster.yaml`. Workspaces keep that file, so this module and class keep their names."""
 
 import dagster as dg
-from dagster._daemon import controller
+
+from footfall.defs.dagster_internals import poll_backfills_every
 
 _BACKFILL_POLL_SECONDS = 5
 
@@ -11,4 +12,4 @@ class PromptRunQueue(dg.QueuedRunCoordinator):
 
     def __init__(self, *arguments: object, **config: object) -> None:
         super().__init__(*arguments, **config)  # type: ignore[arg-type]
-        controller.DEFAULT_DAEMON_INTERVAL_SECONDS = _BACKFILL_POLL_SECONDS
+        poll_backfills_every(_BACKFILL_POLL_SECONDS)

@@ -5,7 +5,7 @@ from datetime import date
 import dagster as dg
 
 from footfall import days
-from footfall.defs.backfills import start_backfill
+from footfall.defs.dagster_internals import start_backfill
 from footfall.defs.resources import WorkspaceResource
 from footfall.rebuild.attach import cancel_rebuild, start_rebuild
 from footfall.rebuild.progress import rebuild_progress
