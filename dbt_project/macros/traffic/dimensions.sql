@@ -40,8 +40,8 @@
 {# The columns of a session that come from its first event that has one. #}
 {% macro first_sent_attributes() %}
     {{ return([
-        'contact_id', 'contact_lookup', 'site', 'session_number', 'channel', 'campaign', 'tagged_source', 'tagged_medium',
-        'tagged_campaign', 'country', 'region', 'city', 'device', 'browser', 'os', 'language', 'user_agent'
+        'contact_id', 'contact_lookup', 'site', 'session_number', 'channel', 'campaign', 'country', 'region', 'city',
+        'device', 'browser', 'os', 'language', 'user_agent'
     ] + sent_columns('events') | map('last') | list) }}
 {% endmacro %}
 

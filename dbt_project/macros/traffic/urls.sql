@@ -1,5 +1,13 @@
+{# Computes a value once, and hands its name to the expression that is wrapped in this call. #}
+{% macro with_value(name, value) -%}
+    [{{ caller('_' ~ name) }} for _{{ name }} in [{{ value }}]][1]
+{%- endmacro %}
+
+
 {% macro host_of(url) -%}
-    nullif(regexp_extract(lower({{ url }}), '^(?:(?:[a-z][a-z0-9+.-]*:)?//)?(?:[^/?#@]*@)?(?:www\.)?([^/?#:]*)', 1), '')
+    nullif(rtrim(
+        regexp_extract(lower({{ url }}), '^(?:(?:[a-z][a-z0-9+.-]*:)?//)?(?:[^/?#]*@)?(?:(?:www|\*)\.)?([^/?#:]*)', 1), '.'
+    ), '')
 {%- endmacro %}
 
 
@@ -13,55 +21,51 @@
 {%- endmacro %}
 
 
-{% macro url_parameter(url, name) -%}
-    case when contains({{ url }}, '=') then nullif(
-        [
-            coalesce(try(url_decode(replace(encoded, '+', ' '))), encoded)
-            for encoded in [regexp_extract({{ url }}, '(?i)[?&#]{{ name }}=([^&#]*)', 1)]
-        ][1],
-        ''
-    ) end
+{# The rows of the seed `url_parameters`, each name as a regular expression. They are read while the model compiles,
+   because DuckDB is fast only with a constant pattern. Unit tests see the real seed. #}
+{% macro url_parameters() %}
+    {%- set is_unit_test = execute and model.resource_type == 'unit_test' -%}
+    {%- set seed = target.schema ~ '.url_parameters' if is_unit_test else ref('url_parameters') -%}
+    {%- set query -%}
+        select replace(regexp_escape(trim(parameter)), '\*', '[^=&#]*'), lower(trim(kind)), source::varchar
+        from {{ seed }} where trim(parameter) <> '' order by all
+    {%- endset -%}
+    {%- set rows = [] -%}
+    {%- for pattern, kind, source in (run_query(query) if execute else []) -%}
+        {%- do rows.append({'pattern': pattern, 'kind': kind, 'source': source}) -%}
+    {%- endfor -%}
+    {{ return(rows) }}
+{% endmacro %}
+
+
+{# True if a URL has a value for any of these rows of `url_parameters()`. #}
+{% macro has_parameter(url, parameters) -%}
+    {%- if parameters -%}
+        case when contains({{ url }}, '=')
+            then regexp_matches({{ url }}, {{ text('(?i)[?&#;](?:' ~ parameters | join('|', 'pattern') ~ ')=[^&#]') }})
+            else false
+        end
+    {%- else -%}
+        false
+    {%- endif -%}
 {%- endmacro %}
 
 
-{# A tag of an event: from a column of that name, from its page, or else the value that some click ids stand for. #}
-{% macro utm_tag(tag, otherwise=none) -%}
-    coalesce(
-        {{ 'events.utm_' ~ tag ~ ',' if 'utm_' ~ tag in fact('sent_columns.events', []) }}
-        {{ url_parameter('events.page', 'utm_' ~ tag) }}
-        {%- if otherwise %},
-        if({{ url_parameter('events.page', '(?:' ~ otherwise[0] ~ ')') }} is null, null, '{{ otherwise[1] }}')
-        {%- endif %}
-    )
-{%- endmacro %}
-
-
-{# Ad networks add these to paid clicks only. `fbclid` is not among them: Facebook adds it to every link. #}
-{% macro paid_click_ids() -%}
-    gclid|gbraid|wbraid|dclid|msclkid|ttclid|twclid|li_fat_id|yclid|rdt_cid|sccid
-{%- endmacro %}
-
-
-{# A URL without its fragment, its credentials, and its tracking, personal and secret parameters. #}
-{% macro clean_url(url) -%}
-    {%- set tracking = 'utm_.*|' ~ paid_click_ids()
-        ~ '|fbclid|igshid|gclsrc|gad_source|gad_campaignid|srsltid|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|mkt_tok|sc_camp' -%}
-    {%- set private = '(.*[_.-])?(e[_-]?mail(_?address)?|password|passwd|secret|api[_-]?key|session_?id)|.*token'
-        ~ '|mail|pwd|pass|auth|authorization|jwt|otp|signature|phone|jsessionid|phpsessid|useremail' -%}
-    case
-        when {{ url }} is null then null
-        when not (contains({{ url }}, '?') or contains({{ url }}, '#') or contains({{ url }}, '@')) then {{ url }}
-        else concat_ws(
-            '?',
-            regexp_replace(regexp_extract({{ url }}, '^[^?#]*'), '^(\w+://)[^/@]*@', '\1'),
-            nullif(array_to_string([
-                pair for pair in string_split(regexp_extract({{ url }}, '^[^?#]*\?([^#]*)', 1), '&')
-                if pair <> ''
-                and not regexp_full_match(lower(split_part(pair, '=', 1)), '{{ tracking }}|{{ private }}')
-                and lower(split_part(pair, '=', 1)) not in {{ text_list(setting('traffic.tracking_parameters', []) | map('lower')) }}
-                {#- An address is personal under any name. #}
-                and not regexp_matches(pair, '[\w.+-](@|%40|%2540)[\w-]+(\.[\w-]+)*\.[A-Za-z]{2,}(%|$|[,+ ])')
-            ], '&'), '')
+{# A campaign tag of an event: from a column of that name, else from its page. `utm_` goes before Matomo's names. #}
+{% macro campaign_tag(tag) -%}
+    {%- set matomo = '(?:mtm|pk|matomo|piwik)_' ~ ('(?:campaign|cpn)' if tag == 'campaign' else tag) -%}
+    {%- set in_page -%}
+        coalesce(
+            nullif(regexp_extract(events.page, '(?i)[?&#;]utm_{{ tag }}=([^&#]+)', 1), ''),
+            regexp_extract(events.page, '(?i)[?&#;]{{ matomo }}=([^&#]+)', 1)
         )
-    end
+    {%- endset -%}
+    coalesce(
+        {%- for column in ['utm_' ~ tag, 'mtm_' ~ tag, 'pk_' ~ tag] if column in fact('sent_columns.events', []) %}
+        events.{{ column }},
+        {%- endfor %}
+        case when contains(events.page, '=') then {% call(encoded) with_value('encoded', in_page) -%}
+            nullif(trim(coalesce(try(url_decode(replace({{ encoded }}, '+', ' '))), {{ encoded }})), '')
+        {%- endcall %} end
+    )
 {%- endmacro %}

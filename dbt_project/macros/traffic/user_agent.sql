@@ -1,47 +1,60 @@
-{# Each list is tried in order: most browsers also name the ones that they descend from. #}
+{# `known` is what `read_user_agent` gives for the agent: the families that ua-parser finds, and the kind of crawler. #}
 
-{% macro first_match(agent, patterns) -%}
-    case
-        {%- for label, pattern in patterns %}
-        when regexp_matches({{ agent }}, '{{ pattern }}') then '{{ label }}'
-        {%- endfor %}
+{# One name for a browser on every system. #}
+{% macro browser_of(known) -%}
+    case regexp_replace({{ known }}.browser, '^Mobile | (Mobile|iOS|UI/WKWebView|WebView).*', '', 'g')
+        when 'IE' then 'Internet Explorer'
+        when 'Chromium' then 'Chrome'
+        when 'Yandex Browser' then 'Yandex'
+        else regexp_replace({{ known }}.browser, '^Mobile | (Mobile|iOS|UI/WKWebView|WebView).*', '', 'g')
     end
 {%- endmacro %}
 
 
-{% macro browser_of(agent) -%}
-    {{ first_match(agent, [
-        ('Edge', 'Edg(e|A|iOS)?/'), ('Opera', 'OPR/|OPT/|OPiOS/|Opera'), ('Samsung Internet', 'SamsungBrowser/'),
-        ('Yandex', 'YaBrowser/'), ('Vivaldi', 'Vivaldi/'), ('UC Browser', 'UCBrowser/'), ('DuckDuckGo', 'DuckDuckGo/|Ddg/'),
-        ('Facebook', 'FBAN/|FBAV/'), ('Instagram', 'Instagram '), ('Firefox', 'Firefox/|FxiOS/'),
-        ('Chrome', 'Chrome/|CriOS/|Chromium/'), ('Internet Explorer', 'MSIE |Trident/'),
-        ('Safari', 'Safari/|(iPhone|iPad).*AppleWebKit')
-    ]) }}
+{% macro os_of(known) -%}
+    case
+        when {{ known }}.os in ('Mac OS X', 'Mac OS') then 'macOS'
+        when {{ known }}.os = 'Chrome OS' then 'ChromeOS'
+        when regexp_matches({{ known }}.os, '(?i)linux|buntu|debian|fedora|red hat|centos|suse|gentoo') then 'Linux'
+        else {{ known }}.os
+    end
 {%- endmacro %}
 
 
-{% macro os_of(agent) -%}
-    {{ first_match(agent, [
-        ('Windows', 'Windows'), ('iOS', 'iPhone|iPad|iPod'), ('Android', 'Android'), ('ChromeOS', 'CrOS'),
-        ('macOS', 'Macintosh|Mac OS X'), ('Linux', 'Linux|X11')
-    ]) }}
+{# ua-parser names a device's model, but not its kind. #}
+{% macro device_of(agent, known) -%}
+    case
+        when regexp_matches({{ agent }}, '(?i)(smart|android|google|apple|hbb|[ _;(])[ -]?tv\b|tvos|bravia|crkey|roku|playstation|xbox|; AFT[A-Z]')
+            then 'tv'
+        when regexp_matches({{ agent }}, 'iPad|Tablet;|Silk/')
+            or regexp_matches({{ known }}.device, 'Kindle|Tablet|Tab\b|Pad\b|SM-[PTX]\d|Lenovo TB') then 'tablet'
+        when regexp_matches({{ agent }}, 'Mobi|iPhone|iPod|Opera Mini') then 'mobile'
+        {#- Only a browser says `Mobile` on every phone. An app does not. #}
+        when {{ known }}.os = 'Android' and regexp_matches({{ agent }}, '^Mozilla/.*Safari/') then 'tablet'
+        when {{ known }}.os in ('Android', 'iOS') or regexp_matches({{ agent }}, '(?i)android|\bios\b|^okhttp/') then 'mobile'
+        when {{ os_of(known) }} in ('Windows', 'macOS', 'Linux', 'ChromeOS') or contains({{ agent }}, 'X11') then 'desktop'
+    end
 {%- endmacro %}
 
 
-{% macro device_of(agent) -%}
-    {{ first_match(agent, [
-        ('tv', 'SMART-TV|SmartTV|AppleTV|CrKey|Roku|PlayStation|Xbox'), ('tablet', 'iPad|Tablet;|Kindle|Silk/'),
-        ('mobile', 'Mobi|iPhone|iPod|Opera Mini'), ('tablet', 'Android'), ('desktop', 'Windows|Macintosh|X11|CrOS')
-    ]) }}
-{%- endmacro %}
-
-
-{# Cubot makes phones. #}
-{% macro is_bot(agent) -%}
-    regexp_matches(
-        replace(lower({{ agent }}), 'cubot', ''),
-        'bot\b|bot[/_-]|crawl|spider|slurp|scrape|headless|phantomjs|lighthouse|pingdom|uptime|gtmetrix|facebookexternalhit'
-        || '|bingpreview|mediapartners|google-?(other|inspectiontool|read-aloud)|chatgpt-user|ia_archiver|\+https?://'
-        || '|^(curl|wget|python|go-http-client|libwww|scrapy)'
-    )
+{% macro is_bot(agent, known) -%}
+    case
+        {#- A web server logs a dash for a request that has no agent, which no browser sends. #}
+        when {{ agent }} = '-' or {{ known }}.crawler = 'feed-reader' then true
+        {#- Bots that are on no list still tend to say so, or to give their owner's address. Cubot makes phones. #}
+        when regexp_matches(replace(lower({{ agent }}), 'cubot', ''), 'bot(/|[;)]|$)|crawl|spider|headless|\+https?://|\brss\b')
+            then true
+        {#- The lists hold the HTTP libraries of apps, and the names of apps that also fetch previews. #}
+        when regexp_matches({{ agent }}, '^Dalvik/|; wv\)|\((iPhone|iPad);.*Mobile/\w+ [^S(]') then false
+        when regexp_matches({{ agent }}, '(?i)android|iphone|ipad|\bios\b|cfnetwork|^okhttp/|^dart/')
+            and coalesce({{ known }}.crawler, 'http-library') = 'http-library'
+            and {{ known }}.device is distinct from 'Spider' then false
+        when {{ known }}.crawler is not null or {{ known }}.device = 'Spider' then true
+        when regexp_matches({{ agent }}, 'https?://|\bcompatible; [\w .-]+(/[\w.]+)?\)') then true
+        {#- What names no system is a program if it names a language or a job. #}
+        else {{ known }}.os is null and regexp_matches(
+            lower({{ agent }}),
+            'http|curl|python|^java|perl|php|ruby|^node|undici|^go\b|resty|postman|insomnia|request|feed|rss|fetch|scan|check|monitor'
+        )
+    end
 {%- endmacro %}

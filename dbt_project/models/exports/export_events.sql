@@ -40,7 +40,7 @@ select
         events.{{ column }},
     {%- endfor %}
     {{ personal('user_agent', 'events.user_agent') }} as user_agent,
-    {{ clean_url('events.referrer') }} as referrer
+    {{ page_name('events.referrer', url_parameters()) }} as referrer
 from events
 inner join sessions
     on

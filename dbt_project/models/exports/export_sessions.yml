@@ -96,7 +96,7 @@ models:
         description: "{{ doc('referring_site') }}"
       - name: traffic_source
         data_type: varchar
-        description: "`utm_source`, in lower case."
+        description: "{{ doc('traffic_source') }}"
       - name: traffic_medium
         data_type: varchar
         description: "{{ doc('traffic_medium') }}"

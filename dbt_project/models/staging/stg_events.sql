@@ -1,5 +1,6 @@
 {{ config(materialized='working_view') }}
 
+{%- set parameters = url_parameters() %}
 {%- set currency = currency_of('event_money', 'events.currency', 'events._source') %}
 {%- set name = label_or('labels', 'events.name') %}
 {%- set goal_value = if_joined(is_in_use('goals'), 'goals.engagement_value') %}
@@ -28,7 +29,7 @@ select
     coalesce(lower(events.type), 'page_view') as type,
     coalesce(lower(events.type), 'page_view') = 'page_view' as is_page_view,
     events.site,
-    {{ clean_url('events.page') }} as page,
+    {{ page_name('events.page', parameters) }} as page,
     case when contains(events.page, '//') then {{ host_of('events.page') }} end as page_host,
     {{ name }} as name,
     coalesce(events.engagement_value, if(lower(events.type) = 'goal', {{ goal_value }}, null), 0)
@@ -38,12 +39,19 @@ select
         as lacks_rate,
     events.duration_seconds,
     events.referrer,
-    events.referring_site,
+    {{ without_addresses('events.referring_site') }} as referring_site,
     events.channel,
     coalesce(events.campaign, if(lower(events.type) = 'campaign', events.name, null)) as campaign,
-    {{ utm_tag('source', otherwise=('fbclid', 'facebook')) }} as tagged_source,
-    {{ utm_tag('medium', otherwise=(paid_click_ids(), 'cpc')) }} as tagged_medium,
-    {{ utm_tag('campaign') }} as tagged_campaign,
+    coalesce(
+        {{ campaign_tag('source') }}
+        {%- for parameter in parameters if parameter.source %},
+            if({{ has_parameter('events.page', [parameter]) }}, {{ text(parameter.source) }}, null)
+        {%- endfor %}
+    ) as tagged_source,
+    {{ campaign_tag('medium') }} as tagged_medium,
+    {{ campaign_tag('campaign') }} as tagged_campaign,
+    {{ has_parameter('events.page', parameters | selectattr('kind', '==', 'paid_click') | list) }} as has_paid_click,
+    events.referrer is not null or coalesce(contains(events.page, '='), false) as may_name_origin,
     events.country,
     events.region,
     events.city,

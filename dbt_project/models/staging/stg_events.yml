@@ -1,11 +1,11 @@
 models:
   - name: stg_events
     description: >
-      One row for each event, with its page cleaned, its name and value filled in from reference data, and its amount
+      One row for each event, with its page named, its name and value filled in from reference data, and its amount
       converted. Sent columns follow.
 
 unit_tests:
-  - name: a_page_loses_only_its_fragment_and_its_tracking_and_private_parameters
+  - name: a_page_loses_its_spelling_its_anchor_and_what_is_tracking_or_private
     model: stg_events
     given:
       - input: source('collection', 'events')
@@ -17,6 +17,7 @@ unit_tests:
           3,https://me:secret@example.com/a?to=a@example.com&page=2
           4,/plain
           5,
+          6,http://www.Example.com:80/caf%C3%A9%2Fbar/#/cart/
       - {input: "source('collection', 'labels')", rows: []}
       - {input: "source('collection', 'goals')", rows: []}
       - {input: "source('collection', 'exchange_rates')", rows: []}
@@ -24,9 +25,10 @@ unit_tests:
       rows:
         - {event_key: 1, page: "/shop?colour=red&size=2"}
         - {event_key: 2, page: /reset}
-        - {event_key: 3, page: "https://example.com/a?page=2"}
+        - {event_key: 3, page: "https://example.com/a?to=(email)&page=2"}
         - {event_key: 4, page: /plain}
         - {event_key: 5, page: null}
+        - {event_key: 6, page: "https://example.com/café%2Fbar#/cart"}
 
   - name: tags_and_click_ids_are_read_from_the_page
     model: stg_events
@@ -38,16 +40,18 @@ unit_tests:
           1,/?utm_source=news&utm_medium=email&utm_campaign=spring+sale
           2,/?gclid=abc
           3,/?fbclid=abc
+          4,/?pk_source=old&utm_source=new&mtm_medium=sms&pk_cpn=May
       - {input: "source('collection', 'labels')", rows: []}
       - {input: "source('collection', 'goals')", rows: []}
       - {input: "source('collection', 'exchange_rates')", rows: []}
     expect:
       format: csv
       rows: |
-        event_key,tagged_source,tagged_medium,tagged_campaign
-        1,news,email,spring sale
-        2,,cpc,
-        3,facebook,,
+        event_key,tagged_source,tagged_medium,tagged_campaign,has_paid_click
+        1,news,email,spring sale,false
+        2,,,,true
+        3,facebook,,,false
+        4,new,sms,May,false
 
   - name: a_goal_without_a_value_takes_it_from_goals_by_its_label
     model: stg_events

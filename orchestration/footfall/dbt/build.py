@@ -11,6 +11,7 @@ from footfall.dbt import months
 from footfall.dbt.facts import facts_for
 from footfall.dbt.graph import BY_DAY, BY_MONTH, Graph, Node
 from footfall.dbt.scope import Scope
+from footfall.dbt.user_agents import define_user_agent_reader
 from footfall.entities import ENTITIES, EVENTS, FIRST_EVENTS, ROW_ID
 from footfall.ledger.files import DataFile
 from footfall.ledger.rounds import Signatures
@@ -83,6 +84,7 @@ class Build:
         self.db = db
         engine.prepare(db)
         engine.define_identity(db)
+        define_user_agent_reader(db)
         db.execute(f"create schema {STAGED_SCHEMA}")
 
     def show_sources(self, names: Collection[str]) -> None:

@@ -4,7 +4,7 @@
 with events as (
     select
         *,
-        hash(referrer, referring_site, page_host, {{ first_sent_attributes() | join(', ') }}) as _attributes
+        hash(referring_site, page_host, {{ first_sent_attributes() | join(', ') }}) as _attributes
     from {{ ref('stg_events') }}
 )
 
@@ -19,6 +19,7 @@ select
     monetary_value,
     lacks_rate,
     duration_seconds,
+    may_name_origin,
     source_session_id is not null as has_session_id,
     first_value(event_key) over stream as stream_key,
     row_number() over stream as position,

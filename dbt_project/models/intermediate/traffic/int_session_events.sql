@@ -3,6 +3,7 @@
 select
     spans.session_key,
     spans.session_date,
+    events.earlier_views = spans.views_before_session as is_arrival,
     events.*
 from {{ ref('int_ordered_events') }} as events
 -- With an inner join, DuckDB expects far too few rows, and joins them the wrong way round downstream.

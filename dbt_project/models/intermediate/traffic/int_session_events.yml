@@ -1,3 +1,29 @@
 models:
   - name: int_session_events
-    description: One row for each event of the sessions in scope, with its session.
+    description: >
+      One row for each event of the sessions in scope, with its session. The arrival is a session's first page view and
+      the events before it.
+
+unit_tests:
+  - name: the_arrival_ends_with_the_sessions_first_page_view
+    model: int_session_events
+    given:
+      - input: ref('int_ordered_events')
+        format: csv
+        rows: |
+          stream_key,event_date,position,earlier_views
+          1,2024-01-01,4,3
+          1,2024-01-01,5,3
+          1,2024-01-01,6,4
+      - input: ref('int_session_spans')
+        format: csv
+        rows: |
+          stream_key,event_date,start_position,end_position,session_key,views_before_session
+          1,2024-01-01,4,7,4,3
+    expect:
+      format: csv
+      rows: |
+        position,is_arrival
+        4,true
+        5,true
+        6,false

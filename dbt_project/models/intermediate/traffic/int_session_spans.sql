@@ -10,6 +10,7 @@ with span_starts as (
         event_key,
         event_date,
         occurred_at,
+        earlier_views,
         case
             when previous_at is null then true
             -- A sent id starts afresh after a whole day, from noon to noon, without an event.
@@ -28,7 +29,8 @@ runs as (
         *,
         lead(position, 1, 9223372036854775807) over stream as end_position,
         last_value(if(opens_run, occurred_at, null) ignore nulls) over stream as run_started_at,
-        last_value(if(opens_run, event_key, null) ignore nulls) over stream as run_key
+        last_value(if(opens_run, event_key, null) ignore nulls) over stream as run_key,
+        last_value(if(opens_run, earlier_views, null) ignore nulls) over stream as views_before_run
     from span_starts
     window stream as (partition by stream_key order by position rows unbounded preceding)
 ),
@@ -47,5 +49,6 @@ select
     position as start_position,
     end_position,
     if(is_first_session, run_key, event_key) as session_key,
-    if(is_first_session, {{ local_date('run_started_at') }}, event_date) as session_date
+    if(is_first_session, {{ local_date('run_started_at') }}, event_date) as session_date,
+    if(is_first_session, views_before_run, earlier_views) as views_before_session
 from crossings

@@ -1,5 +1,10 @@
 {{ config(materialized='working_view') }}
 
+{%- set purchases = (
+    'purchase', 'in_app_purchase', 'ecommerce_purchase', 'app_store_subscription_renew',
+    'app_store_subscription_convert', 'order completed', 'completed order', 'transaction'
+) %}
+
 with events as (
     select
         *,
@@ -22,7 +27,9 @@ select
     ['browsed', 'abandoned', 'converted'][max(case
         when is_page_view then 1
         when type in ('outcome', 'purchase', 'checkout', 'order_checkout') then 3
-        when type in ('add', 'add_to_cart') then 2
+        -- A tracker's purchase that is counted as a goal keeps its name. Another goal named Checkout may only start one.
+        when type = 'goal' and (subject in ('CHECKOUT', 'ORDER_CHECKOUT') or lower(subject) in {{ purchases }}) then 3
+        when lower(if(type = 'goal', subject, type)) in ('add', 'add_to_cart', 'product added', 'added product') then 2
         else 1
     end)] as cart_type,
     sum(engagement_value)::bigint as engagement_value,

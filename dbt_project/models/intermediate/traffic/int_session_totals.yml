@@ -27,11 +27,14 @@ unit_tests:
       - input: ref('int_session_events')
         format: csv
         rows: |
-          session_key,type
-          1,search
-          2,add_to_cart
-          3,add_to_cart
-          3,outcome
+          session_key,type,subject
+          1,search,purchase
+          2,add_to_cart,
+          3,add_to_cart,
+          3,outcome,
+          4,goal,Order Completed
+          5,goal,Checkout
+          5,Product Added,
     expect:
       format: csv
       rows: |
@@ -39,3 +42,5 @@ unit_tests:
         1,1,browsed
         2,0,abandoned
         3,0,converted
+        4,0,converted
+        5,0,abandoned

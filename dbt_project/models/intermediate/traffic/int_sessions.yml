@@ -17,21 +17,23 @@ unit_tests:
           3
           4
           5
-          6
-          7
-          8
       - input: ref('int_session_attributes')
         format: csv
         rows: |
-          session_key,channel,campaign,tagged_source,tagged_medium,referring_site
-          1,sent,,partner,,
-          2,,,Partner,cpc,
-          3,,flyer,,,
-          4,,,,cpc,google.com
-          5,,,,,google.co.uk
-          6,,,,,t.co
-          7,,,,,docs.google.com
-          8,,,,,
+          session_key,channel,campaign
+          1,sent,
+          2,,flyer
+          3,,flyer
+          4,,
+          5,,
+      - input: ref('int_session_origins')
+        format: csv
+        rows: |
+          session_key,traffic_source,traffic_medium,default_channel
+          1,partner,,referral
+          2,partner,cpc,paid
+          3,,cpc,paid
+          4,,cpc,paid
       - {input: "source('collection', 'labels')", rows: []}
       - input: source('collection', 'channel_rules')
         format: csv
@@ -50,13 +52,10 @@ unit_tests:
       rows: |
         session_key,channel,campaign_group
         1,sent,
-        2,first rule,
+        2,first rule,Offline
         3,print,Offline
         4,paid,
-        5,organic,
-        6,social,
-        7,referral,
-        8,direct,
+        5,direct,
 
   - name: the_user_agent_gives_device_browser_and_os_and_marks_bots
     model: int_sessions
@@ -79,6 +78,7 @@ unit_tests:
           3,Mozilla/5.0 (Linux; Android 13; SM-X700) Chrome/120.0 Safari/537.36
           4,Mozilla/5.0 (compatible; bingbot/2.0)
           5,Mozilla/5.0 (Linux; Android 10; CUBOT X30) Chrome/120.0 Mobile Safari/537.36
+      - {input: "ref('int_session_origins')", rows: []}
       - {input: "source('collection', 'labels')", rows: []}
       - {input: "source('collection', 'channel_rules')", rows: []}
       - {input: "source('collection', 'first_events')", rows: []}
@@ -90,7 +90,7 @@ unit_tests:
         1,desktop,Edge,Windows,false
         2,mobile,Safari,iOS,false
         3,tablet,Chrome,Android,false
-        4,,,,true
+        4,,bingbot,,true
         5,mobile,Chrome,Android,false
 
   - name: a_visitor_returns_after_their_first_event_or_when_the_session_number_says_so
@@ -110,6 +110,7 @@ unit_tests:
           1,a,
           2,a,
           3,b,4
+      - {input: "ref('int_session_origins')", rows: []}
       - {input: "source('collection', 'labels')", rows: []}
       - {input: "source('collection', 'channel_rules')", rows: []}
       - input: source('collection', 'first_events')

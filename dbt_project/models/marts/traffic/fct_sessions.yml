@@ -5,6 +5,18 @@ models:
       attribute.
     config:
       contract: {enforced: true}
+      meta:
+        notes: >
+          select
+            session_date,
+            format(
+              '{:,} event amounts cannot be converted. Ingest exchange_rates, and set the reports'' currency.',
+              sum(amounts_without_rate)::bigint
+            ),
+            sum(amounts_without_rate)
+          from this
+          where amounts_without_rate > 0
+          group by session_date
     columns:
       - name: session_id
         data_type: varchar
@@ -78,7 +90,7 @@ models:
         description: "{{ doc('referring_site') }}"
       - name: traffic_source
         data_type: varchar
-        description: "`utm_source`, in lower case."
+        description: "{{ doc('traffic_source') }}"
       - name: traffic_medium
         data_type: varchar
         description: "{{ doc('traffic_medium') }}"
@@ -120,7 +132,7 @@ models:
         description: The channel was sent, not derived.
       - name: amounts_without_rate
         data_type: bigint
-        description: Events whose amount is missing from `monetary_value` for want of a currency or a rate.
+        description: Events whose amount is missing from `monetary_value` for want of an exchange rate.
 
 unit_tests:
   - name: bots_are_left_out

@@ -1,0 +1,48 @@
+"""Gives the models `read_user_agent(text)`: what ua-parser and crawler-user-agents know of an agent."""
+
+import re
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+import duckdb
+
+from footfall.storage.engine import Connection
+
+if TYPE_CHECKING:
+    from ua_parser import Parser
+
+_LONGEST_READ = 1000
+"""Real agents are far shorter. This bounds the time that one takes, and the size of the cache."""
+_BUILD = re.compile(r" Build/[\w.]+")
+"""The list of crawlers names an Android build that millions of phones have."""
+_FIELDS = ("browser", "os", "device", "crawler")
+
+
+def define_user_agent_reader(db: Connection) -> None:
+    text = duckdb.sqltype("varchar")
+    answer = duckdb.struct_type(dict.fromkeys(_FIELDS, text))
+    db.create_function("read_user_agent", lambda agent: _read(agent[:_LONGEST_READ]), [text], answer)
+
+
+@lru_cache(maxsize=100_000)
+def _read(agent: str) -> dict[str, str | None]:
+    """The family of each field, or None. That of `crawler` is the list's kind, such as `feed-reader`."""
+    clients, crawlers = _parsers()
+    client = clients.parse(agent)
+    found = (client.user_agent, client.os, client.device, crawlers.parse_user_agent(_BUILD.sub("", agent)))
+    return {field: each.family if each else None for field, each in zip(_FIELDS, found, strict=True)}
+
+
+@cache
+def _parsers() -> tuple["Parser", "Parser"]:
+    from crawleruseragents import CRAWLER_USER_AGENTS_DATA
+    from ua_parser import Parser, load_lazy_builtins
+    from ua_parser.lazy import UserAgentMatcher
+    from ua_parser.regex import Resolver
+
+    # The list's own `is_crawler` tries every pattern in turn, where ua-parser's backend picks the few that can match.
+    kinds = [(crawler["pattern"], min(crawler.get("tags") or ["crawler"])) for crawler in CRAWLER_USER_AGENTS_DATA]
+    # The first match wins, and a crawler may also name the library that it is built on.
+    kinds.sort(key=lambda each: each[1] == "http-library")
+    crawlers = Resolver(([UserAgentMatcher(pattern, kind) for pattern, kind in kinds], [], []))
+    return Parser(Resolver(load_lazy_builtins())), Parser(crawlers)
