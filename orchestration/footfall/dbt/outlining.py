@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from dbt.contracts.graph.manifest import Manifest
+from dbt.contracts.graph.nodes import SeedNode
 
 from footfall.dbt.graph import (
     BY_DAY,
@@ -93,7 +94,7 @@ def find_seeds_in(manifest: Manifest, folder: Path) -> None:
     for node in manifest.nodes.values():
         is_in_root = node.package_name == manifest.metadata.project_name
         home = folder if is_in_root else folder / "dbt_packages" / node.package_name
-        if node.resource_type == SEED and (home / node.original_file_path).exists():
+        if isinstance(node, SeedNode) and (home / node.original_file_path).exists():
             node.root_path = str(home)
 
 
