@@ -313,3 +313,10 @@ def test_utf_8_is_recognised_when_the_limit_falls_inside_a_character(shop, monke
     monkeypatch.setattr("footfall.ingest.reading.content.ENCODING_BYTES", 100 + cut)
     shop.ingest("order_items", "ordered_at,revenue,product_name\n2024-01-01,1," + "東京都" * 40 + "\n")
     assert shop.collected("order_items", "product_name") == [("東京都" * 40,)]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_sign_is_not_taken_for_another_files_currency(shop, step):
+    first, second = ["ordered_at,revenue\n2024-01-01,£12\n", "ordered_at,revenue,currency\n2024-01-01,5,USD\n"][::step]
+    shop.ingest("order_items", first)
+    assert "amounts in £ added to those in USD" in shop.ingest("order_items", second, code=1).err

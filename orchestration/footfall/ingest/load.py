@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from footfall.entities import ENTITIES
 from footfall.ingest.apart import read_apart
 from footfall.ingest.change import prepare_change
 from footfall.ingest.changed_files import judge_changes
@@ -14,13 +15,13 @@ from footfall.ingest.merging.tally import Tally
 from footfall.ingest.readings import History, Options, Reading
 from footfall.ingest.ready.context import Known
 from footfall.ingest.report import IngestReport
-from footfall.ingest.staging import stage
+from footfall.ingest.staging import Staged, stage
 from footfall.ingest.undo import note_files
-from footfall.ingest.values.currency_signs import check_signs
+from footfall.ingest.values.currency_signs import check_codes, check_signs
 from footfall.ledger import deliveries, input_files
 from footfall.ledger.database import SALT
 from footfall.ledger.deliveries import OUTCOMES, Delivery
-from footfall.storage.edit import COLLECTION_LOCK, editing
+from footfall.storage.edit import COLLECTION_LOCK, CollectionEdit, editing
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 
@@ -81,36 +82,49 @@ class _Batch:
             note_files(self._workspace, self._source, history.copies(inputs))
 
     def _load(self, readings: Sequence[Reading]) -> None:
-        workspace, source, settings = self._workspace, self._source, self._workspace.settings
+        workspace, paths = self._workspace, {each.id: each.file.path for each in readings}
         with workspace.ledger.read() as tx:
-            earlier_signs, salt = tx.get(_SIGNS, []), tx.get(SALT)
+            salt = tx.get(SALT)
         with editing(workspace, "ingest") as edit:
-            paths = {each.id: each.file.path for each in readings}
             known = Known(edit.before, [each.id for each in readings if each.is_again])
-            staged = stage(edit.db, settings, source, paths, edit.worker.scratch, known, salt=salt)
-            report = IngestReport(refused={paths[delivery]: reason for delivery, reason in staged.refusals.items()})
+            staged = stage(edit.db, workspace.settings, self._source, paths, edit.worker.scratch, known, salt)
             if accepted := [each for each in readings if each.id not in staged.refusals]:
-                currency = settings.source(source).currency or settings.currency
-                check_signs(staged.signs, currency, earlier_signs)
-                verdict = judge_changes(
-                    edit.db, settings, source, edit.before, staged, accepted, self._options.on_change
-                )
-                change = prepare_change(edit, source, staged, self._taken_back(accepted, verdict.replaced), accepted)
-                if any(each.file.has_changed() for each in accepted):
-                    raise RefusedFileError("changed while it was being read. Deliver it again once it is complete.")
-                report.delivered = [self._delivery(each, " ".join(staged.groups), change.tally) for each in accepted]
-                report.notes = [
-                    f"{each.file.name} {staged.notes[each.id]}" for each in accepted if each.id in staged.notes
-                ]
-                report.notes += verdict.notes + staged.hints
-                report.placeholders, report.replaced_amounts = staged.placeholders, change.replaced_amounts
-                files = [file for each in accepted for file in (each.outgrown, each.known_as) if file]
-                with edit.worker.commit() as tx:
-                    deliveries.take_ids(tx, len(readings))
-                    change.apply(tx, report.delivered, files)
-                    if staged.signs and not currency:
-                        tx.set(_SIGNS, sorted({*earlier_signs, *staged.signs}))
-        self._report.absorb(report)
+                self._report.absorb(self._commit(edit, staged, accepted))
+        self._report.refused |= {paths[delivery]: reason for delivery, reason in staged.refusals.items()}
+
+    def _commit(self, edit: CollectionEdit, staged: Staged, readings: Sequence[Reading]) -> IngestReport:
+        source, settings = self._source, self._workspace.settings
+        verdict = judge_changes(edit.db, settings, source, edit.before, staged, readings, self._options.on_change)
+        change = prepare_change(edit, source, staged, self._taken_back(readings, verdict.replaced), readings)
+        signs = self._checked_signs(edit, staged)
+        if any(each.file.has_changed() for each in readings):
+            raise RefusedFileError("changed while it was being read. Deliver it again once it is complete.")
+        delivered = [self._delivery(each, " ".join(staged.groups), change.tally) for each in readings]
+        with edit.worker.commit() as tx:
+            deliveries.take_ids_up_to(tx, max(each.place for each in readings))
+            change.apply(tx, delivered, [file for each in readings for file in (each.outgrown, each.known_as) if file])
+            tx.set(_SIGNS, sorted(signs))
+        notes = [f"{each.file.name} {staged.notes[each.id]}" for each in readings if each.id in staged.notes]
+        return IngestReport(
+            delivered,
+            notes=notes + verdict.notes + staged.hints,
+            placeholders=staged.placeholders,
+            replaced_amounts=change.replaced_amounts,
+        )
+
+    def _checked_signs(self, edit: CollectionEdit, staged: Staged) -> set[str]:
+        """Returns the currency signs of all amounts so far for which no setting gave a currency."""
+        settings = self._workspace.settings
+        with self._workspace.ledger.read() as tx:
+            earlier = set(tx.get(_SIGNS, []))
+        stated = settings.source(self._source).currency or settings.currency
+        check_signs(staged.signs, stated, earlier)
+        signs = earlier if stated else earlier | staged.signs
+        if not settings.currency:
+            files = [file for entity in staged.groups if ENTITIES[entity].amount for file in edit.files(entity)]
+            codes = {code for file in files for code in file.currencies.splitlines()}
+            check_codes(signs, codes | {stated} if stated else codes)
+        return signs
 
     def _taken_back(self, readings: Sequence[Reading], replaced: set[int]) -> list[Delivery]:
         """Reading a file again takes back what its first reading brought, so a mended mapping doubles nothing."""

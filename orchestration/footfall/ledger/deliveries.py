@@ -85,8 +85,8 @@ def last_ingested_at(tx: Transaction) -> float | None:
     return moment
 
 
-def take_ids(tx: Transaction, count: int) -> None:
-    tx.set(_LAST_ID, next_id(tx) - 1 + count)
+def take_ids_up_to(tx: Transaction, last: int) -> None:
+    tx.set(_LAST_ID, max(last, next_id(tx) - 1))
 
 
 def record(tx: Transaction, new: Sequence[Delivery], retracted: Collection[int] = ()) -> None:

@@ -28,7 +28,7 @@ class Live:
         self.workspace = workspace
         self._is_stopping = False
         self._has_news = threading.Event()
-        self._troubles = Troubles()
+        self._troubles, self._ingest_troubles = Troubles(), Troubles()
 
     def wake(self) -> None:
         self._has_news.set()
@@ -63,7 +63,9 @@ class Live:
 
     def _cycle(self) -> None:
         self.workspace.reload_settings()
-        self._log_ingest(ingest_landing(self.workspace, wait_to_settle=False))
+        # Days are built even while a landing file has to wait, as for a damaged collection.
+        with self._ingest_troubles.survived():
+            self._log_ingest(ingest_landing(self.workspace, wait_to_settle=False))
         built: list[object] = []
 
         def should_stop() -> bool:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, model_validator
 
+from footfall.entities import heading_key
 from footfall.settings.environment import BROKER_PASSWORD_VARIABLE, default_memory_limit
 from footfall.settings.section import EntityName, Name, Section, Share
 
@@ -59,6 +60,13 @@ class Insights(Section):
     volume_class_shares: tuple[Share, Share, Share] = (0.1, 0.2, 0.75)
     specialty_margin: float = 0.3
     cross_sell_share: Share = 0.2
+
+    @model_validator(mode="after")
+    def _check_statuses(self) -> Self:
+        sales = set(map(heading_key, self.sale_statuses))
+        if both := [status for status in self.non_sale_statuses if heading_key(status) in sales]:
+            raise ValueError(f'"{both[0]}" is in both sale_statuses and non_sale_statuses.')
+        return self
 
     @model_validator(mode="after")
     def _check_steps_rise(self) -> Self:

@@ -30,6 +30,16 @@ def check_signs(signs: Collection[str], stated: str | None, earlier: Collection[
                 )
 
 
+def check_codes(signs: Collection[str], codes: Collection[str]) -> None:
+    """With no currency set for the reports, amounts that state none are taken for the only one that others state."""
+    for code in codes if len(codes) == 1 else ():
+        if others := sorted(sign for sign in signs if code not in (_codes_of(sign) or {code})):
+            raise RefusedFileError(
+                f"would have amounts in {others[0]} added to those in {code}. "
+                f"Set `currency` for the reports, and for the source of the amounts in {others[0]}."
+            )
+
+
 def _codes_of(sign: str) -> set[str]:
     """Empty for a sign that is not known here."""
     if sign.isascii() and sign.isupper() and sign.isalpha():
