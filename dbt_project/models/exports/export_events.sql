@@ -14,7 +14,7 @@ events as (
     select
         *,
         {{ local_date('occurred_at') }} as _event_date
-    from {{ ref('stg_events') }}
+    from ({{ with_page_name(ref('stg_events'), 'referrer', url_parameters()) }})
 )
 
 select
@@ -40,7 +40,7 @@ select
         events.{{ column }},
     {%- endfor %}
     {{ personal('user_agent', 'events.user_agent') }} as user_agent,
-    {{ page_name('events.referrer', url_parameters()) }} as referrer
+    events._page_name as referrer
 from events
 inner join sessions
     on

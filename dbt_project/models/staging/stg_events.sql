@@ -5,7 +5,7 @@
 {%- set name = label_or('labels', 'events.name') %}
 {%- set goal_value = if_joined(is_in_use('goals'), 'goals.engagement_value') %}
 
-with events as (
+with scoped as (
     select
         *,
         -- Events with no id and the same time still need an order that does not depend on their files.
@@ -13,7 +13,9 @@ with events as (
             as _tie_break
     from {{ source('collection', 'events') }}
     where {{ can_matter_to_scope() }} and {{ is_before_cutoff('occurred_at') }}
-)
+),
+
+events as ({{ with_page_name('scoped', 'page', parameters) }})
 
 select
     events._row_id as event_key,
@@ -29,7 +31,7 @@ select
     coalesce(lower(events.type), 'page_view') as type,
     coalesce(lower(events.type), 'page_view') = 'page_view' as is_page_view,
     events.site,
-    {{ page_name('events.page', parameters) }} as page,
+    events._page_name as page,
     case when contains(events.page, '//') then {{ host_of('events.page') }} end as page_host,
     {{ name }} as name,
     coalesce(events.engagement_value, if(lower(events.type) = 'goal', {{ goal_value }}, null), 0)
