@@ -55,7 +55,7 @@ def show_rows(
     if format_ is Format.CSV:
         writer = csv.writer(sys.stdout, lineterminator="\n")
         writer.writerow(columns)
-        writer.writerows([_plain(cell) for cell in row] for row in rows)
+        writer.writerows([cell if isinstance(cell, bool) else _plain(cell) for cell in row] for row in rows)
     elif format_ is Format.JSON:
         print("[", end="")
         for position, row in enumerate(rows):
