@@ -18,6 +18,9 @@ _REMEDY = "Nothing is lost: start `footfall worker` if none is running, and re-e
 
 
 class WatchedStep:
+    _sign: str
+    _seen_at: float
+
     def __init__(
         self, workspace: Workspace, send: Callable[[], tuple[Any, Claim]], warn: Callable[[str], None]
     ) -> None:
@@ -52,8 +55,7 @@ class WatchedStep:
 
     def _queue(self) -> None:
         self._result, self._claim = self._send()
-        self._sign: str = ""
-        self._seen_at = time.monotonic()
+        self._sign, self._seen_at = "", time.monotonic()
 
     def _recover(self) -> None:
         """Even an unclaimed message is sent anew: a dying worker or a restart of Redis may have lost it."""
