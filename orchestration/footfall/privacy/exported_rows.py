@@ -57,9 +57,14 @@ class ExportedRows:
         self._mentioning: list[str] = []
 
     def distinct_cells(self) -> str:
+        """Opening the files costs as much as reading a column, so all plain ones are read at once."""
+        maps = [name for name in self._texts if dict(self._layout)[name] == _MAP]
+        plain = [name for name in self._texts if name not in maps]
+        which = " ".join(f"when {sql.name(name)} is not null then {sql.text(name)}" for name in plain)
+        sets = f"select {sql.names(plain)} from {self.entity} group by grouping sets ({sql.names(plain)})"
         return " union all ".join(
-            f"select {sql.text(name)} as column_name, value from (select distinct {value} as value from {self.entity})"
-            for name, value in self._texts.items()
+            [f"select case {which} end as column_name, coalesce({sql.names(plain)}) as value from ({sets})"]
+            + [f"select distinct {sql.text(name)}, {self._texts[name]} from {self.entity}" for name in maps]
         )
 
     def mark_mentions(self, cells: str) -> None:
@@ -112,15 +117,18 @@ class ExportedRows:
                 union all select *, true from (from {new} except all from {old}))"""
         )
         columns = sql.names(["_is_new", *dict(self._layout)])
-        found = f"select _export, _number, sum(hash({columns}))::varchar from {differences} group by all order by all"
-        for export_date, number, signature in self._db.execute(found).fetchall():
-            file = f"read_parquet({sql.path(self._paths[number])}, hive_partitioning = false)"
-            own = engine.layout_of(self._db, f"from {file}")
-            changed = f"{differences} where _export = {sql.text(export_date)} and _number = {number}"
-            places = engine.values_of(self._db, f"select _key % {1 << _ROW_BITS} from {changed} and not _is_new")
-            query = f"from {file} where file_row_number not in ({', '.join(map(str, places or [-1]))})"
-            query += f" union all select {conform(self._layout, own)} from {changed} and _is_new"
-            yield Change(export_date, self._files[export_date, number], query, (self.entity, number, signature))
+        found = f"""select _export, _number, sum(hash({columns}))::varchar, list(_key) filter (not _is_new)
+            from {differences} group by all order by all"""
+        queries: dict[tuple[str, int, str], str] = {}
+        for export_date, number, signature, keys in self._db.execute(found).fetchall():
+            if (key := (self.entity, number, signature)) not in queries:
+                file = f"read_parquet({sql.path(self._paths[number])}, hive_partitioning = false)"
+                places = ", ".join(str(each % (1 << _ROW_BITS)) for each in keys or ()) or "-1"
+                own = conform(self._layout, engine.layout_of(self._db, f"from {file}"))
+                queries[key] = f"""from {file} where file_row_number not in ({places})
+                    union all select {own}
+                    from {differences} where _export = {sql.text(export_date)} and _number = {number} and _is_new"""
+            yield Change(export_date, self._files[export_date, number], queries[key], key)
 
     def _read(self, numbers: Sequence[int]) -> str:
         paths = ", ".join(sql.path(self._paths[number]) for number in numbers)
