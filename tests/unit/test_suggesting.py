@@ -46,6 +46,8 @@ CLEAR = {
     "whole orders": ("ID,Customer Email,Subtotal,Shipping and Handling,Grand Total (Base) / 1,a@example.org,40,5,45 / 2,b@example.org,20,5,25", 60),
     "one discount under two headings": ("Customer,cart_discount,discount_total,order_subtotal,tax_total,order_total / a,5,5,40,7,42 / b,0,0,30,6,36", 65),
     "sums of nothing but zeros": ("Customer,Amount,Tip,Adjusted Total,Adjusted Net Amount,Net Adjustment / a,5,0,0,0,0 / b,7,0,0,0,0", 12),
+    "8.25% on top, which is all but 9% inside": ("Item,Subtotal,Tax / Mug,20,1.65 / Pot,40,3.30", 60),
+    "8.25% inside": ("Item,Line Total,Tax / Mug,21.65,1.65 / Pot,86.60,6.60", 100),
     "an empty column with a better name": ("Item,Net Sales,Amount / Mug,,7 / Pot,,3", 10),
     "one price for everything": ("Order,Item,Amount / A,Mug,5 / A,Pot,5 / B,Cup,5", 15),
     "discounts that are all 0": ("Item,Qty,Price,Discount / Mug,2,10,0 / Pot,1,30,0", 50),
@@ -80,6 +82,7 @@ OPEN = {
     "Item,Qty,Price,Discounted Price / Mug,3,10,8 / Pot,2,30,25": "one unit or for the whole line",
     "Customer,Amount,Total / a,3,25 / b,2,40": '"Amount" and "Total" differ',
     "Customer,Subtotal,Shipping,Grand Total / a,29,5,34 / b,32,5,33": "Check for a discount",
+    "Order,Item,Qty,Price,Discount,Tax,Total / A,Mug,2,10,5,4,24 / A,Pot,1,30,5,6,36": '"Discount" repeats',
     "Order ID,Customer ID,Dosh / A,c,5 / B,d,7": '"Dosh"',
     "event_type,product_id,price,user_id,user_session / view,1,5,u,s / purchase,1,5,u,s": '"price" of "purchase"',
 }

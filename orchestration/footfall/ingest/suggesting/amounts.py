@@ -161,6 +161,23 @@ class Amounts:
         _, orders = np.unique(self.sample.groups(self._order or []), return_inverse=True, equal_nan=False)
         return np.asarray(np.bincount(orders, np.nan_to_num(values))[orders], np.float64)
 
+    def extras_on(self, lines: Numbers, by_order: bool) -> Numbers:
+        """The tax and charges of each row, or of its order."""
+        extras = np.zeros(len(lines))
+        for term in (self.readings(heading)[0] for heading in self.extras if not is_a_fee(heading)):
+            is_summed = by_order and (term.is_rate or not self.repeats_in_orders(term.values))
+            extras += self.by_order(term.of(lines)) if is_summed else term.of(lines)
+        return extras
+
+    def order_total_of(self, lines: Numbers, needs_extras: bool = False) -> Amount | None:
+        """The order's total that these amounts add up to, with tax and charges on top or without."""
+        if not self.order_totals:
+            return None
+        bare = self.by_order(lines)
+        sums = [bare + self.extras_on(lines, by_order=True), *([] if needs_extras else [bare])]
+        fitting = (total for total in self.order_totals for each in sums if self.agree(total.values, each) >= 1 - FEW)
+        return next(fitting, None)
+
     def _is_an_orders(self, total: Amount) -> bool:
         if says(total.heading, "a line's") or not self.repeats_in_orders(total.values, blanks_count=True):
             return False

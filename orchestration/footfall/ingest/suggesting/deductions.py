@@ -11,7 +11,9 @@ from footfall.ingest.suggesting.guess import quoted
 from footfall.ingest.suggesting.headings import says
 from footfall.ingest.suggesting.sample import Numbers, share
 
-_VAT_PERCENTS = np.array([5, 5.5, 6, 7, 7.7, 8, 8.1, 9, 10, 12, 13, 15, 16, 18, 19, 20, 21, 22, 23, 24, 25, 27])
+# The sales taxes of the US, and the rates of VAT and GST elsewhere.
+_TAX_RATES = np.r_[4:11:0.25, 6.35, 6.625, 6.875, 8.875, 7.7, 8.1, 11:16, 16, 18:26, 25.5, 27] / 100
+_MOST_RATES = 3
 
 
 @dataclass
@@ -25,6 +27,8 @@ class Revenue:
     doubts: list[str] = field(default_factory=list)
     is_proven: bool = False
     """The file's own columns add up to it."""
+    is_taxed_as_it_is: bool = False
+    """A total adds its charges to the base, so a discount that it leaves out may be in the base already."""
     needs_a_total: bool = False
     """A discount is taken off in its likeliest reading, which only an order's total can still confirm."""
 
@@ -41,31 +45,37 @@ def take_off_included_tax(revenue: Revenue, amounts: Amounts, equation: Equation
     """Tax is inside an amount if it is a usual rate of the rest, and not of the whole."""
     heading, gross = revenue.base.heading, revenue.amount.values
     added = [term.heading for term in equation.extras] if equation else []
-    extras = [amounts.readings(h)[0] for h in amounts.extras if h not in added and not is_a_fee(h)]
-    if any(says(h, "tax") for h in added):
+    if any(says(h, "tax") for h in added) or (amounts.extras and amounts.order_total_of(gross, needs_extras=True)):
         return
-    for tax in (term for term in extras if says(term.heading, "tax") and not term.is_rate):
+    is_a_price = amounts.price is not None and heading == amounts.price.heading
+    is_of_goods = is_a_price or says(heading, "goods only", "without tax")
+    taxes = [amounts.readings(h)[0] for h in amounts.extras if says(h, "tax") and not is_a_fee(h)]
+    unsure = [h for h in amounts.extras if not (says(h, "tax") or is_a_fee(h) or equation or is_of_goods)]
+    for tax in (term for term in taxes if not term.is_rate):
         is_inside, is_on_top = (_is_usual_rate(tax.values, of) for of in (gross - tax.values, gross))
-        if is_inside and not is_on_top:
+        if is_inside and not is_on_top and not says(heading, "net", "without tax"):
             revenue.notes.append(f"{revenue.amount.label} includes {tax.label}.")
             revenue.terms.append(tax)
-        if is_inside != is_on_top:
-            extras = [term for term in extras if not says(term.heading, "tax")]
+            break
+        if is_on_top and (is_of_goods or not is_inside):
             break
     else:
         if says(heading, "with tax"):
             revenue.doubts.append(f"{quoted(heading)} includes tax. Take that off the revenue.")
-    is_a_price = amounts.price and heading == amounts.price.heading
-    is_of_goods = equation or is_a_price or says(heading, "goods only", "without tax")
-    if extras and not is_of_goods:
-        labels = quoted(*(term.heading for term in extras))
-        revenue.doubts.append(f"{quoted(heading)} may include {labels}. If it does, take that off the revenue.")
+        elif not is_of_goods or says(heading, "a line's"):
+            unsure += [term.heading for term in taxes if not (term.is_rate and (equation or is_of_goods))]
+    if unsure:
+        revenue.doubts.append(f"{quoted(heading)} may include {quoted(*unsure)}. If so, take that off the revenue.")
 
 
 def _is_usual_rate(tax: Numbers, of: Numbers) -> bool:
     rows = (tax != 0) & ~np.isnan(of)
-    gaps = np.abs(np.outer(of[rows], _VAT_PERCENTS / 100) - tax[rows, None])
-    return share(gaps.min(axis=1) <= 0.011) >= NEARLY_ALL
+    # Half a cent, or a whole one where each unit's tax was rounded.
+    fits = np.abs(np.outer(of[rows], _TAX_RATES) - tax[rows, None]) <= 0.011
+    open_rows = np.ones(len(fits), bool)
+    for _ in range(min(_MOST_RATES, 1 + len(fits) // 4)):
+        open_rows &= ~fits[:, fits[open_rows].sum(axis=0).argmax()]
+    return share(~open_rows) >= NEARLY_ALL
 
 
 def take_off_discounts(revenue: Revenue, amounts: Amounts) -> None:
@@ -83,7 +93,7 @@ def take_off_discounts(revenue: Revenue, amounts: Amounts) -> None:
             revenue.doubts.append(
                 f"{quoted(heading)} repeats across an order's lines, and is not taken off the revenue."
             )
-        elif is_a_price or says(base.heading, "before discounts"):
+        elif not revenue.is_taxed_as_it_is and (is_a_price or says(base.heading, "before discounts")):
             revenue.take_off(likeliest)
             revenue.needs_a_total = True
         else:

@@ -47,9 +47,7 @@ def _by_equation(amounts: Amounts) -> Revenue | None:
         revenue.base, revenue.terms = same[0] if best.extras else best.total, []
     elif _gaps(best.total.values) < _gaps(net) and not any(term.is_rate for term in best.extras):
         revenue.base, revenue.terms = best.total, [*best.extras]
-    if best.extras and not says(best.base.heading, "before discounts"):
-        # What was paid has tax on top of the base, and no discount off it, so the base is net already.
-        revenue.settled = {h: amounts.readings(h)[0] for h in amounts.discounts} | revenue.settled
+    revenue.is_taxed_as_it_is = bool(best.extras)
     take_off_included_tax(revenue, amounts, best)
     return revenue
 
@@ -105,8 +103,10 @@ def _gaps(values: Numbers) -> int:
 
 
 def _is_a_lines_total(price: Amount, amounts: Amounts) -> bool:
-    if any(_adds_up_to(total, price.values, amounts) for total in amounts.order_totals):
-        return not any(_adds_up_to(total, price.values * amounts.units, amounts) for total in amounts.order_totals)
+    if amounts.order_total_of(price.values * amounts.units):
+        return False
+    if amounts.order_total_of(price.values):
+        return True
     return amounts.is_steadier(amounts.each(price.values), price.values)
 
 
@@ -130,25 +130,11 @@ def _of_two_that_differ(total: Amount, product: Amount, amounts: Amounts) -> Rev
     return revenue
 
 
-def _extras_on(lines: Numbers, amounts: Amounts, by_order: bool) -> Numbers:
-    extras = np.zeros(len(lines))
-    for term in (amounts.readings(heading)[0] for heading in amounts.extras if not is_a_fee(heading)):
-        is_summed = by_order and (term.is_rate or not amounts.repeats_in_orders(term.values))
-        extras += amounts.by_order(term.of(lines)) if is_summed else term.of(lines)
-    return extras
-
-
-def _adds_up_to(total: Amount, lines: Numbers, amounts: Amounts) -> bool:
-    sums = amounts.by_order(lines)
-    with_extras = sums + _extras_on(lines, amounts, by_order=True)
-    return max(amounts.agree(total.values, sums), amounts.agree(total.values, with_extras)) >= 1 - FEW
-
-
 def _compare_with_totals(revenue: Revenue, amounts: Amounts) -> None:
     """A total below the revenue points to a discount that no column shows."""
     amount = revenue.amount
-    if confirming := [total for total in amounts.order_totals if _adds_up_to(total, amount.values, amounts)]:
-        revenue.notes.append(f"An order's lines add up to its {confirming[0].label}.")
+    if confirming := amounts.order_total_of(amount.values):
+        revenue.notes.append(f"An order's lines add up to its {confirming.label}.")
     elif revenue.needs_a_total:
         revenue.doubts.append(f"The revenue is mapped to {amount.label}, and no total confirms that. Check it.")
     if revenue.doubts:
@@ -162,7 +148,7 @@ def _compare_with_totals(revenue: Revenue, amounts: Amounts) -> None:
         sums = amounts.by_order(amount.values) if is_an_orders else amount.values
         is_less = amounts.exceeds(sums, total.values) and not (is_proven and amounts.refunds)
         if not is_proven and amounts.exceeds(total.values, sums) and is_known_total(total.heading):
-            is_less |= amounts.exceeds(sums + _extras_on(amount.values, amounts, is_an_orders), total.values)
+            is_less |= amounts.exceeds(sums + amounts.extras_on(amount.values, is_an_orders), total.values)
             if not (is_less or is_an_orders or says(amount.heading, "goods only", "price")):
                 revenue.doubts.append(f"{amount.label} and {total.label} differ. Check which is the revenue.")
         if is_less:
