@@ -47,6 +47,7 @@ CLEAR = {
     "one discount under two headings": ("Customer,cart_discount,discount_total,order_subtotal,tax_total,order_total / a,5,5,40,7,42 / b,0,0,30,6,36", 65),
     "sums of nothing but zeros": ("Customer,Amount,Tip,Adjusted Total,Adjusted Net Amount,Net Adjustment / a,5,0,0,0,0 / b,7,0,0,0,0", 12),
     "8.25% on top, which is all but 9% inside": ("Item,Subtotal,Tax / Mug,20,1.65 / Pot,40,3.30", 60),
+    "tax at the rates that the file states": ("Item,Line Total,Tax Rate,Tax / Mug,200,0.02,4 / Pot,400,0.03,12", 600),
     "8.25% inside": ("Item,Line Total,Tax / Mug,21.65,1.65 / Pot,86.60,6.60", 100),
     "an empty column with a better name": ("Item,Net Sales,Amount / Mug,,7 / Pot,,3", 10),
     "one price for everything": ("Order,Item,Amount / A,Mug,5 / A,Pot,5 / B,Cup,5", 15),
@@ -167,3 +168,8 @@ def test_a_long_file_is_cut_between_rows_and_not_inside_a_cell(shop, monkeypatch
     monkeypatch.setattr(opening, "_MOST_CHARACTERS", 45)
     table = dated('Item,Amount / Mug,1 / "P\no\n\nt",2 / "never closed,3')
     assert suggested(shop, table)[0]["columns"]["revenue"] == "Amount"
+
+
+def test_records_that_only_a_tracker_would_unwrap_get_no_mapping(shop):
+    wrapped = json.dumps({"value": [{"Date": "2026-11-13", "Item": "Mug", "Amount": 3}]})
+    assert suggested(shop, wrapped, name="a.json", code=3)[0] is None

@@ -103,7 +103,7 @@ def test_undo_brings_back_what_a_file_replaced_and_drops_its_rejects(shop):
     assert shop.collected("order_items", "line_id, month(ordered_at), revenue") == [("1", 1, Decimal(5))]
     assert shop("rejects", "--format", "json").out.split() == ["[", "]"]
     assert "Nothing from" in shop("ingest", "order_items", wrong, "--undo", code=1).err
-    assert "2 loaded" in shop("ingest", "order_items", wrong, code=3).out
+    assert "1 loaded, 1 replaced (revenue +495.00)" in shop("ingest", "order_items", wrong, code=3).out
 
 
 def test_undo_keeps_a_row_that_another_file_also_brought_and_finds_a_file_that_is_gone(shop):

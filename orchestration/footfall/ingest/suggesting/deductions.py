@@ -12,7 +12,7 @@ from footfall.ingest.suggesting.headings import says
 from footfall.ingest.suggesting.sample import Numbers, share
 
 # The sales taxes of the US, and the rates of VAT and GST elsewhere.
-_TAX_RATES = np.r_[4:11:0.25, 6.35, 6.625, 6.875, 8.875, 7.7, 8.1, 11:16, 16, 18:26, 25.5, 27] / 100
+_TAX_RATES = np.r_[np.arange(4, 11, 0.25), 6.35, 6.625, 6.875, 8.875, 7.7, 8.1, 11:17, 18:26, 25.5, 27] / 100
 _MOST_RATES = 3
 
 
@@ -52,7 +52,11 @@ def take_off_included_tax(revenue: Revenue, amounts: Amounts, equation: Equation
     taxes = [amounts.readings(h)[0] for h in amounts.extras if says(h, "tax") and not is_a_fee(h)]
     unsure = [h for h in amounts.extras if not (says(h, "tax") or is_a_fee(h) or equation or is_of_goods)]
     for tax in (term for term in taxes if not term.is_rate):
-        is_inside, is_on_top = (_is_usual_rate(tax.values, of) for of in (gross - tax.values, gross))
+        is_inside, is_on_top = (
+            any(amounts.agree(tax.values, rate.of(of)) >= NEARLY_ALL for rate in taxes if rate.is_rate)
+            or _is_usual_rate(tax.values, of)
+            for of in (gross - tax.values, gross)
+        )
         if is_inside and not is_on_top and not says(heading, "net", "without tax"):
             revenue.notes.append(f"{revenue.amount.label} includes {tax.label}.")
             revenue.terms.append(tax)

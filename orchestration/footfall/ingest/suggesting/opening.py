@@ -36,7 +36,14 @@ def open_file(db: Connection, file: Path, sheet: str | None, scratch: Path, may_
     envelopes = tuple(key for ready in FORMATS.values() for key in ready.framing.envelopes)
     framing = Framing(envelopes, FORMATS["snowplow"].framing.unwritten_header) if may_be_ready else PLAIN
     raw = _read(db, start, sheet, scratch, framing)
-    return (may_be_ready and _ready_format(raw.types, is_json, _kinds_in(db, raw))) or raw
+    if may_be_ready and (format_ := _ready_format(raw.types, is_json, _kinds_in(db, raw))):
+        return format_
+    if may_be_ready and is_json and any(f'"{key}"' in content.head for key in envelopes):
+        # A source of the user's own does not look inside a tracker's list of records.
+        for table in engine.values_of(db, "select table_name from duckdb_tables()"):
+            db.execute(f"drop table {sql.name(table)}")
+        return _read(db, start, sheet, scratch, PLAIN)
+    return raw
 
 
 def _start_of(content: Content, scratch: Path) -> Path | None:
