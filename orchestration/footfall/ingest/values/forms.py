@@ -15,7 +15,7 @@ from footfall.settings.sources import Source
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
 
-_CURRENCY_SIGN = r"[A-Z]{0,2}\p{Sc}|^[A-Z]{3}|[A-Z]{3}$|kr\.?|zł|Kč|Fr\."
+_CURRENCY_SIGN = r"(?:[A-Z]{1,2} ?)?\p{Sc}|^[A-Z]{3}|[A-Z]{3}$|kr\.?|zł|Kč|Fr\."
 
 _IS_NO_PLAIN_INTEGER = r"if(strlen(cell) < 2, false, not regexp_full_match(cell, '-?\d*'))"
 
