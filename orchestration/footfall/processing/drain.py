@@ -234,7 +234,7 @@ def drain(
 ) -> WorkReport:
     """Bring every attached target up to date, the primary first, and publish."""
     graph = current_graph(workspace)
-    queue_stale_work(workspace, graph)
+    queue_stale_work(workspace, graph, is_in_a_loop=not is_patient)
     with workspace.ledger.read() as tx:
         attached = targets.attached(tx)
     report = WorkReport()

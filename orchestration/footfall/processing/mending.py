@@ -1,7 +1,9 @@
 """Recovers from damage to the store: all that was built from the collection can be built again."""
 
+import time
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from filelock import Timeout
 
@@ -19,9 +21,17 @@ from footfall.storage.edit import COLLECTION_LOCK, CollectionEdit, editing
 from footfall.storage.snapshot import PINNED
 from footfall.workspace import Workspace
 
+_last_looks: dict[Path, float] = {}
 
-def mend(workspace: Workspace) -> None:
-    """Queue the work that replaces damaged reports. Their files stay listed until then, so no total is short."""
+
+def mend(workspace: Workspace, rest_seconds: float = 0) -> None:
+    """Queue the work that replaces damaged reports. Their files stay listed until then, so no total is short.
+
+    It does nothing if this process has looked within `rest_seconds`.
+    """
+    if time.monotonic() < _last_looks.get(workspace.store, float("-inf")) + rest_seconds:
+        return
+    _last_looks[workspace.store] = time.monotonic()
     damage = [each for each in find_damage(workspace) if not each.is_collected]
     if any(COLLECTION in each.tables for each in damage):
         _replace_first_events(workspace)

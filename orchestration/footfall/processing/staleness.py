@@ -22,6 +22,7 @@ _MONEY, _PATHS, _BOUNDARIES = "money", "paths", "boundaries"
 _OTHER_INPUTS = {Work.DAY: "other_day_inputs", Work.INSIGHTS: "other_inputs", Work.PROFILES: "other_profile_inputs"}
 _DAY_INPUTS = {entity.name for entity in (EVENTS, GOALS, CAMPAIGNS, LABELS, CHANNEL_RULES, EXCHANGE_RATES)}
 _QUEUED_BY_INGEST = {Work.DAY: _DAY_INPUTS, Work.INSIGHTS: SALES_INPUTS, Work.PROFILES: _DAY_INPUTS | SALES_INPUTS}
+_SECONDS_BETWEEN_LOOKS_FOR_DAMAGE = 5
 
 Premises = dict[str, str]
 """What a target's tables were last brought in line with."""
@@ -31,8 +32,8 @@ def premises_key(target: str) -> str:
     return f"premises:{target}"
 
 
-def queue_stale_work(workspace: Workspace, graph: Graph) -> None:
-    mend(workspace)
+def queue_stale_work(workspace: Workspace, graph: Graph, is_in_a_loop: bool = False) -> None:
+    mend(workspace, _SECONDS_BETWEEN_LOOKS_FOR_DAMAGE if is_in_a_loop else 0)
     with workspace.ledger.read() as tx:
         premises = current_premises(workspace, graph, Snapshot.take(tx, workspace.store))
         if all(
