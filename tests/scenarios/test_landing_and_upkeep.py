@@ -22,7 +22,7 @@ def test_files_are_known_by_content_whatever_happens_to_their_times_and_names(sh
     assert read_landing(shop).loaded == 1
     first = first.rename(first.with_name("renamed.csv"))
     assert read_landing(shop).loaded == 0
-    first.write_text(first.read_text().replace(",a,", ",c,"))
+    first.write_text(first.read_text().replace("01-01,a,", "01-02,c,"))
     os.utime(first, (1000, 1000))
     assert read_landing(shop).loaded == 1
     first.unlink()
