@@ -2,11 +2,12 @@
 
 {# One name for a browser on every system. #}
 {% macro browser_of(known) -%}
-    case regexp_replace({{ known }}.browser, '^Mobile | (Mobile|iOS|UI/WKWebView|WebView).*', '', 'g')
+    {%- set family = 'regexp_replace(' ~ known ~ ".browser, '^Mobile | (Mobile|iOS|UI/WKWebView|WebView).*', '', 'g')" -%}
+    case {{ family }}
         when 'IE' then 'Internet Explorer'
         when 'Chromium' then 'Chrome'
         when 'Yandex Browser' then 'Yandex'
-        else regexp_replace({{ known }}.browser, '^Mobile | (Mobile|iOS|UI/WKWebView|WebView).*', '', 'g')
+        else {{ family }}
     end
 {%- endmacro %}
 
@@ -40,15 +41,17 @@
 {% macro is_bot(agent, known) -%}
     case
         {#- A web server logs a dash for a request that has no agent, which no browser sends. #}
-        when {{ agent }} = '-' or {{ known }}.crawler = 'feed-reader' then true
+        when {{ agent }} = '-' then true
+        when {{ known }}.crawler = 'feed-reader'
+            or regexp_matches({{ agent }}, '(?i)\brss|rss\b|\bfeed|netnewswire|liferea|akregator|newsboat|^reeder/') then true
         {#- Bots that are on no list still tend to say so, or to give their owner's address. Cubot makes phones. #}
-        when regexp_matches(replace(lower({{ agent }}), 'cubot', ''), 'bot(/|[;)]|$)|crawl|spider|headless|\+https?://|\brss\b')
+        when regexp_matches(replace(lower({{ agent }}), 'cubot', ''), 'bot(/|[;)]|$)|crawl|spider|headless|\+https?://')
             then true
         {#- The lists hold the HTTP libraries of apps, and the names of apps that also fetch previews. #}
         when regexp_matches({{ agent }}, '^Dalvik/|; wv\)|\((iPhone|iPad);.*Mobile/\w+ [^S(]') then false
         when regexp_matches({{ agent }}, '(?i)android|iphone|ipad|\bios\b|cfnetwork|^okhttp/|^dart/')
             and coalesce({{ known }}.crawler, 'http-library') = 'http-library'
-            and {{ known }}.device is distinct from 'Spider' then false
+            and coalesce({{ known }}.device, '') <> 'Spider' then false
         when {{ known }}.crawler is not null or {{ known }}.device = 'Spider' then true
         when regexp_matches({{ agent }}, 'https?://|\bcompatible; [\w .-]+(/[\w.]+)?\)') then true
         {#- What names no system is a program if it names a language or a job. #}

@@ -15,7 +15,9 @@ with scoped as (
     where {{ can_matter_to_scope() }} and {{ is_before_cutoff('occurred_at') }}
 ),
 
-events as ({{ with_page_name('scoped', 'page', parameters) }})
+events as (
+    {{ with_page_name('scoped', 'page', parameters) }}
+)
 
 select
     events._row_id as event_key,
@@ -45,10 +47,11 @@ select
     events.channel,
     coalesce(events.campaign, if(lower(events.type) = 'campaign', events.name, null)) as campaign,
     coalesce(
-        {{ campaign_tag('source') }}
-        {%- for parameter in parameters if parameter.source %},
-            if({{ has_parameter('events.page', [parameter]) }}, {{ text(parameter.source) }}, null)
+        {{ campaign_tag('source') }},
+        {%- for parameter in parameters if parameter.source %}
+            if({{ has_parameter('events.page', [parameter]) }}, {{ text(parameter.source) }}, null),
         {%- endfor %}
+        null
     ) as tagged_source,
     {{ campaign_tag('medium') }} as tagged_medium,
     {{ campaign_tag('campaign') }} as tagged_campaign,

@@ -20,9 +20,13 @@ with claims as (
         or (is_arrival and coalesce(referrer, tagged_source, tagged_medium, tagged_campaign) is not null)
 ),
 
-origins as ({{ origins_of("select site as origin from claims union select source from claims") }}),
+origins as (
+    {{ origins_of("select site as origin from claims union select source from claims") }}
+),
 
-mediums as ({{ mediums_of("select distinct medium from claims") }}),
+mediums as (
+    {{ mediums_of("select distinct medium from claims") }}
+),
 
 own_pages as (
     select distinct

@@ -27,7 +27,7 @@ select
     ['browsed', 'abandoned', 'converted'][max(case
         when is_page_view then 1
         when type in ('outcome', 'purchase', 'checkout', 'order_checkout') then 3
-        -- A tracker's purchase that is counted as a goal keeps its name. Another goal named Checkout may only start one.
+        -- A tracker's purchase keeps its name as a goal. Another goal named Checkout may only start one.
         when type = 'goal' and (subject in ('CHECKOUT', 'ORDER_CHECKOUT') or lower(subject) in {{ purchases }}) then 3
         when lower(if(type = 'goal', subject, type)) in ('add', 'add_to_cart', 'product added', 'added product') then 2
         else 1
