@@ -39,10 +39,12 @@ def test_an_event_long_before_turns_a_first_visit_into_a_return(shop):
         "select session_date::varchar, dimension_key from traffic_daily where dimension = 'visitor_type' order by all"
     )
     assert shop.rows(types) == [("2024-01-01", "new"), ("2024-05-29", "new")]
-    run_with(shop, view("2024-01-02 10:00", event_id="e"))
+    earlier = shop.file([view("2024-01-02 10:00")])
+    shop("ingest", "events", earlier)
+    shop("run")
     assert shop.rows(types) == [("2024-01-01", "new"), ("2024-01-02", "new"), ("2024-05-29", "returning")]
-    # An earlier copy from another visitor displaces that event, and with it the visitor's first.
-    run_with(shop, view("2024-01-02 09:00", "third", event_id="e"))
+    shop("ingest", "events", earlier, "--undo")
+    shop("run")
     assert shop.rows(types)[-1] == ("2024-05-29", "new")
 
 

@@ -35,7 +35,7 @@ def _read(agent: str) -> dict[str, str | None]:
 
 @cache
 def _parsers() -> tuple["Parser", "Parser"]:
-    from crawleruseragents import CRAWLER_USER_AGENTS_DATA
+    from crawleruseragents import CRAWLER_USER_AGENTS_DATA  # type: ignore[import-untyped]
     from ua_parser import Parser, load_lazy_builtins
     from ua_parser.lazy import UserAgentMatcher
     from ua_parser.regex import Resolver

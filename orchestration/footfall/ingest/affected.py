@@ -37,8 +37,8 @@ _IN_SESSIONS = {
         where (changed.source is null or lower(changed.source) = sessions.traffic_source)
         and (changed.medium is null or lower(changed.medium) = sessions.traffic_medium)
         and (changed.referring_site is null
-            or contains(lower(sessions.referring_site),
-                regexp_extract(lower(changed.referring_site), '^(?:.*//)?(?:www[.])?([^/:]*)', 1))))""",
+            or contains(lower(sessions.referring_site), trim(regexp_extract(
+                lower(changed.referring_site), '^(?:[^/]*//)?(?:[^/]*@)?(?:www[.])?([^/:?#]*)', 1), '*.'))))""",
 }
 
 
