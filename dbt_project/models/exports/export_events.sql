@@ -1,5 +1,8 @@
 {{ config(materialized='working_view') }}
 
+{%- set events = ref('stg_events') %}
+{%- set has_referrers = is_in_use('events.referrer') %}
+
 -- Each session stands under both days that it can touch, so an event is compared with few sessions.
 with sessions as (
     select
@@ -14,7 +17,7 @@ events as (
     select
         *,
         {{ local_date('occurred_at') }} as _event_date
-    from ({{ with_page_name(ref('stg_events'), 'referrer', url_parameters()) }})
+    from ({{ with_page_name(events, 'referrer', url_parameters()) if has_referrers else 'from ' ~ events }})
 )
 
 select
@@ -40,7 +43,7 @@ select
         events.{{ column }},
     {%- endfor %}
     {{ personal('user_agent', 'events.user_agent') }} as user_agent,
-    events._page_name as referrer
+    events.{{ '_page_name as ' if has_referrers }}referrer
 from events
 inner join sessions
     on
