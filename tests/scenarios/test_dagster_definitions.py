@@ -42,6 +42,7 @@ def test_the_graph_is_connected_and_everything_is_on_by_default(shop):
     assert dg.AssetKey("landing_files") in graph.get_ancestor_asset_keys(dg.AssetKey("lake_export"))
     roots = {key.to_user_string() for key in graph.get_all_asset_keys() if not graph.get(key).parent_keys}
     assert roots == {"landing_files", *(seed.stem for seed in shop.project.glob("seeds/**/*.csv"))}
+    assert not [root for root in roots if graph.get(dg.AssetKey(root)).is_partitioned]
     assert {each.default_status.value for each in (*defs.sensors, *defs.schedules)} == {"RUNNING"}
     midnight = dg.build_schedule_context(
         scheduled_execution_time=datetime.now(UTC), repository_def=defs.get_repository_def()

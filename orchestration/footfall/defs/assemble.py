@@ -34,6 +34,7 @@ def build_definitions(root: Path) -> dg.Definitions:
         assets=[
             collection.landing,
             collection.collection,
+            *models.seeds,
             *models.assets,
             reporting,
             retry,

@@ -10,7 +10,7 @@ from typing import Any
 import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, dbt_assets
 
-from footfall.dbt.graph import BY_DAY, ON_DEMAND, STAGES, TEST, Graph, Node
+from footfall.dbt.graph import BY_DAY, LIST, ON_DEMAND, SEED, STAGES, TEST, Graph, Node
 from footfall.dbt.parsing import parse
 from footfall.dbt.project import Project
 from footfall.defs.resources import WorkspaceResource
@@ -51,6 +51,12 @@ class DbtModels:
         self._manifest = parsed.manifest_as_dict()
         self.assets: list[dg.AssetsDefinition] = []
         left = {node.id: node for node in self.graph.nodes.values() if node.kind not in (TEST, "ephemeral")}
+        # In the traffic step a seed would get daily partitions, and "Materialize all" would ask which to build.
+        seeds = [node for node in self.graph.with_helpers(self.graph.stored_by(Work.DAY)) if node.kind == SEED]
+        self.seeds = [
+            dg.AssetSpec(left.pop(node.id).name, group_name="seeds", description="A dbt seed that builds read.")
+            for node in (*self.graph.of_kind(LIST), *seeds)
+        ]
         for stage in STAGES:
             nodes = [
                 left.pop(node.id) for node in self.graph.with_helpers(self.graph.stored_by(stage)) if node.id in left
