@@ -17,8 +17,8 @@ from footfall.ledger.files import DataFile
 from footfall.ledger.rounds import Signatures
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
-from footfall.storage.publish import SOURCE_SCHEMA, source_name
 from footfall.storage.snapshot import PINNED, select_files
+from footfall.storage.views import SOURCE_SCHEMA, source_name
 from footfall.workspace import Workspace
 
 if TYPE_CHECKING:

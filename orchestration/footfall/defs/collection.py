@@ -7,8 +7,8 @@ import dagster as dg
 from footfall.dbt.build import SOURCES
 from footfall.defs.resources import WorkspaceResource
 from footfall.ingest.landing import ingest_landing
-from footfall.storage.publish import SOURCE_SCHEMA
 from footfall.storage.snapshot import Snapshot
+from footfall.storage.views import SOURCE_SCHEMA
 
 landing = dg.AssetSpec(
     "landing_files", group_name="collection", description="The files dropped into landing/<source>/."

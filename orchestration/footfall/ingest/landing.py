@@ -31,7 +31,6 @@ class Arrival:
     name: str
     """The path below `landing/`."""
     stamp: str
-    size: int
 
     @property
     def source(self) -> str:
@@ -93,7 +92,7 @@ def _scan(workspace: Workspace) -> dict[str, Arrival]:
         with suppress(FileNotFoundError):
             status = path.stat()
             name = printable(path.relative_to(workspace.landing))
-            found[name] = Arrival(path, name, stamp_of(status), status.st_size)
+            found[name] = Arrival(path, name, stamp_of(status))
     return found
 
 
@@ -128,10 +127,11 @@ def _ingest(
 
     def note(file: Arrival) -> LandingFile:
         if file.path not in report.refused:
-            return LandingFile(file.name, file.stamp, file.size, inputs[file.path].digest, None)
+            return LandingFile(file.name, file.stamp, inputs[file.path].digest, None)
         last = seen.get(file.name)
-        size, digest = (last.size, last.digest) if last else (0, None)
-        return LandingFile(file.name, _refusal_stamp(workspace, file), size, digest, report.refused[file.path])
+        return LandingFile(
+            file.name, _refusal_stamp(workspace, file), last.digest if last else None, report.refused[file.path]
+        )
 
     return [note(file) for file in files]
 

@@ -46,7 +46,6 @@ class LandingFile:
 
     path: str
     stamp: str
-    size: int
     digest: str | None
     refusal: str | None
 

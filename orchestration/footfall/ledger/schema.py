@@ -125,7 +125,6 @@ landing_files = Table(
     metadata,
     Column("path", Text, primary_key=True),
     Column("stamp", String, nullable=False),
-    Column("size", BigInteger, nullable=False),
     Column("digest", String),
     Column("refusal", Text),
 )

@@ -17,9 +17,7 @@ from footfall.storage.damage import find_damage, known_damage
 from footfall.storage.engine import Connection
 from footfall.storage.integrity import DAMAGED, MISSING, checksum_of
 from footfall.storage.snapshot import Snapshot
-from footfall.storage.views import SOURCE_SCHEMA as SOURCE_SCHEMA
 from footfall.storage.views import create_views_for_readers
-from footfall.storage.views import source_name as source_name
 from footfall.storage.writer import flush
 from footfall.workspace import Workspace
 

@@ -7,10 +7,10 @@ with requests as (
 )
 
 select
-    list(distinct contact_id) filter (contact_id is not null),
-    list(distinct email) filter (contains(email, '@')),
-    list(distinct identifiers) filter (identifiers is not null),
-    list(distinct visitor_id) filter (visitor_id is not null),
+    coalesce(list(distinct contact_id) filter (contact_id is not null), []),
+    coalesce(list(distinct email) filter (contains(email, '@')), []),
+    coalesce(list(distinct identifiers) filter (identifiers is not null), []),
+    coalesce(list(distinct visitor_id) filter (visitor_id is not null), []),
     with_orders
 from requests
 semi join accepted_records using (_row_id)

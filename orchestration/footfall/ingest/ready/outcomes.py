@@ -61,7 +61,7 @@ class Outcomes:
         if not has_mapped(self._db, "erasures"):
             return []
         found = self._db.execute(sql.script(__package__, "erasures.sql")).fetchall()
-        return [Erasure(*(names or () for names in people), with_orders=with_orders) for *people, with_orders in found]
+        return [Erasure(*request) for request in found]
 
     def tally(self) -> Tally:
         return tally_of(self._db, "from record_outcomes")

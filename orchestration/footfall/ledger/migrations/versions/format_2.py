@@ -26,6 +26,8 @@ def upgrade() -> None:
         sa.Column("noted_in", sa.BigInteger, nullable=False),
     )
     op.bulk_insert(input_files, _input_files(op.get_bind()))
+    with op.batch_alter_table("landing_files") as landing_files:
+        landing_files.drop_column("size")
 
 
 def _input_files(db: sa.Connection) -> list[dict[str, object]]:
