@@ -1,6 +1,6 @@
 """Compares a changed file with the earlier ones from its path, to tell whether it replaces them or adds to them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import pyarrow as pa
@@ -32,8 +32,12 @@ def judge_changes(
     staged: Staged,
     readings: Sequence[Reading],
     asked: OnChange | None,
+    as_stored: Callable[[str, list[TypedRows]], list[TypedRows]] = lambda _, groups: groups,
 ) -> Verdict:
-    """Refuses the files for which nobody has said, and the numbers would differ."""
+    """Refuses the files for which nobody has said, and the numbers would differ.
+
+    `as_stored` takes erased people out of an entity's rows, as they are out of the earlier files'.
+    """
     source, verdict = settings.source(source_name), Verdict()
     on_change = asked or source.on_change or ("add" if source.format else None)
     # A forced reading does not ask again what was settled at the first.
@@ -42,10 +46,11 @@ def judge_changes(
         return verdict
     pairs = [{"new_id": each.id, "old_id": old} for each in changed.values() for old in each.earlier]
     db.register("changed_paths", pa.Table.from_pylist(pairs))
-    dated = [ENTITIES[name] for name, groups in staged.groups.items() if groups and ENTITIES[name].time_column]
+    entities = [ENTITIES[name] for name, groups in staged.groups.items() if groups]
+    dated = [entity for entity in entities if entity.time_column]
     overlapping = {(pair["new_id"], pair["old_id"]) for pair in pairs} if not dated else set()
-    for entity in dated:
-        _compare(db, settings.timezone, collection, entity, staged.groups[entity.name])
+    for entity in dated or entities:
+        _compare(db, settings.timezone, collection, entity, as_stored(entity.name, staged.groups[entity.name]))
         overlapping.update(db.execute("select new_id, old_id from overlapping").fetchall())
     if on_change == "replace":
         verdict.replaced = {old for _, old in overlapping} - {each.id for each in readings}
@@ -56,7 +61,7 @@ def judge_changes(
                 verdict.notes.append(f"{each.file.name} was added: the earlier file at its path has other dates.")
         return verdict
     refusals = {}
-    for new_id, rows, is_unclear, first, last in db.execute("from dropped_rows").fetchall() if dated else ():
+    for new_id, rows, is_unclear, first, last in db.execute("from dropped_rows").fetchall() if entities else ():
         lacks = f"lacks {rows:,} of the rows that an earlier file at its path had"
         if is_unclear:
             refusals[new_id] = (
@@ -85,7 +90,7 @@ def _compare(db: Connection, zone: str, collection: Snapshot, entity: Entity, gr
             old_rows=f"from ({versions}) where {is_earlier} union all "
             f"from (from ({standing}) where {is_earlier}) anti join ({versions}) using ({ROW_ID})",
             new_rows=" union all ".join(arriving),
-            day=f"timezone({sql.text(zone)}, {entity.time_column})::date",
+            day=f"timezone({sql.text(zone)}, {entity.time_column})::date" if entity.time_column else "date 'epoch'",
             key=identity.key,
             is_anonymous=identity.is_anonymous,
             order=identity.order_without_line_ids,

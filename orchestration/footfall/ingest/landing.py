@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from footfall.errors import UsageError
+from footfall.errors import DamagedStoreError, UsageError
 from footfall.ingest.inputs import InputFile, RefusedFileError, files_under, is_data, printable, stamp_of
 from footfall.ingest.readings import location_of
 from footfall.ingest.ready import export_folder
@@ -63,12 +63,19 @@ def ingest_landing(workspace: Workspace, wait_to_settle: bool = True) -> IngestR
         by_source = defaultdict(list)
         for file in finished:
             by_source[file.source].append(file)
-        noted = [
-            note for source, files in by_source.items() for note in _ingest(workspace, source, files, seen, report)
-        ]
+        noted: list[LandingFile] = []
+        damage = None
+        for source, files in by_source.items():
+            try:
+                noted += _ingest(workspace, source, files, seen, report)
+            except DamagedStoreError as error:
+                # These files wait. Other sources may not need the damaged file.
+                damage = error
         if noted or seen.keys() - present.keys():
             with ledger.write() as tx:
                 deliveries.note_landing(tx, noted, gone=seen.keys() - present.keys())
+    if damage:
+        raise damage
     return report
 
 

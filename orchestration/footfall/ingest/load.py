@@ -15,6 +15,7 @@ from footfall.ingest.merging.tally import Tally
 from footfall.ingest.readings import History, Options, Reading
 from footfall.ingest.ready.context import Known
 from footfall.ingest.report import IngestReport
+from footfall.ingest.screening import screen
 from footfall.ingest.staging import Staged, stage
 from footfall.ingest.undo import note_files
 from footfall.ingest.values.currency_signs import check_codes, check_signs
@@ -79,6 +80,11 @@ class _Batch:
         if inputs:
             history = self._history(inputs)
             self._report.repeated += [history.deliveries[file.digest] for file in inputs]
+            self._report.notes += [
+                f"{file.name} is as it was before its last change, so it was not read again. "
+                "If it is to take the place of that change, ingest it with --replace."
+                for file in filter(history.has_gone_back, inputs)
+            ]
             note_files(self._workspace, self._source, history.copies(inputs))
 
     def _load(self, readings: Sequence[Reading]) -> None:
@@ -94,7 +100,16 @@ class _Batch:
 
     def _commit(self, edit: CollectionEdit, staged: Staged, readings: Sequence[Reading]) -> IngestReport:
         source, settings = self._source, self._workspace.settings
-        verdict = judge_changes(edit.db, settings, source, edit.before, staged, readings, self._options.on_change)
+        verdict = judge_changes(
+            edit.db,
+            settings,
+            source,
+            edit.before,
+            staged,
+            readings,
+            self._options.on_change,
+            as_stored=lambda entity, groups: screen(edit, entity, groups).groups,
+        )
         change = prepare_change(edit, source, staged, self._taken_back(readings, verdict.replaced), readings)
         signs = self._checked_signs(edit, staged)
         if any(each.file.has_changed() for each in readings):

@@ -7,12 +7,13 @@ from datetime import date
 from decimal import Decimal
 from pathlib import Path
 
-from footfall.entities import ENTITIES, LINE_BITS, LINEAGE, ORDER_ITEMS, ROW_ID, Entity
+from footfall.entities import ENTITIES, LINE_BITS, LINEAGE, ROW_ID, Entity
 from footfall.ingest.apart import read_apart
 from footfall.ingest.changed_files import judge_changes
 from footfall.ingest.gathering import Location, batches, gather
 from footfall.ingest.inputs import InputFile
-from footfall.ingest.merging.identity import refuse_shared_line_ids
+from footfall.ingest.merging.identity import Identity
+from footfall.ingest.merging.shared_ids import refuse_shared_ids
 from footfall.ingest.readings import History, Options, Reading
 from footfall.ingest.ready.context import Known
 from footfall.ingest.rejects import Reject
@@ -120,8 +121,8 @@ def _of_entity(
     layout = tuple((entity.stored_columns | sent).items())
     typed = [f"select {conform(group.layout, layout)} from ({group.query}) where {PROBLEM} is null" for group in groups]
     rows = f"({' union all '.join(typed)})"
-    if entity is ORDER_ITEMS and not workspace.settings.source(source).format:
-        refuse_shared_line_ids(db, layout, rows)
+    if not workspace.settings.source(source).format:
+        refuse_shared_ids(db, Identity(entity, layout), rows, earlier=f"from {rows} where false")
     columns = [name for name, _ in layout if name in sent and name not in LINEAGE]
     zone, time = sql.text(workspace.settings.timezone), entity.time_column
     shown = [f"timezone({zone}, {sql.name(c)})" if sent[c].startswith("TIMESTAMP") else sql.name(c) for c in columns]
@@ -132,7 +133,7 @@ def _of_entity(
     if entity.amount:
         label, amount = entity.amount
         query = (
-            f"select ?, sum({amount}) as total, coalesce(currency, ?) from {rows} group by 3 having total is not null"
+            f"select ?, sum({amount}) as _total, coalesce(currency, ?) from {rows} group by 3 having _total is not null"
         )
         totals = db.execute(f"{query} order by 3", [label, workspace.settings.source(source).currency]).fetchall()
     return EntityPreview(entity.name, count, columns, first_rows, first_day and (first_day, last_day), totals)

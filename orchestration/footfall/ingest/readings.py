@@ -74,13 +74,20 @@ class History:
         return next(reversed(self._at_path_of(file)), None)
 
     def to_read(self, inputs: Iterable[InputFile], options: Options) -> list[InputFile]:
-        """One file for each content that is new, or is to be read again."""
+        """One file for each content that is new, or is to be read again. Of copies, one that has changed."""
         firsts: dict[str, InputFile] = {}
         for file in inputs:
-            has_to_replace = options.on_change == "replace" and self._others_at_path_of(file)
-            if options.force or has_to_replace or file.digest not in self.deliveries:
-                firsts.setdefault(file.digest, file)
+            has_changed = bool(self._others_at_path_of(file))
+            if options.force or (has_changed and options.on_change == "replace") or file.digest not in self.deliveries:
+                first = firsts.setdefault(file.digest, file)
+                if has_changed and not self._others_at_path_of(first):
+                    firsts[file.digest] = file
         return list(firsts.values())
+
+    def has_gone_back(self, file: InputFile) -> bool:
+        """Whether it is once more as it was before another version, which is loaded too."""
+        loaded = [each.digest for each in self._at_path_of(file) if each.is_loaded]
+        return file.digest in loaded[:-1]
 
     def readings(self, inputs: Iterable[InputFile]) -> list[Reading]:
         return [self._reading(file, place) for place, file in enumerate(inputs, start=self._next_id)]

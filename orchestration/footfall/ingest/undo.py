@@ -68,6 +68,8 @@ def _find(workspace: Workspace, tx: Transaction, source: str, location: Location
         digest = digest_of(path) if path.is_file() else None
         meant = next((file for file in history if file.digest == digest and file.state != State.OUTGROWN), history[-1])
         found += [meant] * meant.is_loaded
+        if not found and any(file.is_loaded for file in history):
+            raise FootfallError(f"{location} was taken back already. What was read earlier at that path stays.")
     elif path.is_file():
         found += _moved(tx, source, path)
     if not found:
@@ -78,8 +80,9 @@ def _find(workspace: Workspace, tx: Transaction, source: str, location: Location
 
 
 def _moved(tx: Transaction, source: str, path: Path) -> list[KnownFile]:
-    """A file at a new path is the one that was loaded only if that no longer lies where it did."""
+    """A file at a new path is the one that was loaded, unless another with its content lies where that did."""
     for file in input_files.with_digests(tx, source, [digest_of(path)]):
-        if file.is_loaded and not (Path(file.path).is_file() and digest_of(Path(file.path)) == file.digest):
+        old = Path(file.path)
+        if file.is_loaded and (not old.is_file() or old.resolve() == path.resolve() or digest_of(old) != file.digest):
             return [file]
     return []

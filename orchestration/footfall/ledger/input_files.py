@@ -75,8 +75,8 @@ def note(tx: Transaction, files: Sequence[KnownFile]) -> None:
     if staying := [{"each": f.delivery_id, "shown": f.path} for f in loaded_in(tx, {f.delivery_id for f in others})]:
         renaming = sa.update(deliveries).where(deliveries.c.id == sa.bindparam("each"))
         tx.db.execute(renaming.values(path=sa.bindparam("shown")), staying[::-1])
-    # A refused landing file that was then loaded by hand is refused no more.
-    if landed := [{"each": f.location.removeprefix(LANDING)} for f in loaded if f.location.startswith(LANDING)]:
+    # A refused landing file is tried again once it is loaded by hand, or what lay there before is taken back.
+    if landed := [{"each": f.location.removeprefix(LANDING)} for f in files if f.location.startswith(LANDING)]:
         is_refused = (landing_files.c.path == sa.bindparam("each")) & landing_files.c.refusal.is_not(None)
         tx.db.execute(sa.delete(landing_files).where(is_refused), landed)
 

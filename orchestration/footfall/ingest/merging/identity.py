@@ -18,14 +18,12 @@ from footfall.entities import (
     SOURCE,
     Entity,
 )
-from footfall.ingest.inputs import RefusedFilesError
 from footfall.ingest.reading.raw import DELIVERY
 from footfall.ledger.files import Layout
 from footfall.storage import sql
-from footfall.storage.engine import Connection
 
 _IS_RETURN = "coalesce(coalesce(revenue, unit_price) < 0 or quantity < 0, false)"
-_PRODUCT = "coalesce(product_id, product_name)"
+PRODUCT = "coalesce(product_id, product_name)"
 _IS_WHOLE_ORDER = f"(line_id is null and order_id is not null and {SENT} = {sql.text(ALL_SENT)})"
 """A source that has no line ids can state all the lines of an order at once."""
 
@@ -132,27 +130,12 @@ class Identity:
             # The returns that carry their sale's id have only their times to tell them apart.
             has_sale = f"bool_or(not {_IS_RETURN}) over (partition by {self.fingerprint}, order_id, line_id)"
             has_own_time = f"line_id is null or ({_IS_RETURN} and {has_sale})"
-            line = f"row({_IS_RETURN}, if(line_id is null, {_PRODUCT}, null), if({has_own_time}, ordered_at, null))"
+            line = f"row({_IS_RETURN}, if(line_id is null, {PRODUCT}, null), if({has_own_time}, ordered_at, null))"
             anonymous = f"case when {self.is_anonymous} then row(_source, {ERASED_AS}, {self.content}) end"
             return f"row(order_id, line_id, case when {_IS_WHOLE_ORDER} is not true then {line} end, {anonymous})"
         if self.entity is CONTACTS:
             return "row(contact_id, case when contact_id is null then coalesce(identifiers, lower(email)) end)"
         return f"row({sql.names(self.entity.key)})"
-
-
-def refuse_shared_line_ids(db: Connection, layout: Layout, rows: str) -> None:
-    """Refuses the files in which lines of different products have one id, and nothing says which is later."""
-    query = sql.script(
-        __package__, "shared_line_ids.sql", rows=rows, key=Identity(ORDER_ITEMS, layout).key, product=_PRODUCT
-    )
-    reasons = {
-        delivery: f"gives lines {first} and {last} the same order_id and line_id ({ids}), but different products. "
-        'If both are sales, map order_id to headings that tell them apart, as in order_id = ["Store", "Receipt"]. '
-        "If one corrects the other, add updated_at or remove the wrong one."
-        for delivery, first, last, ids in db.execute(query).fetchall()
-    }
-    if reasons:
-        raise RefusedFilesError(reasons)
 
 
 def _was_sent(column: str) -> str:

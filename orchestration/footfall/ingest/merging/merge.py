@@ -10,9 +10,10 @@ from decimal import Decimal
 
 import pyarrow as pa
 
-from footfall.entities import EVENTS, LINE_BITS, ORDER_ITEMS, PLACE, REJECTS, ROW_ID, Entity
+from footfall.entities import EVENTS, LINE_BITS, PLACE, REJECTS, ROW_ID, Entity
 from footfall.ingest.inputs import RefusedFileError
-from footfall.ingest.merging.identity import Identity, refuse_shared_line_ids
+from footfall.ingest.merging.identity import Identity
+from footfall.ingest.merging.shared_ids import refuse_shared_ids
 from footfall.ingest.merging.tally import Tally, counted_as, tally_of
 from footfall.ingest.reading.raw import DELIVERY, count_by_delivery
 from footfall.ingest.readings import Reading
@@ -70,8 +71,9 @@ class Merge:
         if contested or self._retracted:
             self._load_contested(contested, context)
             # A ready source's script gives its lines their ids, and knows what a repeated one means.
-            if self._entity is ORDER_ITEMS and not is_ready_source:
-                refuse_shared_line_ids(self._db, self._layout, "from arrived")
+            if not is_ready_source:
+                earlier = f"from (from stood union all from kept) where not {self._is_retracted}"
+                refuse_shared_ids(self._db, self._identity, "from arrived", earlier)
             self._settle(self._identity.decided_parts(touched) if touched else None)
             self._count_contested()
             self._db.execute(f"create or replace view rows_added as {fresh_rows} union all from come")
@@ -173,10 +175,10 @@ class Merge:
         if self._entity.amount:
             replaced = "select fingerprint from contested_outcomes where outcome = 'replaced'"
             self.replaced_amounts = self._db.execute(
-                f"select currency, sum(_side * ({self._entity.amount[1]})) as change "
+                f"select currency, sum(_side * ({self._entity.amount[1]})) as _change "
                 "from (select *, 1 as _side from come union all select *, -1 from gone) "
                 f"where {identity.fingerprint} in ({replaced}) "
-                "group by currency having change is not null"
+                "group by currency having _change is not null"
             ).fetchall()
 
     def _to_store(self, rows: str, also: Collection[str] = ()) -> str:

@@ -6,12 +6,12 @@ with earlier as (
 
 by_values as (
     select
-        _row_id >> 32 as delivery,
-        {values} as row_values,
-        row_number() over (partition by delivery, row_values order by _row_id) as copy,
-        coalesce(_place, delivery) as place
+        _row_id >> 32 as _delivery,
+        {values} as _row_values,
+        row_number() over (partition by _delivery, _row_values order by _row_id) as _copy,
+        coalesce(_place, _delivery) as place
     from earlier
-    where delivery in (select follows from placings)
+    where _delivery in (select follows from placings)
 ),
 
 numbered as (
@@ -34,4 +34,4 @@ from numbered
 left join placings on numbered._delivery = placings.delivery
 left join earlier on numbered._row_id = earlier._row_id
 left join by_values
-    on placings.follows = by_values.delivery and numbered._row_values = by_values.row_values and numbered._copy = by_values.copy
+    on placings.follows = by_values._delivery and numbered._row_values = by_values._row_values and numbered._copy = by_values._copy

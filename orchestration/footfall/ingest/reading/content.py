@@ -18,7 +18,7 @@ _PARQUET_MAGIC = b"PAR1"
 _WORKBOOK_MAGICS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BLOCK = 1 << 20
 _HEAD_CHARACTERS = 1 << 18
-_ENCODINGS = ("ascii", "utf-8", "utf-16", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 # Any bytes decode as Windows-1252. But no Western word has four accented letters in a row, as words in other scripts
 # then have, and Ã¼ is what becomes of UTF-8.
 _MISREAD = re.compile(rb"[\xc0-\xff]{4}|[\xc2\xc3][\x80-\xbf]|\xe2\x80")

@@ -85,7 +85,7 @@ create macro date_parts(cell) as
         plain_date(cell),
         '^(\d{{1,4}}|\pL{{3,}})(?:st|nd|rd|th)?[-/., ]+(\d{{1,2}}|\pL{{3,}})(?:st|nd|rd|th)?[-/., ]+(\d{{1,4}})\.?'
         || '(?:(?:t|,? +(?:at +)?)(\d{{1,2}})(?:[:.](\d\d)(?:[:.](\d\d(?:[.,]\d+)?))?)?'
-        || '[ \x{{202f}}]*(?:([ap])\.?m\b\.?)? *\(?([a-z]+(?:/[a-z_-]+)*)?\)? *([-+]\d\d?(?::?\d\d)?)?)?$',
+        || '[ \x{{202f}}]*(?:([ap])\.?m\b\.?)? *[(\[]?([a-z]+(?:/[a-z_-]+)*)?[)\]]? *([-+]\d\d?(?::?\d\d)?)?)?$',
         ['first', 'second', 'third', 'hours', 'minutes', 'seconds', 'half', 'zone', 'shift']
     );
 
@@ -132,8 +132,12 @@ create macro spelled_instant(cell, is_day_first) as
 
 create macro text_instant(cell, is_day_first) as
     coalesce(
-        -- Not with an abbreviated zone: DuckDB takes BST for Bangladesh.
-        case when cell like '____-__-__%' and not ends_with(cell, 'T') then try(cast(cell as timestamptz)) end,
+        -- Not with an abbreviated zone: DuckDB takes BST for Bangladesh, and drops the minutes of UTC+05:30.
+        case
+            when cell like '____-__-__%' and not ends_with(cell, 'T') and not ends_with(cell, 't')
+                and not contains(cell, 'C+') and not contains(cell, 'C-')
+                then try(cast(cell as timestamptz))
+        end,
         case
             when regexp_full_match(cell, '\d+([.,]\d+)?')
                 then number_instant(try_cast(replace(cell, ',', '.') as decimal(30, 6)))

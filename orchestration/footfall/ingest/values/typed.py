@@ -36,10 +36,14 @@ _PARTNERS = {"revenue": "unit_price", "unit_price": "revenue", "cost": "margin",
 _PEOPLE = ("contact_id", "customer_id", "merged_into")
 NO_DATA = "(no data)"
 """In place of a problem, for a row that is neither loaded nor rejected."""
+TOTALS_WORDS = (
+    "totals?|totaal|totales?|totalt|i alt|summe|gesamt|insgesamt|yhteensä|razem|celkem|összesen|toplam|"
+    "итого|всего|合計|総計|小計|合计|总计|總計|小计|합계|총계"
+)
 TOTALS_LABEL = (
-    r"(?i)^[^\pL\d]*((grand|sub|overall|report|net)[ -]?)?"
-    r"(totals?|sum|(zwischen|end)?summe|gesamt(summe|betrag|ergebnis|umsatz)?|totaal|totales?)"
-    r"( (sales|revenue|amount|result|général|generale?))?(\s*\(.*\)|:\s.*|\s-\s.*)?[^\pL\d]*$"
+    r"(?i)^[^\pL\d]*((grand|sub|sous|overall|report|net|eind|genel)[ -]?)?"
+    rf"({TOTALS_WORDS}|sum|suma|summa|(zwischen|end)summe|gesamt(summe|betrag|ergebnis|umsatz))"
+    r"( (sales|revenue|amount|result|général|generale?|geral|complessivo))?(\s*\(.*\)|:\s.*|\s-\s.*)?[^\pL\d]*$"
 )
 _EXPECTED = {
     Kind.INSTANT: f"a time from {FIRST_YEAR} to {END_YEAR - 1}",
@@ -183,8 +187,16 @@ def _instant(given: str, cell: Cell, is_day_first: bool, date_format: str | None
         return f"text_instant({given}, {is_day_first})"
     # The format also settles the order of day and month for cells that add a time or shorten the year.
     order = {"d": "true", "m": "false"}.get(date_format.lstrip("%-")[:1], "null")
-    formatted = f"plausible(try_strptime({given}::varchar, {sql.text(date_format)})::timestamptz)"
-    return f"coalesce({formatted}, text_instant({given}::varchar, {order}))"
+    text = f"{given}::varchar"
+    formatted = f"plausible(try_strptime({text}, {sql.text(date_format)})::timestamptz)"
+    unformatted = f"text_instant({text}, {order})"
+    # DuckDB guesses at a zone's abbreviation, so that is read as it is without a format.
+    if date_format.endswith(" %Z"):
+        local = rf"try_strptime(regexp_replace({text}, ' \S+$', ''), {sql.text(date_format.removesuffix(' %Z'))})"
+        formatted = rf"text_instant({local}::varchar || regexp_extract({text}, ' \S+$'), true)"
+    elif "%Z" in date_format:
+        return f"coalesce({unformatted}, {formatted})"
+    return f"coalesce({formatted}, {unformatted})"
 
 
 def _number(given: str, cell: Cell, kind: Kind, has_comma: str) -> str:
