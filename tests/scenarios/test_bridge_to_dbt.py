@@ -84,6 +84,7 @@ def test_models_by_day_that_read_more_than_events_stay_current(shop):
         "from_model", by_day + "select order_date as session_date, revenue from {{ ref('fct_order_items') }}"
     )
     shop.add_model("second_hand", by_day + "from {{ ref('from_source') }}")
+    shop.add_model("monthly", "{{ config(materialized='by_month') }} select revenue from {{ ref('from_model') }}")
     shop.add_model("starts", by_day + "select started_at as session_date from {{ ref('fct_sessions') }}")
     shop.add_model("seen", "{{ config(materialized='pinned_view') }} select page from {{ ref('stg_events') }}")
     shop.add_model("clash", "{{ config(alias='FCT_Sessions') }} select 1 as n")
@@ -92,7 +93,7 @@ def test_models_by_day_that_read_more_than_events_stay_current(shop):
     assert "would both be the table" in shop("run", code=3).err
     shop.ingest("order_items", SALES + "2,2024-01-01 11:00,a,7\n3,2024-02-01 11:00,a,100\n")
     shop("run", code=3)
-    for model in ("from_source", "from_model", "second_hand"):
+    for model in ("from_source", "from_model", "second_hand", "monthly"):
         assert shop.value(f"select sum(revenue) from {model}") == 112
     assert shop.rows("select (select count(*) from starts), (from seen), page_views from fct_sessions") == [(1, "/", 1)]
 

@@ -24,11 +24,13 @@ OWN_VIEWS = {
     "unnamed": "select if(is_counted, revenue, 0), date_trunc('month', order_date) as month",
     "renamed": "select * rename (revenue as takings)",
     "tried": "select try(order_id::integer) as number",
+    "filled": "select fill(revenue) over (order by order_date) as revenue",
 }
 # Enough distinct values that Parquet gives up its dictionaries for each type's own encoding.
 MANY_TYPES = """
 select i, i::integer as small, if(i % 3 = 0, null, i / 7) as ratio, (i / 7)::float as rough, md5(i::varchar) as word,
-    (i / 7)::decimal(18, 4) as amount, date '2000-01-01' + i::integer as day, to_timestamp(i) as moment, [i] as items
+    (i / 7)::decimal(18, 4) as amount, date '2000-01-01' + i::integer as day, to_timestamp(i) as moment, [i] as items,
+    i::variant as anything, '10:00'::time_ns as clock, ['POINT(1 2)'::geometry] as places
 from range(9000) as numbers (i)
 """
 
@@ -57,7 +59,7 @@ def test_all_tables_read_alike_with_every_optional_join_in_use(shop):
 
     today = read_with("", shop)["tables"]
     assert [name for name, rows in today.items() if isinstance(rows, str)] == []
-    assert [len(today[f"main.{name}"]) for name in OWN_VIEWS] == [7, 7, 7]
+    assert [len(today[f"main.{name}"]) for name in OWN_VIEWS] == [7, 7, 7, 7]
     for client in CLIENTS:
         old = read_with(client, shop)
         assert old["version"] == client.name

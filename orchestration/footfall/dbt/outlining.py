@@ -13,7 +13,9 @@ from dbt.contracts.graph.manifest import Manifest
 from dbt.contracts.graph.nodes import SeedNode
 
 from footfall.dbt.graph import (
+    BY_BATCH,
     BY_DAY,
+    BY_MONTH,
     LIST,
     NOT_STORED,
     ON_DEMAND,
@@ -35,7 +37,6 @@ _STAGE_TAGS = {_INSIGHTS_TAG: Work.INSIGHTS, "footfall_profiles": Work.PROFILES}
 _CONFIG_THAT_SHAPES_NOTHING = ("docs", "persist_docs", "group", "access", "grants")
 _DBTS_OWN = ("dbt", "dbt_duckdb")
 _SETTING = re.compile(r"""\bsetting\(\s*['"]([\w.]+)""")
-_NEWER_SYNTAX = re.compile(r"\brename\b|\btry\s*\(", re.IGNORECASE)
 _CALL = re.compile(r"(\w+)\s*\(")
 
 
@@ -60,6 +61,8 @@ def outline(manifest: Manifest, project_vars: object = None) -> Graph:
         macros = _macros_of(manifest, node, macros_by_name)
         code = " ".join([node.raw_code, *macros])
         kind = TEST if node.resource_type == TEST else node.config.materialized
+        # A published view cannot be read without its parents, so a user's model among them is stored with it.
+        tags = [*node.tags, _INSIGHTS_TAG] if node_id in under_views else node.tags
         if kind in (BY_DAY, *NOT_STORED) and _reads_only(sources, reads, of_the_day):
             of_the_day.add(node_id)
         if kind == SEED and LIST in node.tags and node_id not in under_views:
@@ -67,10 +70,9 @@ def outline(manifest: Manifest, project_vars: object = None) -> Graph:
         elif kind == BY_DAY and node_id not in of_the_day:
             # Nothing tells which days its other inputs bear on.
             kind = "table"
-        elif kind == PINNED_VIEW and node_id not in under_views and not _can_be_a_view(code, sources, reads):
+        elif kind in (PINNED_VIEW, BY_MONTH, BY_BATCH) and _INSIGHTS_TAG not in tags:
+            # Only the insights have months, batches and pinned rows. And a view's SQL may be too new for its readers.
             kind = "table"
-        # A published view cannot be read without its parents, so a user's model among them is stored with it.
-        tags = [*node.tags, _INSIGHTS_TAG] if node_id in under_views else node.tags
         nodes[node_id] = Node(
             id=node_id,
             name=names[node_id],
@@ -116,11 +118,6 @@ def _reads_only(sources: list[str], reads: list[Node], of_the_day: set[str]) -> 
     return set(sources) <= {EVENTS.name, FIRST_EVENTS} and all(
         node.id in of_the_day and node.stage in (None, Work.DAY) and node.kind != LIST for node in reads
     )
-
-
-def _can_be_a_view(code: str, sources: list[str], reads: list[Node]) -> bool:
-    """The published file has no working models, pins the collection only for the insights, and serves old clients."""
-    return not sources and all(node.is_stored for node in reads) and not _NEWER_SYNTAX.search(code)
 
 
 def _names(found: Mapping[str, Any], project: str | None) -> dict[str, str]:

@@ -12,11 +12,12 @@ from footfall.dbt.build import Build, staged_relation_of
 from footfall.dbt.graph import BY_BATCH, BY_DAY, BY_MONTH, PINNED_VIEW, Node
 from footfall.ledger import files
 from footfall.ledger.database import Transaction
-from footfall.ledger.files import WHOLE, DataFile, StoredModel
+from footfall.ledger.files import WHOLE, DataFile, Layout, StoredModel
 from footfall.ledger.pool import Work
 from footfall.storage import engine, sql, writer
 from footfall.storage.engine import Connection
-from footfall.storage.snapshot import PINNED
+from footfall.storage.portable import portable_layout
+from footfall.storage.snapshot import PINNED, conform
 from footfall.storage.worker import Worker
 
 
@@ -29,10 +30,12 @@ class Written:
 
     @classmethod
     def of(cls, build: Build, worker: Worker, nodes: Sequence[Node]) -> "Written":
+        layouts = [engine.layout_of(build.db, _rows_of(build, node)) for node in nodes]
         with ThreadPoolExecutor(engine.queries_at_once(build.workspace.settings.processing)) as threads:
-            written = threads.map(partial(_write, build, worker), nodes)
+            written = threads.map(partial(_write, build, worker), nodes, layouts)
             by_name = {node.name: found for node, found in zip(nodes, written, strict=True)}
-        return cls(build, nodes, by_name, {node.name: _describe(build, node) for node in nodes})
+        models = {node.name: _describe(build, node, layout) for node, layout in zip(nodes, layouts, strict=True)}
+        return cls(build, nodes, by_name, models)
 
     @property
     def rows(self) -> dict[str, int]:
@@ -59,10 +62,12 @@ def _rows_of(build: Build, node: Node) -> str:
     return f"from {staged_relation_of(node) if node.id in build.staged else node.relation}"
 
 
-def _write(build: Build, worker: Worker, node: Node) -> list[DataFile]:
+def _write(build: Build, worker: Worker, node: Node, layout: Layout) -> list[DataFile]:
     if node.kind == PINNED_VIEW:
         return []
     rows = _rows_of(build, node)
+    if (portable := portable_layout(layout)) != layout:
+        rows = f"from (select {conform(layout, portable)} {rows})"
     options = writer.SMALL_FILES if node.kind == BY_DAY else writer.FEW_DICTIONARIES
     with build.db.cursor() as db:
         write = partial(writer.write_scratch, db, worker, node.name, options=options)
@@ -79,14 +84,15 @@ def _write(build: Build, worker: Worker, node: Node) -> list[DataFile]:
             # Few and large months are written twice as fast by a statement each.
             due = engine.values_of(db, f"select distinct pricing_month {rows}")
             with ThreadPoolExecutor(engine.queries_at_once(build.workspace.settings.processing)) as threads:
-                written = list(chain.from_iterable(threads.map(partial(_write_month, build, worker, node), due)))
+                write_month = partial(_write_month, build, worker, node, rows)
+                written = list(chain.from_iterable(threads.map(write_month, due)))
         else:
             written = write(rows)
     return writer.keep(worker, build.scope.target.area, written)
 
 
-def _write_month(build: Build, worker: Worker, node: Node, month: date) -> list[DataFile]:
-    query = f"{_rows_of(build, node)} where pricing_month = {sql.text(month)}"
+def _write_month(build: Build, worker: Worker, node: Node, rows: str, month: date) -> list[DataFile]:
+    query = f"{rows} where pricing_month = {sql.text(month)}"
     with build.db.cursor() as db:
         written = writer.write_scratch(db, worker, node.name, query, writer.FEW_DICTIONARIES)
     return [file._replace(part=month_of(month)) for file in written]
@@ -99,9 +105,9 @@ def _filled_columns(db: Connection, rows: str) -> str:
     return sql.names(name for name, count in zip(names, counts, strict=True) if count) or "*"
 
 
-def _describe(build: Build, node: Node) -> StoredModel:
-    found = engine.layout_of(build.db, _rows_of(build, node))
-    layout = tuple((name, "VARCHAR" if type_ == '"NULL"' else type_) for name, type_ in found)
+def _describe(build: Build, node: Node, layout: Layout) -> StoredModel:
     # The published file has another name than this database.
     view_sql = build.view_queries[node.id].replace('"memory".', "") if node.kind == PINNED_VIEW else None
-    return StoredModel(node.name, node.schema, node.alias, layout, view_sql, build.graph.depths[node.id])
+    return StoredModel(
+        node.name, node.schema, node.alias, portable_layout(layout), view_sql, build.graph.depths[node.id]
+    )

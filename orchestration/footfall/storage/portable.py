@@ -1,4 +1,4 @@
-"""Rewrites a view so that DuckDB 1.1 and later can read it. A database holds a view as its writer parsed it."""
+"""Rewrites views and types so that DuckDB 1.1 and later can read them. A database holds a view as it was parsed."""
 
 import re
 from functools import lru_cache
@@ -10,6 +10,13 @@ from footfall.storage import sql
 
 _IF = re.compile(rb"if\b", re.IGNORECASE)
 _AFTER_EACH_ARGUMENT = (b") then (", b") else (", b") end)")
+_OLDER_TYPES = {'"NULL"': "VARCHAR", "VARIANT": "JSON", "TIME_NS": "TIME", "GEOMETRY": "VARCHAR"}
+_NEWER_TYPE = re.compile(rf"(?<![\w'])({'|'.join(_OLDER_TYPES)})(?:\('[^']*'\))?(?=$|[\[,)])")
+
+
+def portable_layout(layout: Layout) -> Layout:
+    """One column of a type that a client lacks would keep it from opening the whole file."""
+    return tuple((name, _NEWER_TYPE.sub(lambda found: _OLDER_TYPES[found[1]], type_)) for name, type_ in layout)
 
 
 @lru_cache(maxsize=100)
