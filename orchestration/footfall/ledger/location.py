@@ -11,6 +11,7 @@ from footfall.errors import FootfallError, UsageError
 from footfall.ledger import schema
 from footfall.ledger.backend import LIVE_LOCK, Backend, is_held
 from footfall.ledger.database import SALT, Ledger, Transaction
+from footfall.ledger.files import COLLECTION
 from footfall.ledger.sqlite import Sqlite
 from footfall.settings import SETTINGS_FILE, Settings
 
@@ -22,18 +23,25 @@ _MARKER = "ledger.elsewhere"
 
 
 def has_ledger(state: Path) -> bool:
-    return (state / _FILE).exists() or (state / _MARKER).exists()
+    """True for one that is lost too, since opening it says what to do."""
+    return (state / _FILE).exists() or (state / _MARKER).exists() or _has_rows(state)
 
 
 def open_ledger(state: Path, settings: Settings) -> Ledger:
-    marker = state / _MARKER
+    marker, file = state / _MARKER, state / _FILE
+    if _has_rows(state) and not (file.exists() and file.stat().st_size) and not marker.exists():
+        # A new ledger would publish empty reports, and let erased people back in.
+        raise FootfallError(
+            f"The ledger, {file}, is missing or empty, so the stored rows cannot be read. Restore the whole workspace "
+            f"from a backup. To start afresh, delete {state}, ingest your files again, and repeat each `forget`."
+        )
     if not settings.cluster.ledger_url:
         if marker.exists():
             raise FootfallError(
                 f"This workspace's ledger is in PostgreSQL. Set [cluster] ledger_url in {SETTINGS_FILE}."
             )
-        return Ledger(Sqlite(state / _FILE))
-    if (state / _FILE).exists():
+        return Ledger(Sqlite(file))
+    if file.exists():
         raise FootfallError("This workspace's ledger is still in its file. Move it with `footfall ledger move`.")
     ledger = Ledger(_server(settings))
     with ledger.read() as tx:
@@ -67,6 +75,10 @@ def move_ledger(state: Path, settings: Settings) -> int:
     for path in sorted(state.glob(f"{_FILE}*")):
         path.unlink()
     return moved
+
+
+def _has_rows(state: Path) -> bool:
+    return any(state.glob(f"store/{COLLECTION}/*/*"))
 
 
 def _copy(table: sa.Table, old: Transaction, new: Transaction) -> int:

@@ -9,11 +9,12 @@ from footfall.ledger.database import Transaction
 from footfall.ledger.files import TASKS, DataFile
 from footfall.storage import sql, writer
 from footfall.storage.edit import CollectionEdit
+from footfall.storage.integrity import examine
 from footfall.storage.snapshot import Snapshot, select_files
 
 
 class TaskOutputEdit:
-    """Rows go by `visitor_id`, or for a task over contacts by `contact_id`. Without it, all of a part goes."""
+    """Rows go by `visitor_id`, or for a task over contacts by `contact_id`. A part without it or with damage goes."""
 
     def __init__(
         self, edit: CollectionEdit, contacts: Sequence[str], visitors: Sequence[str], days: Collection[str]
@@ -40,7 +41,7 @@ class TaskOutputEdit:
 
     def _clear(self, edit: CollectionEdit, file: DataFile, column: str) -> None:
         self._removed.append(file)
-        if column in dict(file.layout):
+        if column in dict(file.layout) and isinstance(examine(edit.store, file), DataFile):
             rows = select_files(edit.store, [file], file.layout)
             kept = (
                 f"from ({rows}) as rows anti join erased_{column} as gone on rows.{sql.name(column)}::varchar = gone.id"

@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 
 from footfall.errors import DamagedStoreError
-from footfall.ledger.files import COLLECTION, DataFile
+from footfall.ledger.files import COLLECTION, TASKS, DataFile
 from footfall.storage import engine, sql
 from footfall.storage.faults import is_machine_fault
 
@@ -55,7 +55,7 @@ def require_sound(store: Path, file: DataFile) -> None:
     """Files in a scratch folder, whose paths are absolute, are taken on trust."""
     if not os.path.isabs(file.path) and isinstance(fault := examine(store, file), str):
         remedy = "Run `footfall verify` to see how to recover."
-        if not file.path.startswith(f"{COLLECTION}/"):
+        if not file.path.startswith((f"{COLLECTION}/", f"{TASKS}/")):
             remedy = "`footfall run` builds damaged reports again, and `footfall verify` lists all damage."
         raise DamagedStoreError(f"The stored file {store / file.path} is {fault}. {remedy}")
 
