@@ -73,7 +73,7 @@ def mentioning(texts, column="page"):
     db.register("cells", pa.table({"column_name": [column] * len(texts), "value": texts}))
     db.register("known", pa.table({"value": KNOWN}))
     search = MentionSearch(db, Finder("salt", entries))
-    search.spare("from known")
+    search.spare(lambda: "from known")
     return set(search.among("from cells")["value"].to_pylist())
 
 
@@ -94,3 +94,16 @@ def test_a_message_loses_a_name_however_it_is_spelled(value):
     assert "1042" not in clean
     assert clean.startswith("Invalid Input Error: ")
     assert clean.endswith(" is 100%25 wrong")
+
+
+def test_an_entry_gives_away_no_part_of_its_name():
+    """If an anchor were the hash of a few characters, these would share it, and trying them all would reveal those."""
+    for names in (["cust-10421042", "dust-10421042"], ["jane@example.com", "kane@example.com", "jane@example.org"]):
+        assert len({Finder("salt").entry_for(name).split()[0] for name in names}) == len(names)
+
+
+@pytest.mark.parametrize("name", ["jane@example.com", "cust-10421042"])
+def test_a_name_is_found_once_wherever_the_text_is_cut_into_blocks(name):
+    finder = Finder("salt", [(Finder("salt").entry_for(each), False) for each in ERASED])
+    for padding in range((1 << 16) - len(name) - 1, (1 << 16) + 2):
+        assert [found.name for found in finder.find(pa.array(["/" * padding + name]))] == [name.encode()]

@@ -1,7 +1,7 @@
 """Finds erased people's addresses and ids anywhere in a text, knowing only their hashes.
 
-Hashing every substring would be too slow. So the list holds for each name a short hash of six of its bytes, its
-anchor, and a name's full hash is tried only where a text has those.
+SHA-256 of every substring would be too slow. So the list also holds each name's length and its anchor: a short hash of
+the whole name that is quick to work out at every place in a text. SHA-256 is tried only where that fits.
 """
 
 import hashlib
@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -70,25 +71,25 @@ class Finder:
     def __init__(self, salt: str, entries: Iterable[tuple[str, bool]] = ()) -> None:
         """An entry is what `entry_for` gave, and whether that person's orders go too."""
         self._salt = salt.encode()
-        # The shift drops the last two of the eight bytes that are read at once.
-        odd = int.from_bytes(hashlib.sha256(self._salt).digest()[:6]) | 1
-        self._factor = np.uint64(odd << 16)
+        self._base = int.from_bytes(hashlib.sha256(self._salt).digest()[:8]) | 1
         self._is_anchor = np.zeros(1 << _ANCHOR_BITS, bool)
-        self._spans: dict[int, set[tuple[int, int]]] = defaultdict(set)
         self._with_orders: dict[str, bool] = defaultdict(bool)
+        shapes = set()
         for entry, with_orders in entries:
-            anchor, offset, length, digest = entry.split()
+            anchor, at_sign, length, digest = entry.split()
             self._is_anchor[int(anchor)] = True
-            self._spans[int(anchor)].add((int(offset), int(length)))
             self._with_orders[digest] |= with_orders
+            shapes.add((int(at_sign), int(length)))
+        self._id_lengths = sorted(length for at_sign, length in shapes if at_sign < 0)
+        self._address_shapes = np.array([shape for shape in shapes if shape[0] >= 0], np.int64).reshape(-1, 2).T
+        self._longest = max((length for _, length in shapes), default=0)
 
     def entry_for(self, name: str) -> str | None:
-        """An anchor can be guessed from its hash, so an address gives the bytes around its @, which tell little."""
         text = plain(pa.array([name]))[0].as_py().encode()
-        if (last := len(text) - SHORTEST_NAME) < 0:
+        if len(text) < SHORTEST_NAME:
             return None
-        offset = min(max(text.index(b"@") - 2, 0), last) if b"@" in text else last
-        return f"{self._anchors(text, offset, 1)[0]} {offset} {len(text)} {self._digest(text)}"
+        anchor = _Substrings(text, self._base).anchors(slice(1), slice(len(text), None))[0]
+        return f"{anchor} {text.find(b'@')} {len(text)} {self._digest(text)}"
 
     def find(self, texts: pa.Array) -> Iterator[Mention]:
         """Every place at which a listed name stands, whole or not."""
@@ -97,25 +98,50 @@ class Finder:
         _, offsets, content = texts.buffers()
         bounds, data = np.frombuffer(offsets, np.int64, len(texts) + 1), content.to_pybytes()
         for start in range(0, int(bounds[-1]), _BYTES_AT_ONCE):
-            anchors = self._anchors(data, start, min(_BYTES_AT_ONCE, int(bounds[-1]) - start))
-            places = np.flatnonzero(self._is_anchor.take(anchors))
-            for place, anchor in zip((places + start).tolist(), anchors[places].tolist(), strict=True):
-                for offset, length in self._spans[anchor]:
-                    first, end = place - offset, place - offset + length
-                    if first >= 0 and (digest := self._digest(data[first:end])) in self._with_orders:
-                        row = int(bounds.searchsorted(first, side="right")) - 1
-                        if end <= bounds[row + 1]:
-                            before = data[max(bounds[row], first - _CONTEXT_BYTES) : first]
-                            after = data[end : min(bounds[row + 1], end + _CONTEXT_BYTES)]
-                            yield Mention(row, before, data[first:end], after, self._with_orders[digest])
+            for place, length in sorted(self._candidates(data[start : start + _BYTES_AT_ONCE + self._longest])):
+                first, end = start + place, start + place + length
+                if end <= bounds[-1] and (digest := self._digest(data[first:end])) in self._with_orders:
+                    row = int(bounds.searchsorted(first, side="right")) - 1
+                    if end <= bounds[row + 1]:
+                        before = data[max(bounds[row], first - _CONTEXT_BYTES) : first]
+                        after = data[end : min(bounds[row + 1], end + _CONTEXT_BYTES)]
+                        yield Mention(row, before, data[first:end], after, self._with_orders[digest])
 
-    def _anchors(self, data: bytes, start: int, count: int) -> NDArray[np.int64]:
-        padded = data[start : start + count + 7] + bytes(7)
-        overlapping: NDArray[np.uint64] = np.ndarray((count,), "<u8", padded, strides=(1,))
-        return ((overlapping * self._factor) >> np.uint64(64 - _ANCHOR_BITS)).view(np.int64)
+    def _candidates(self, data: bytes) -> Iterator[tuple[int, int]]:
+        """The place and length of each substring with a listed anchor. Addresses are tried only around an @."""
+        substrings = _Substrings(data.ljust(_BYTES_AT_ONCE + self._longest, b"\0"), self._base)
+        count = min(len(data), _BYTES_AT_ONCE)
+        for length in self._id_lengths:
+            is_found = self._is_anchor.take(substrings.anchors(slice(count), slice(length, count + length)))
+            yield from ((place, length) for place in np.flatnonzero(is_found).tolist())
+        at_signs, lengths = self._address_shapes
+        firsts = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("@"))[:, None] - at_signs
+        is_inside = (firsts >= 0) & (firsts < count)
+        firsts, ends = firsts[is_inside], (firsts + lengths)[is_inside]
+        is_found = self._is_anchor.take(substrings.anchors(firsts, ends))
+        yield from zip(firsts[is_found].tolist(), (ends - firsts)[is_found].tolist(), strict=True)
 
     def _digest(self, name: bytes) -> str:
         return hashlib.sha256(self._salt + name).hexdigest()
+
+
+class _Substrings:
+    """Hashes any substring in one step, as a difference of running sums (Rabin and Karp's polynomial hash)."""
+
+    def __init__(self, data: bytes, base: int) -> None:
+        self._sums = np.cumsum(np.frombuffer(b"\0" + data, np.uint8) * _powers(base, len(data) + 1))
+        self._inverses = _powers(pow(base, -1, 1 << 64), len(data) + 1)
+
+    def anchors(self, firsts: slice | NDArray[np.int64], ends: slice | NDArray[np.int64]) -> NDArray[np.int64]:
+        hashes = self._sums[ends] - self._sums[firsts]
+        hashes *= self._inverses[firsts]
+        hashes >>= np.uint64(64 - _ANCHOR_BITS)
+        return hashes.view(np.int64)
+
+
+@lru_cache(maxsize=8)
+def _powers(base: int, count: int) -> NDArray[np.uint64]:
+    return np.cumprod(np.full(count, base, np.uint64), dtype=np.uint64)
 
 
 class LongerNames:

@@ -1,6 +1,7 @@
 """Recognises the rows of erased people, in what is stored and in what arrives, by a list of salted hashes."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 
 from footfall.entities import (
     CONTACTS,
@@ -15,12 +16,24 @@ from footfall.entities import (
     SOURCE,
 )
 from footfall.ingest.mentioning import MentionSearch
-from footfall.ingest.mentions import SHORTEST_NAME, Finder
-from footfall.ingest.traits import SALES, Trait, is_anonymous, names_in, text_columns, traits_of, whole_names_in
+from footfall.ingest.mentions import Finder
+from footfall.ingest.traits import (
+    SALES,
+    Trait,
+    cells_of,
+    id_cells_of,
+    id_columns,
+    is_anonymous,
+    names_in,
+    text_columns,
+    traits_of,
+    whole_names_in,
+)
 from footfall.ledger.database import SALT
 from footfall.ledger.files import Layout
 from footfall.storage import engine, sql
 from footfall.storage.edit import CollectionEdit
+from footfall.storage.snapshot import Snapshot
 
 PERSONAL_TABLES = (EVENTS.name, CONTACTS.name, ORDER_ITEMS.name, ORDERS.name)
 SCREENED_TABLES = (*PERSONAL_TABLES, PRODUCTS.name)
@@ -54,15 +67,16 @@ class Suppression:
         anchors = self._db.execute(f"select digest, with_orders from ({listed}) where kind = 'anchor'").fetchall()
         self._search = MentionSearch(self._db, Finder(self._salt, anchors))
         for table in PERSONAL_TABLES:
-            self.spare_names(table, edit.before.select(table), edit.before.layout(table))
+            # Only when needed, or a damaged file of sales would hold back events.
+            self._search.spare(partial(_stored_names, edit.before, table))
 
     def recognise(self, table: str, rows: str, layout: Layout) -> bool:
         """Look up what these rows hold, which the methods below rest on. Returns whether anything is on the list."""
         found = [self.look_up(name, trait, rows) for name, trait in traits_of(table, layout).items()]
         if columns := text_columns(table, layout):
-            cells = f"select unnest({sql.texts(columns)}) as column_name, unnest([{sql.names(columns)}]) as value"
-            long_enough = f"from ({cells} from ({rows})) where strlen(value) >= {SHORTEST_NAME}"
-            found.append(self.find_mentions(f"select distinct * {long_enough}"))
+            found.append(self.find_mentions(cells_of(columns, rows)))
+        if ids := id_columns(table, layout):
+            found.append(self.find_mentions(id_cells_of(ids, rows)))
         for name in columns if self._has_unanchored else ():
             if name in ("page", "referrer", "name", "customer_name", "content") or _is_sent(table, name):
                 found.append(self.look_up(MENTION + name, whole_names_in(sql.name(name)), rows, self._unanchored))
@@ -109,7 +123,7 @@ class Suppression:
 
     def spare_names(self, table: str, rows: str, layout: Layout) -> None:
         """An erased address or id that is only a part of one of these rows' own is no mention."""
-        self._search.spare(names_in(table, rows, layout))
+        self._search.spare(partial(names_in, table, rows, layout))
 
     def spare_devices(self, visitors: str) -> None:
         """Somebody else has identified themselves on these, so only the erased people's own moments are dropped."""
@@ -137,7 +151,8 @@ class Suppression:
 
     def is_touched(self, table: str, layout: Layout) -> str:
         """True also for somebody else's row that mentions them."""
-        return f"({self.is_theirs(table, layout)} or {self._mentions(text_columns(table, layout))})"
+        columns = [*text_columns(table, layout), *id_columns(table, layout)]
+        return f"({self.is_theirs(table, layout)} or {self._mentions(columns)})"
 
     def is_dropped(self, table: str, layout: Layout) -> str:
         """A sale stays without its buyer, unless it was erased too."""
@@ -163,10 +178,16 @@ class Suppression:
                 conditions.append(f"(_is_theirs and not {self.describes_the_sale(name, sql.name(name))})")
             if conditions:
                 yield name, f"if({' or '.join(conditions)}, null, {sql.name(name)})"
+        for name in id_columns(table, layout):
+            yield name, f"if({self._mentions([name])}, {self.stand_in(sql.name(name))}, {sql.name(name)})"
         if ERASED_AS in dict(added_to(table, layout)) and table == ORDER_ITEMS.name:
             buyer = f"concat({traits['contact'].value}, {traits['keys'].value}, epoch_us(ordered_at))"
             before = ERASED_AS if ERASED_AS in present else "null"
             yield ERASED_AS, f"coalesce({before}, if(_is_theirs, {hashed(self._salt, buyer)}[:16], null))"
+
+    def stand_in(self, old_id: str) -> str:
+        """For an id with a mention. It is always the same, so that an order keeps its lines and its corrections."""
+        return f"'erased-' || {hashed(self._salt, old_id)}[:24]"
 
     def _mentions(self, columns: Collection[str], only: str = "true") -> str:
         return f"({' or '.join(['false', *(self.has(MENTION + name, sql.name(name), only) for name in columns)])})"
@@ -193,6 +214,10 @@ def salt_of(edit: CollectionEdit) -> str:
 
 def hashed(salt: str, token: str) -> str:
     return f"sha256({sql.text(salt)} || {token})"
+
+
+def _stored_names(collection: Snapshot, table: str) -> str:
+    return names_in(table, collection.select(table), collection.layout(table))
 
 
 def _is_sent(table: str, column: str) -> bool:

@@ -1,5 +1,6 @@
 """What a row can have that is on the suppression list, as SQL."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from footfall.entities import (
@@ -14,22 +15,26 @@ from footfall.entities import (
     REJECTS,
     Kind,
 )
+from footfall.ingest.mentions import SHORTEST_NAME
 from footfall.ingest.spellings import decoded_once
 from footfall.ledger.files import Layout
 from footfall.storage import sql
 
 SALES = (ORDER_ITEMS.name, ORDERS.name)
+IDS_OF_THINGS = ("event_id", "session_id", "order_id", "line_id", "product_id")
+_NUMBER_OR_RANDOM = r"(event-)?[\d.]+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{32}"
 _CELLS = r"""[word for word in regexp_split_to_array(value, '[\t,;|"\\]') || regexp_extract_all(value, '[\pL\d_.@+-]+')
     if strlen(word) >= 5]"""
 _ID_CELLS = r"""regexp_extract_all(
     value, '(?i)(?:customer|contact|visitor|user|client|guest|member|kunde)[^"]*":\s*"?([^",}]+)', 1)"""
 _WORDS = rf"[regexp_replace(trim(word), '\.0$', '') for word in {_CELLS} || {_ID_CELLS}]"
-_ID_OR_ADDRESS = "[value, if(contains(value, '@'), 'email ' || lower(value), null)]"
+_DECODED = decoded_once("value")
+_ID_OR_ADDRESS = f"[value, if(contains({_DECODED}, '@'), 'email ' || lower({_DECODED}), null)]"
 _WHOLE_NAMES = rf"""flatten([
     ['email ' || lower(found) for found in regexp_extract_all(text, '[\pL\d_.+-]+@[\pL\d.-]*\pL')]
     || [word for word in regexp_extract_all(text, '[\pL\d_-]{{8,}}') || [text]
         if strlen(word) >= 8 and regexp_matches(word, '\pL')]
-    for text in [{decoded_once("once")} for once in [{decoded_once("value")}]]])"""
+    for text in [{decoded_once("once")} for once in [{_DECODED}]]])"""
 
 
 @dataclass(frozen=True)
@@ -97,6 +102,22 @@ def text_columns(table: str, layout: Layout) -> list[str]:
     if table == REJECTS:
         return ["reason", "content"]
     return [name for name, _ in layout if name not in LINEAGE and ENTITIES[table].kind_of(name) is Kind.TEXT]
+
+
+def id_columns(table: str, layout: Layout) -> list[str]:
+    """The ids that can be made from a person's, as in the order `cust-10421042-7`."""
+    columns = ENTITIES[table].columns if table in ENTITIES else {}
+    return [name for name, _ in layout if name in IDS_OF_THINGS and columns.get(name) is Kind.ID]
+
+
+def cells_of(columns: Sequence[str], rows: str) -> str:
+    cells = f"select unnest({sql.texts(columns)}) as column_name, unnest([{sql.names(columns)}]) as value from ({rows})"
+    return f"select distinct * from ({cells}) where strlen(value) >= {SHORTEST_NAME}"
+
+
+def id_cells_of(columns: Sequence[str], rows: str) -> str:
+    """Ids are many, so those that have no room for a name are not searched."""
+    return f"from ({cells_of(columns, rows)}) where not regexp_full_match(value, '{_NUMBER_OR_RANDOM}')"
 
 
 def names_in(table: str, rows: str, layout: Layout) -> str:

@@ -47,7 +47,7 @@ class ExportEdit:
         self._clear_visits()
         self._clear_sales()
         for rows in self._rows.values():
-            rows.blank_mentions()
+            rows.blank_mentions(self._suppression.stand_in)
         return self._write()
 
     def _find_people(self) -> None:
@@ -91,7 +91,6 @@ class ExportEdit:
             visitor_id=real_id("visitor_id", is_visitor=True),
             moment=hashed(salt, moment),
             event=hashed(salt, f"{moment} || ' ' || meta_ref"),
-            has_a_mention=events.has_a_mention,
         )
         without_theirs = (f"{name} = if(sessions.{name} in only_theirs, null, sessions.{name})" for name in _INHERITED)
         self._run("exported_sessions.sql", inherited=sql.names(_INHERITED), without_theirs=", ".join(without_theirs))

@@ -28,7 +28,7 @@ where
         _is_collected is null
         and {contact_id} is null
         and (
-            {has_a_mention}
+            _key in (select _key from mentions_in_events where not is_an_id)
             or meta_guest_ref in (from theirs)
             or visitor_id in (select value from recognised where trait = 'device')
             or (meta_guest_ref = 'visitor-' || visitor_id and visitor_id in (from devices_they_used))

@@ -1,6 +1,6 @@
 """One entity of several exports as tables that can be edited, and the files that an edit changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from footfall.ingest.traits import id_cells_of
 from footfall.lake.manifest import ExportedFile, Manifest
 from footfall.lake.place import Place
 from footfall.storage import engine, sql
@@ -18,7 +19,13 @@ _ROW_BITS = 40
 _MAP = "MAP(VARCHAR, VARCHAR)"
 _DOWNLOADS_AT_ONCE = 8
 _PRODUCT = "core_product_id"
-"""Ids are not searched for mentions, but a product without one goes by its name."""
+"""It is searched as a text, since a product without an id goes by its name."""
+_SENT_IDS = {
+    "sessions": ("source_session_id",),
+    "events": ("meta_ref", "source_session_id"),
+    "orders": ("meta_ref", "core_reference_id"),
+    "order_items": ("meta_order_ref", "core_item_id", "core_reference_id"),
+}
 
 
 @dataclass(frozen=True)
@@ -54,6 +61,7 @@ class ExportedRows:
             for name, type_ in self._layout
             if type_ in ("VARCHAR", _MAP) and (name == _PRODUCT or not name.endswith(("_ref", "_id")))
         }
+        self._ids = [name for name in _SENT_IDS.get(entity, ()) if name in dict(self._layout)]
         self._mentioning: list[str] = []
 
     def distinct_cells(self) -> str:
@@ -65,17 +73,20 @@ class ExportedRows:
         return " union all ".join(
             [f"select case {which} end as column_name, coalesce({sql.names(plain)}) as value from ({sets})"]
             + [f"select distinct {sql.text(name)}, {self._texts[name]} from {self.entity}" for name in maps]
+            + [id_cells_of([name], f"from {self.entity}") for name in self._ids]
         )
 
     def mark_mentions(self, cells: str) -> None:
         """Fills `mentions_in_<entity>` with the rows that have one of these cells."""
         table = f"mentions_in_{self.entity}"
-        self._db.execute(f"create temp table {table} (_key bigint, value varchar, with_orders boolean)")
+        self._db.execute(
+            f"create temp table {table} (_key bigint, value varchar, with_orders boolean, is_an_id boolean)"
+        )
         self._mentioning = engine.values_of(self._db, f"select distinct column_name from ({cells})")
         for name in self._mentioning:
             self._db.execute(
-                f"""insert into {table} select _key, value, with_orders
-                from (select _key, {self._texts[name]} as value from {self.entity})
+                f"""insert into {table} select _key, value, with_orders, {name in self._ids}
+                from (select _key, {self._texts.get(name, name)} as value from {self.entity})
                 inner join (from ({cells}) where column_name = {sql.text(name)}) using (value)"""
             )
 
@@ -97,11 +108,11 @@ class ExportedRows:
             create table new_{self.entity} as from old_{self.entity}"""
         )
 
-    def blank_mentions(self) -> None:
+    def blank_mentions(self, stand_in: Callable[[str], str]) -> None:
         found = f"select _key, list(value) as _found from mentions_in_{self.entity} group by _key"
         for name in self._mentioning:
             cell = sql.name(name)
-            cleared = f"if({cell} in _found, null, {cell})"
+            cleared = f"if({cell} in _found, {stand_in(cell) if name in self._ids else 'null'}, {cell})"
             if dict(self._layout)[name] == _MAP:
                 cleared = f"map_from_entries([e for e in map_entries({cell}) if (e.value in _found) is not true])"
             self._db.execute(

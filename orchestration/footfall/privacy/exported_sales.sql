@@ -6,7 +6,10 @@ from (
     union all
     select _export, _key, with_orders from old_{entity} inner join their_order_ids on {order_id} = id where {has_no_buyer}
     union all
-    select _export, _key, with_orders from old_{entity} inner join mentions_in_{entity} using (_key) where {has_no_buyer}
+    select _export, _key, with_orders
+    from old_{entity}
+    inner join mentions_in_{entity} using (_key)
+    where {has_no_buyer} and not is_an_id
 )
 group by all;
 

@@ -4,7 +4,7 @@ with keys as (
     select unnest(contact_keys(if(kind = 'identifiers', value, null), if(kind = 'email', value, null))) as key, with_orders
     from requested
     union
-    select as_address(value), with_orders from requested where kind in ('contact', 'visitor') and contains(value, '@')
+    select as_address(value), with_orders from requested where kind in ('contact', 'visitor') and as_address(value) is not null
 ),
 
 real_keys as (

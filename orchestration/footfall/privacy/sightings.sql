@@ -20,8 +20,8 @@ select one, other from links
 union
 select other, one from links;
 
--- An id that is an address stands for that address, and the address for it.
-create temp macro as_address(id) as if(contains(id, '@'), 'email ' || lower({without_prefix}), null);
+-- An id that is an address stands for that address, and the address for it. A cookie has it percent-encoded.
+create temp macro as_address(id) as if(contains({decoded_id}, '@'), 'email ' || lower({without_prefix}), null);
 
 create temp table address_ids as
 select distinct kind, id, as_address(id) as key
@@ -32,6 +32,6 @@ from (
     union all
     select 'visitor', visitor_id from ({events})
 )
-where contains(id, '@');
+where contains({decoded_id}, '@');
 
 create temp table subjects (kind varchar, value varchar, with_orders boolean);

@@ -6,6 +6,7 @@ from collections.abc import Collection
 import pyarrow as pa
 
 from footfall.entities import CONTACTS, ENTITIES, EVENTS, ORDER_ITEMS, ORDERS
+from footfall.ingest.spellings import decoded_once
 from footfall.ingest.suppression import PERSONAL_TABLES, Suppression
 from footfall.ingest.traits import contact_column, is_anonymous, real_id
 from footfall.ledger.erasures import Erasure
@@ -31,6 +32,7 @@ def find_subjects(edit: CollectionEdit, primary: Snapshot, requests: Collection[
     sightings = [_sightings(collection, name, is_old) for name in PERSONAL_TABLES for is_old in (False, True)]
     events, layout = collection.select(EVENTS.name), collection.layout(EVENTS.name)
     prefixes = sorted({source.id_prefix for source in edit.worker.workspace.settings.sources.values()} - {""})
+    any_prefix = f"^({'|'.join(map(re.escape, prefixes))})"
     is_a_real_key = real_id("key[strpos(key, ':') + 1:]") + " is not null"
     db.execute(
         sql.script(
@@ -39,7 +41,8 @@ def find_subjects(edit: CollectionEdit, primary: Snapshot, requests: Collection[
             is_a_real_key=is_a_real_key,
             one=real_id("contact_id"),
             other=real_id("merged_into"),
-            without_prefix=f"regexp_replace(id, {sql.text('^(' + '|'.join(map(re.escape, prefixes)) + ')')}, '')",
+            decoded_id=decoded_once("id"),
+            without_prefix=f"regexp_replace({decoded_once('id')}, {sql.text(any_prefix)}, '')",
             events=events,
             rows=" union all ".join(sightings),
             contacts=collection.select(CONTACTS.name),

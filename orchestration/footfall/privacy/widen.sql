@@ -40,7 +40,7 @@ found as (
     select address_ids.kind, address_ids.id, keys.with_orders from address_ids inner join keys using (key)
     union
     select 'key', key, with_orders
-    from (select as_address(id) as key, with_orders from contacts where contains(id, '@'))
+    from (select as_address(id) as key, with_orders from contacts where key is not null)
     anti join keys_of_others using (key)
 )
 
