@@ -1,5 +1,8 @@
 """Notes each input file apart from its delivery, counts replaced rows apart, and makes room for checksums."""
 
+import os
+from pathlib import Path
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -41,6 +44,10 @@ def _input_files(db: sa.Connection) -> list[dict[str, object]]:
     for row in delivered:
         _, landing, name = row.path.rpartition(f"/landing/{row.source}/")
         location = landing[1:] + name
+        if location.startswith("/"):
+            # Format 1 kept a path as it was typed, with any `..` and links to folders.
+            real = Path(os.path.realpath(Path(location).parent), Path(location).name)
+            location = str(real).encode(errors="backslashreplace").decode()
         rest = {"path": row.path, "size": None, "delivery_id": row.id, "state": "loaded", "noted_in": row.id - newest}
         found[row.source, location, row.digest] = rest
     for row in landed:
