@@ -282,7 +282,7 @@ def test_numbers_of_excel_and_json_keep_their_point_beside_decimal_commas(shop):
     sheet = workbook([["ordered_at", "unit_price", "quantity"], ["2024-01-01", 1.659, "35,5"]])
     shop.ingest("order_items", sheet, name="fuel.xlsx")
     for price in (1.729, "1.234"):
-        shop.ingest("order_items", json_lines({"ordered_at": "2024-01-02", "unit_price": price}), name="fuel.jsonl")
+        shop.ingest("order_items", json_lines({"ordered_at": "2024-01-02", "unit_price": price}), name=f"{price}.jsonl")
     assert shop.collected("order_items", "unit_price::double") == [(1.659,), (1.729,), (1234,)]
 
 
