@@ -1,6 +1,7 @@
 """A tracker's revenue is net, without tax and shipping, and the same in whatever order its files come."""
 
 import itertools
+from datetime import timedelta
 from decimal import Decimal
 
 from helpers import json_lines
@@ -121,6 +122,39 @@ def test_a_reloaded_purchase_keeps_its_first_time_and_its_last_content_in_any_or
         assert standing == [(NOON, 3)] * count + [(NOON, 20)] * count
 
 
+def test_taking_back_one_report_of_a_purchase_leaves_what_the_others_say(shop):
+    contents = [(0, [("mug", 10, 2), ("pen", 5, 1)]), (3, [("mug", 9, 1), ("cup", 4, 1)]), (40, [("mug", 7, 1)])]
+
+    def report(order, number):
+        day, items = contents[number]
+        return ga4_purchase(order, day * DAY, sum(price * units for _, price, units in items), items=items)
+
+    # Each order's reports come in another arrangement, so each file holds first, middle and last ones.
+    arrangements = {str(each): each for each in itertools.permutations(range(3))}
+    for turn in range(3):
+        records = [report(order, each[turn]) for order, each in arrangements.items()]
+        shop.ingest("ga4", json_lines(*records), name=f"{turn}.json")
+    for undone, left in ((None, (0, 1, 2)), (1, (0, 2)), (0, (2,))):
+        if undone is not None:
+            shop("ingest", "ga4", shop.inputs / f"{undone}.json", "--undo")
+        reports = {order: [each[turn] for turn in left] for order, each in arrangements.items()}
+        dated = [(order, NOON + timedelta(days=contents[min(each)][0])) for order, each in reports.items()]
+        assert shop.collected("orders", "order_id, ordered_at") == dated
+        assert shop.collected("events", "order_id, occurred_at") == dated
+        assert lines(shop, f"order_id, ordered_at, product_id, {LINE_REVENUE}, status") == sorted(
+            (order, time, product, price * units, None)
+            for order, time in dated
+            for product, price, units in contents[max(reports[order])][1]
+        )
+
+
+def test_an_order_that_two_trackers_report_under_other_product_ids_counts_once(shop):
+    shop.ingest("ga4", json_lines(ga4_purchase("o", 9, 100, items=[("sku-1", 50, 2)])), name="a.json")
+    call = segment("track", 0, event="Order Completed", properties={"order_id": "o", "products": MUGS})
+    shop.ingest("segment", json_lines(call), name="b.json")
+    assert lines(shop, f"ordered_at, product_id, {LINE_REVENUE}") == [(NOON, "sku-1", 100)]
+
+
 def test_an_older_snowplow_transaction_is_net_of_its_discount_in_any_order(shop):
     def reports(order):
         item = {"ti_orderid": order, "ti_price": 50}
@@ -133,7 +167,7 @@ def test_an_older_snowplow_transaction_is_net_of_its_discount_in_any_order(shop)
 
     count = deliver_in_every_order(shop, "snowplow", reports)
     assert list(revenue_by_order(shop).values()) == [90] * count
-    assert lines(shop, "distinct ordered_at") == [(NOON,)]
+    assert lines(shop, "distinct ordered_at") == [(NOON + timedelta(seconds=1),)]
 
 
 def test_a_catalogues_category_outranks_a_trackers_whichever_comes_first(shop):

@@ -61,8 +61,8 @@ def test_a_ga4_day_exported_again_with_revised_attribution_is_not_doubled(shop):
 def test_a_purchase_sent_again_counts_once_and_loses_the_lines_that_it_no_longer_has(shop):
     shop.ingest("ga4", json_lines(ga4_purchase()), name="a.json")
     again = json_lines(ga4_purchase(second=60, revenue=20, items=[("mug", 10, 2)]))
-    assert "0 loaded, 1 already known" in shop.ingest("ga4", again, name="b.json").out
-    assert lines(shop, "line_id, status") == [("discount", "cancelled"), ("mug", None), ("pen", "cancelled")]
+    assert "0 loaded, 0 already known, 1 superseded" in shop.ingest("ga4", again, name="b.json").out
+    assert lines(shop, "line_id, status") == [("mug", None)]
 
 
 def test_ga4_purchases_without_an_id_or_a_visitor_are_sales_all_the_same(shop):

@@ -13,6 +13,7 @@ import pyarrow as pa
 from footfall.entities import EVENTS, LINE_BITS, PLACE, REJECTS, ROW_ID, Entity
 from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.merging.identity import Identity
+from footfall.ingest.merging.purchases import Purchases
 from footfall.ingest.merging.shared_ids import refuse_shared_ids
 from footfall.ingest.merging.tally import Tally, counted_as, tally_of
 from footfall.ingest.reading.raw import DELIVERY, count_by_delivery
@@ -51,6 +52,7 @@ class Merge:
         columns = {name: type_ for layout in self._layouts() for name, type_ in layout}
         self._layout = tuple(columns.items())
         self._identity = Identity(entity, self._layout)
+        self._purchases = Purchases(edit.db, self._identity, edit.worker.workspace.settings.tracker_sources)
         self._tally: Tally = Counter()
         self.outcomes = ""
         """After the run, a query for the id of each valid row that arrived, and what became of it."""
@@ -94,15 +96,18 @@ class Merge:
         selects = [f"select {conform(group.layout, self._layout)} from ({group.query})" for group in self._groups]
         return " union all ".join(selects) or select_files(self._edit.store, (), self._layout)
 
+    def _everything(self) -> str:
+        return " union all ".join(self._stored(t, None) for t in (self._entity.name, self._entity.versions_table))
+
     def _taken_back(self) -> str:
-        everything = " union all ".join(self._stored(t, None) for t in (self._entity.name, self._entity.versions_table))
-        return f"from ({everything}) where {self._is_retracted}"
+        return f"from ({self._everything()}) where {self._is_retracted}"
 
     def _touched_parts(self) -> list[str]:
         if self._identity.context_parts(()) is None or not self._edit.before.files(self._entity.name):
             return []
         rows = self._arriving() + (f" union all ({self._taken_back()})" if self._retracted else "")
-        return [part for part in self._parts_of(f"({rows})") if part != WHOLE]
+        parts = [part for part in self._parts_of(f"({rows})") if part != WHOLE]
+        return parts + self._purchases.days_of_copies(rows, self._everything)
 
     def _find_contested(self, context: Collection[str] | None) -> None:
         fingerprint, rival = self._identity.fingerprint, self._identity.rival
@@ -115,6 +120,7 @@ class Merge:
         if self._retracted:
             found.append(f"select {fingerprint} from ({self._taken_back()})")
         self._db.execute(f"create or replace temp table contested as {' union '.join(f'({query})' for query in found)}")
+        self._purchases.contest_whole_orders(self._arriving(), self._everything)
 
     def _route(self, group: TypedRows) -> tuple[list[DataFile], list[DataFile]]:
         """One pass over the rows. Returns the files that joined the collection, and those of contested rows."""
@@ -154,7 +160,7 @@ class Merge:
             sql.script(
                 __package__,
                 "compare.sql",
-                standing=identity.standing("all_versions", self._edit.worker.workspace.settings.tracker_sources),
+                standing=identity.standing(self._purchases.in_force("all_versions"), self._purchases.trackers),
                 fingerprint=identity.fingerprint,
                 content=identity.content,
                 is_retracted=self._is_retracted,

@@ -15,6 +15,7 @@ from footfall.entities import (
     ORDERS,
     PLACEHOLDER_IDS,
     PRODUCTS,
+    READY_FORMATS,
     ROW_ID,
     SOURCE,
     Entity,
@@ -36,7 +37,7 @@ from footfall.storage.snapshot import Snapshot, select_files
 _KNOWN = (
     (CONTACTS, "contact_id", "identifiers email first_name last_name"),
     (PRODUCTS, "product_id", "category updated_at"),
-    (ORDERS, "order_id", f"{ROW_ID} ordered_at updated_at price status"),
+    (ORDERS, "order_id", f"{ROW_ID} ordered_at updated_at price"),
     (ORDER_ITEMS, "order_id", f"{ROW_ID} line_id ordered_at updated_at quantity unit_price revenue status"),
     (EVENTS, "visitor_id", f"{ROW_ID} event_id occurred_at type name email identifiers product"),
 )
@@ -78,8 +79,9 @@ def prepare(db: Connection, settings: Settings, source_name: str, paths: Mapping
     }
     db.from_arrow(pa.table(files)).create("files")
     for entity, key, others in _KNOWN:
-        rows = _known_rows(known, entity, key, others, source_name, source.id_prefix)
-        db.execute(f"create view known_{entity.name} as {rows}")
+        if entity.name in READY_FORMATS[source.format]:
+            rows = _known_rows(known, entity, key, others, source_name, source.id_prefix)
+            db.execute(f"create view known_{entity.name} as {rows}")
     if source.format == export_folder.FORMAT:
         _show_export(db, export_folder.roots_of(paths.values()))
 

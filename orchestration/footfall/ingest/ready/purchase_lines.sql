@@ -88,19 +88,16 @@ from (
     from known_lines
 );
 
+-- Of a file's reports of an order at one time, only the last can stand.
+delete from line_versions
+where kind = 'sale' and updated_at is not null and _row_id not in (
+    select max(_row_id) from sent_lines where kind = 'sale' group by _row_id >> 32, order_id, recency[1]
+);
+
 create view mapped.order_items as
-with own_lines as (from line_versions where is_from_this_source is not false and not starts_with(line_id, 'refund-')),
+with own_lines as (from line_versions where is_from_this_source is not false and updated_at is null),
 
--- The latest statement of a whole order is in this batch, unless a later one was loaded before.
-statements as (
-    select order_id, max(if(_row_id is null, (recency[1], -(1::bigint << 62)), recency)) as stated
-    from own_lines
-    where kind = 'sale' or _row_id is null
-    group by order_id
-    having bool_or(kind = 'sale')
-),
-
-carriers as (select order_id, max(recency)[2] as carrier from dated_purchases where kind in ('sale', 'items') group by order_id),
+statements as (select order_id, max(recency) as stated from own_lines where kind = 'sale' group by order_id),
 
 -- The collection keeps a return apart from a sale with the same id.
 latest as (
@@ -113,14 +110,10 @@ latest as (
 
 select * exclude (kind, recency, is_from_this_source) from line_versions where _row_id is not null
 union all by name
--- A line that its order no longer has, or that was dated by a later report than the first.
+-- A line that a shop's order no longer has.
 select
-    carrier as _row_id, 2000000 as _position, '' as _keys, order_id, line_id, quantity, unit_price, revenue,
-    coalesce(first_at::varchar, ordered_at) as ordered_at,
-    if(recency < stated, nullif(stated[1], '-infinity')::varchar, updated_at) as updated_at,
-    if(recency < stated, 'cancelled', null) as status
+    stated[2] as _row_id, 2000000 as _position, '' as _keys, order_id, line_id, ordered_at, quantity, unit_price, revenue,
+    'cancelled' as status
 from latest
-inner join carriers using (order_id)
-left join statements using (order_id)
-left join first_reports using (order_id)
-where (recency < stated and latest.status is distinct from 'cancelled') or instant(latest.ordered_at) > first_at;
+inner join statements using (order_id)
+where recency < stated and latest.status is distinct from 'cancelled';

@@ -60,7 +60,7 @@ where _event = 'transaction_item';
 -- There a discount shows only as items that are worth more than their transaction. Either may have been loaded before.
 insert into purchases by name
 with touched as (
-    select order_id, max(_row_id) as _row_id, max(instant(updated_at)) as sent_at, max(currency) as currency
+    select order_id, max(_row_id) as _row_id, max(currency) as currency
     from purchases
     where kind = 'items' or (kind = 'sale' and total is null)
     group by order_id
@@ -82,7 +82,7 @@ versions as (
 
 sums as (
     select
-        order_id, max(sent_at) as latest_at,
+        order_id, min(sent_at) filter (line_id is not null) as first_at, max(sent_at) as latest_at,
         sum(worth) filter (line_id is null) - sum(worth) filter (line_id is not null) as rest
     from (
         from versions
@@ -93,7 +93,7 @@ sums as (
 )
 
 select
-    _row_id, 'items' as kind, order_id, sent_at::varchar as ordered_at, latest_at::varchar as updated_at, currency,
+    _row_id, 'items' as kind, order_id, first_at::varchar as ordered_at, latest_at::varchar as updated_at, currency,
     [struct_pack(line_id := 'discount', product_name := '(rest of order)', quantity := '0', revenue := amount_text(rest, null))]
         as items
 from touched
