@@ -106,8 +106,35 @@ def test_a_shopify_refund_comes_off_without_its_tax(shop):
     ]
 
 
+def test_a_shopify_refund_of_shipping_leaves_the_goods_alone(shop):
+    sold = {"Subtotal": 50, "Shipping": 7, "Taxes": 5, "Total": 62, "status": "partially_refunded"}
+    rows = [
+        *order("shipping", MUGS, POT, **sold, Refunded_Amount=7),
+        *order("shipping and its tax", MUGS, POT, **sold | {"Taxes": "5.70", "Total": "62.70"}, Refunded_Amount="7.70"),
+        *order("shipping and a mug", MUGS, POT, **sold, Refunded_Amount=7 + 11),
+        *order("shipping and the pot", MUGS, POT, **sold, Refunded_Amount=7 + 33),
+        *order("a mug, dear as shipping", MUGS, POT, **sold | {"Shipping": 11, "Total": 66}, Refunded_Amount=11),
+    ]
+    shop.ingest("shopify", rows)
+    assert dict(lines(shop, "distinct order_id, sum(revenue) over (partition by order_id)")) == {
+        "shipping": 50,
+        "shipping and its tax": 50,
+        "shipping and a mug": 40,
+        "shipping and the pot": 20,
+        "a mug, dear as shipping": 40,
+    }
+
+
+def test_an_older_shopify_export_never_takes_a_payment_back(shop):
+    pairs = list(itertools.combinations(["pending", "authorized", "expired", "partially_paid", "paid", "voided"], 2))
+    for side in (1, 0):
+        shop.ingest("shopify", [order(str(pair), POT, Subtotal=30, Total=30, status=pair[side])[0] for pair in pairs])
+    stored = {"expired": "failed", "voided": "cancelled"}
+    assert dict(lines(shop, "order_id, status")) == {str(pair): stored.get(pair[1], pair[1]) for pair in pairs}
+
+
 def test_every_line_has_its_shopify_orders_status(shop):
-    said = {"authorized": "pending", "expired": "failed", "partially_paid": "partially_paid", "pending": "pending"}
+    said = {"authorized": "authorized", "expired": "failed", "partially_paid": "partially_paid", "pending": "pending"}
     said |= {"refunded": "refunded", "voided": "cancelled"}
     rows = [row for status in said for row in order(status, MUGS, POT, Subtotal=50, Total=50, status=status)]
     rows += order("called off", MUGS, POT, Subtotal=50, Total=50, Cancelled_at=NOON)
@@ -295,6 +322,23 @@ def test_amazons_reports_of_one_order_add_up_to_its_latest_state(shop):
         ("1", "ada@example.org", 20, "cancelled"),
         ("2", "ben@example.org", 35, None),
     ]
+
+
+def test_an_amazon_item_counts_once_in_joined_reports(shop):
+    lamps = ["1|Shipped|Shipped|Amazon.com|Lamp|L|1|USD|20.00||"] * 2
+    earlier = report(*lamps, updated="2026-11-13T11:00:00+00:00").replace("Shipped", "Unshipped")
+    assert "Passed over 2 rows" in shop.ingest("amazon", f"{report(*lamps)}\n{earlier}").text
+    assert lines(shop, "revenue::double") == [(20,), (20,)]
+
+
+def test_an_amazon_items_further_promotions_stand_on_rows_of_their_own(shop):
+    rows = (
+        "order-id|order-item-id|purchase-date|sku|item-name|quantity-purchased|currency|item-price|item-promotion-discount\n"
+        "1|71|2026-11-13T10:00:00Z|L|Lamp|2|USD|40.00|-5.00\n1|71|||||||-2.00\n1|71|||||||-1.00\n"
+        "1|72|2026-11-13T10:00:00Z|P|Pot|1|USD|9.00|\n1|72|||||||\n2|73|||||||-4.00\n"
+    )
+    assert "line 7: purchase-date is empty" in shop.ingest("amazon", rows.replace("|", "\t"), code=3).text
+    assert lines(shop, "product_name, revenue::double") == [("Lamp", 32), ("Pot", 9)]
 
 
 def test_the_three_shops_meet_in_the_reports(shop):

@@ -6,11 +6,43 @@ create macro amazon_status(status) as
         when word(status) in ('pending', 'pendingavailability') then 'pending'
         when word(status) in ('shippedreturnedtoseller', 'shippedreturningtoseller', 'shippedrejectedbybuyer') then 'refunded'
         when word(status) in (
-            'shipped', 'shipping', 'unshipped', 'partiallyshipped', 'invoiceunconfirmed', 'pendingwaitingforpickup',
+            'complete', 'shipped', 'shipping', 'unshipped', 'partiallyshipped', 'invoiceunconfirmed', 'pendingwaitingforpickup',
             'shippedpickedup', 'shippedoutfordelivery', 'shippeddeliveredtobuyer'
         ) then 'paid'
         else status
     end;
+
+create table amazon_rows as select *, _row_id >> 32 as delivery from records;
+
+-- An item with several promotions runs on over further rows, which are blank but for its ids and a promotion.
+create table continued as
+select further._row_id, any_value(further.promotion) as promotion, min(item._row_id) as item_row_id
+from amazon_rows as further
+inner join amazon_rows as item using (delivery, order_id, item_id)
+where
+    further._problem is null and further.price is null and further.quantity is null
+    and item._problem is null and item.price is not null
+group by further._row_id;
+
+update amazon_rows
+set promotion = abs(coalesce(amazon_rows.promotion, 0)) + more
+from (select item_row_id, coalesce(sum(abs(promotion)), 0) as more from continued group by item_row_id)
+where _row_id = item_row_id;
+
+-- Reports that were joined into one file can hold an item twice.
+create table outdated as
+select _row_id
+from amazon_rows
+inner join (
+    select delivery, order_id, product_id, max(updated_at) as latest_at
+    from amazon_rows
+    where _problem is null
+    group by all
+    having min(updated_at) < latest_at
+) using (delivery, order_id, product_id)
+where updated_at < latest_at and _problem is null;
+
+delete from amazon_rows where _row_id in (select _row_id from continued union all from outdated);
 
 create table items as
 with read as (
@@ -27,13 +59,14 @@ with read as (
             when currency = 'MXN' and tax > 0.149 * (price - abs(coalesce(promotion, 0))) then 0
             when coalesce(currency, report_currency()) is not null then tax
         end as tax_in_price
-    from records
+    from amazon_rows
 )
 
 select
     _row_id,
     case
         when _problem is not null then _problem
+        when ordered_at is null then 'purchase-date is empty'
         when price is null and (tax <> 0 or promotion <> 0) and coalesce(status, 'paid') = 'paid' then 'item-price is empty'
         when tax_in_price is null then 'has no currency, which tells whether item-price includes item-tax'
     end as _fault,
@@ -57,6 +90,8 @@ select
     _problem is null and starts_with(sales_channel, 'Non-Amazon') is true and coalesce(price, 0) = 0 as _is_no_sale
 from read;
 
+drop table amazon_rows;
+
 create view mapped.order_items as from items where not _is_no_sale;
 
 insert into mapped.hints
@@ -64,6 +99,14 @@ select 'Passed over ' || counted(count(*), 'row') || ' that Amazon delivered but
 from items
 where _is_no_sale
 having count(*) > 0;
+
+insert into mapped.hints
+select 'Passed over ' || counted(count(*), 'row') || ' of items that stand in their file again, updated later.'
+from outdated
+having count(*) > 0;
+
+insert into mapped.hints
+select 'Added ' || counted(count(*), 'row') || ' of further promotions to their items.' from continued having count(*) > 0;
 
 insert into mapped.hints
 select 'Counted ' || counted(count(*), 'item') || ' without an item-price as free, which replacements are.'

@@ -10,7 +10,7 @@ create macro word(status) as regexp_replace(lower(status), '[^a-z]', '', 'g');
 -- only grow, so this made-up time lets the later export stand whichever is read first. It starts from the minute,
 -- since spreadsheets drop the seconds.
 create macro as_far_as(ordered_at, step, given_back) as
-    make_timestamptz(epoch_us(ordered_at) // 60000000 * 60000000 + (given_back::double * 100)::bigint * 8 + step);
+    make_timestamptz(epoch_us(ordered_at) // 60000000 * 60000000 + (given_back::double * 100)::bigint * 16 + step);
 
 -- A line that could not be split into cells may hold an address or a phone number anywhere but in its first.
 create macro kept_of(content) as

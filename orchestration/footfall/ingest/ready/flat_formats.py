@@ -77,11 +77,12 @@ _AMAZON = {
     **_of(
         Kind.TEXT,
         order_id="amazon-order-id|order-id",
+        item_id="order-item-id",
         order_status="order-status",
         item_status="item-status",
         sales_channel="sales-channel",
         product_id="sku|asin",
-        product_name="product-name",
+        product_name="product-name|item-name",
         email="buyer-email",
         customer_name="buyer-name",
     ),
@@ -110,7 +111,7 @@ FLAT_FORMATS = {
         _AMAZON,
         "amazon-order-id|order-id purchase-date item-price quantity|quantity-purchased sku|asin "
         "amazon-order-id|order-item-id|quantity-purchased",
-        required="order_id ordered_at",
+        required="order_id",
         framing=_TABLE._replace(has_bare_quotes=True),
     ),
     "access_log": replace(

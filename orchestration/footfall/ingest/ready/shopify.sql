@@ -1,6 +1,8 @@
 -- Works out each order's revenue, and shares it among its lines by what each was worth.
 create macro share_of(revenue, worth, whole) as (if(whole > 0, worth / whole, 0) * revenue)::decimal(18, 4);
 
+create macro is_cost_of_one(paid, worths, factor) as len([one for one in worths if abs(one * factor - paid) < 0.025]) > 0;
+
 create table orders as
 with summed as (
     select
@@ -13,6 +15,7 @@ with summed as (
         coalesce(sum(listed) filter (is_tip), 0) as tips,
         coalesce(sum(abs(line_discount)), 0)::double as line_discounts,
         list(worth) filter (not is_tip) as worths,
+        list(worth / quantity::double) filter (quantity > 1) as unit_worths,
         coalesce(arg_max(_row_id, worth) filter (not is_tip), min(_row_id)) as largest_row_id,
         min(_row_id) filter (_problem is not null) as faulty_row_id
     from (select *, listed - abs(coalesce(line_discount, 0))::double as worth from shopify_rows)
@@ -51,14 +54,27 @@ taxed as (
                 then if(refunded >= total, 'refunded', 'partially_refunded')
             else coalesce(status, 'pending')
         end as verdict,
-        -- The export does not say what a refund was for. It is taken to be for goods and their tax, then for the rest.
-        if(
-            refunded > 0 and net > 0 and verdict not in ('refunded', 'cancelled', 'failed'),
-            round(greatest(net - refunded * net / (net + tax_on_goods), 0), 2),
-            net
-        )::decimal(18, 4) as revenue,
         list_sum(worths) as worth
     from discounted
+),
+
+-- The export does not say what a refund was for. It is taken to be for goods and their tax, then for the rest, unless
+-- it is to the cent the shipping, or the shipping and one item.
+netted as (
+    select
+        *,
+        refunded - carriage - if(has_tax_in_prices, 0, taxes - tax_on_goods) as beyond_shipping,
+        (net + tax_on_goods) / worth as paid_for_worth,
+        case
+            when not (coalesce(refunded, 0) > 0 and net > 0) or verdict in ('refunded', 'cancelled', 'failed') then 0
+            when carriage = 0 or is_cost_of_one(refunded, worths, paid_for_worth)
+                or is_cost_of_one(refunded, unit_worths, paid_for_worth) then refunded
+            when least(abs(beyond_shipping), abs(refunded - carriage)) < 0.015 then 0
+            when is_cost_of_one(beyond_shipping, list_concat(worths, unit_worths), paid_for_worth) then beyond_shipping
+            else refunded
+        end as for_goods,
+        if(for_goods > 0, round(greatest(net - for_goods * net / (net + tax_on_goods), 0), 2), net)::decimal(18, 4) as revenue
+    from taxed
 )
 
 select
@@ -74,7 +90,7 @@ select
         when ordered_at is null then 'Created at is empty'
         when status = 'partially_refunded' and refunded is null then 'is partly refunded, and has no Refunded Amount'
     end as problem
-from taxed;
+from netted;
 
 create table lines as
 select

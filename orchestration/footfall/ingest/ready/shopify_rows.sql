@@ -8,7 +8,8 @@ create macro shopify_status(financial_status, cancelled_at) as
         when word(financial_status) = 'partiallyrefunded' then 'partially_refunded'
         when word(financial_status) = 'voided' then 'cancelled'
         when word(financial_status) = 'expired' then 'failed'
-        when word(financial_status) in ('pending', 'paymentpending', 'authorized', 'unpaid', 'due', 'overdue') then 'pending'
+        when word(financial_status) = 'partiallypaid' then 'partially_paid'
+        when word(financial_status) in ('pending', 'paymentpending', 'unpaid', 'due', 'overdue') then 'pending'
         else lower(financial_status)
     end;
 
@@ -20,7 +21,11 @@ select
     * exclude (financial_status, cancelled_at, fulfillment_status, tax_1, tax_2, tax_3, tax_4, tax_5),
     _row_id >> 32 as delivery,
     case when status is not null or subtotal is not null then
-        case when status in ('cancelled', 'failed', 'refunded') then 4 when status <> 'pending' then 2 else 0 end
+        -- An order whose authorization has expired can still be paid.
+        case coalesce(status, 'pending')
+            when 'pending' then 0 when 'authorized' then 2 when 'failed' then 4 when 'partially_paid' then 6
+            when 'cancelled' then 10 when 'refunded' then 10 else 8
+        end
         + if(lower(fulfillment_status) = 'fulfilled', 1, 0)
     end as step,
     case when shipping > 0 and ends_with(tax_1, '%') and (refunded > 0 or total < subtotal + shipping + taxes) then
