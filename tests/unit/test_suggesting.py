@@ -94,6 +94,32 @@ def test_what_the_rows_leave_open_is_named(shop, table, cause):
     assert cause in suggested(shop, dated(table), code=3)[1]
 
 
+@pytest.mark.parametrize(
+    ("heading", "nothing"), [("Discount", "0"), ("discount_amount", ""), ("Discount %", "0%"), ("Refund", "0.00")]
+)
+def test_a_discount_or_refund_that_only_a_later_file_has_is_not_passed_over(shop, heading, nothing):
+    table = dated(f"Item,Qty,Price,{heading} / Mug,2,10,{{}} / Pot,1,30,{nothing}")
+    suggested(shop, table.format(nothing))
+    assert revenue_of(shop, table.format(nothing)) == 50
+    assert f'"{heading}" is no longer 0' in shop.ingest("shop", table.format("0.5"), code=1).text
+
+
+def test_discounts_that_are_negative_or_for_each_unit_are_mapped_as_the_lines(shop):
+    table = dated("Item,Qty,Price,retail_disc,Coupon,Total / Mug,3,10,-4,1,23 / Pot,2,30,-7,2,49 / Cup,5,8,0,3,25")
+    suggested(shop, table)
+    shop.ingest("shop", table)
+    assert shop.collected("order_items", "retail_discount::double, coupon_discount::double") == [
+        (0, 15),
+        (4, 3),
+        (7, 4),
+    ]
+
+
+def test_a_discount_that_is_0_beside_net_sales_is_mapped(shop):
+    source, _ = suggested(shop, dated("Item,Net Sales,coupon_disc / Mug,20,0"))
+    assert source["columns"]["coupon_discount"] == "coupon_disc"
+
+
 def test_a_date_of_something_else_is_only_a_guess(shop):
     table = "order_id,order_item_id,product_id,shipping_limit_date,price\no,1,p,2017-09-19 09:45:35,58.90\n"
     assert "ordered_at is a guess" in suggested(shop, table, code=3)[1]

@@ -87,9 +87,7 @@ def take_off_discounts(revenue: Revenue, amounts: Amounts) -> None:
     is_a_price = amounts.price and amounts.agree(base.values, amounts.for_all_units(amounts.price).values) >= 1 - FEW
     for heading in (h for h in amounts.discounts if h not in revenue.settled):
         likeliest = amounts.readings(heading)[0]
-        # The manual's own headings mean what the manual says.
-        is_native = heading_key(base.heading) == "revenue" and DISCOUNT.fullmatch(heading) and not is_a_price
-        is_net = says(base.heading, "net") or is_native
+        is_net = says(base.heading, "net") or (is_net_of(base, heading) and not is_a_price)
         if term := _restores_prices(base, heading, amounts) or (likeliest if is_net else None):
             revenue.settled[heading] = term
             revenue.notes.append(f"{base.label} is net of {quoted(heading)} already.")
@@ -102,6 +100,11 @@ def take_off_discounts(revenue: Revenue, amounts: Amounts) -> None:
             revenue.needs_a_total = True
         else:
             revenue.doubts.append(f"{base.label} may be before or after {quoted(heading)}. If before, take that off.")
+
+
+def is_net_of(base: Amount, discount: str) -> bool:
+    """By their headings. The manual's own mean what the manual says."""
+    return says(base.heading, "net") or (heading_key(base.heading) == "revenue" and bool(DISCOUNT.fullmatch(discount)))
 
 
 def _restores_prices(net: Amount, discount: str, amounts: Amounts) -> Term | None:

@@ -4,11 +4,18 @@ import numpy as np
 
 from footfall.entities import DISCOUNT, ORDER_ITEMS, column_name
 from footfall.ingest.suggesting.amounts import FEW, Amount, Amounts, is_a_fee, is_known_total
-from footfall.ingest.suggesting.deductions import Revenue, take_off_discounts, take_off_included_tax, take_off_refunds
+from footfall.ingest.suggesting.deductions import (
+    Revenue,
+    is_net_of,
+    take_off_discounts,
+    take_off_included_tax,
+    take_off_refunds,
+)
 from footfall.ingest.suggesting.equations import Equation, equations
 from footfall.ingest.suggesting.guess import Guess, quoted
 from footfall.ingest.suggesting.headings import currency_in, says
 from footfall.ingest.suggesting.sample import Numbers, share
+from footfall.storage import sql
 
 
 def settle_revenue(guess: Guess, amounts: Amounts) -> Numbers | None:
@@ -16,8 +23,6 @@ def settle_revenue(guess: Guess, amounts: Amounts) -> Numbers | None:
     column = "revenue" if guess.entity is ORDER_ITEMS else "price"
     guess.columns.pop(column, None)
     guess.notes += [f"{total.label} is the whole order's, not a line's." for total in amounts.order_totals]
-    if amounts.unused:
-        guess.notes.append(f"Nothing is under {quoted(*amounts.unused)} here. If later files differ, suggest again.")
     revenue = _by_equation(amounts) or _by_heading(amounts)
     if revenue is None:
         if amounts.order_totals:
@@ -27,6 +32,7 @@ def settle_revenue(guess: Guess, amounts: Amounts) -> Numbers | None:
     _compare_with_totals(revenue, amounts)
     take_off_refunds(revenue, amounts)
     _write(revenue, column, guess, amounts)
+    _map_unused(revenue, guess, amounts)
     return revenue.amount.values
 
 
@@ -177,9 +183,27 @@ def _write(revenue: Revenue, column: str, guess: Guess, amounts: Amounts) -> Non
         guess.settings["currency"] = currency
         guess.columns.pop("currency", None)
     for heading, term in revenue.settled.items() if guess.entity is ORDER_ITEMS else ():
-        is_an_amount = term.label == quoted(heading) and np.nansum(amounts.sample.numbers(heading)) > 0
-        if heading in amounts.discounts and is_an_amount and not amounts.repeats_in_orders(term.values):
+        if heading not in amounts.discounts or term.is_rate or amounts.repeats_in_orders(term.values):
+            continue
+        if term.is_a_column and np.nansum(amounts.sample.numbers(heading)) > 0:
             guess.columns[_discount_column(heading, guess)] = [heading]
+        else:
+            guess.compute(_discount_column(heading, guess), heading, term.sql)
+
+
+def _map_unused(revenue: Revenue, guess: Guess, amounts: Amounts) -> None:
+    """No row shows how these discounts and refunds are meant, so a later file that has one must not pass unseen."""
+    for heading in amounts.unused:
+        is_discount = not says(heading, "refund", "rate")
+        if is_discount and is_net_of(revenue.base, heading):
+            if heading in amounts.sample.profiles:
+                guess.columns[_discount_column(heading, guess)] = [heading]
+            continue
+        column = _discount_column(heading, guess) if is_discount else f"kept_{column_name(heading)}_text"
+        cell = f"{sql.name(heading)}::varchar"
+        message = sql.text(f"{quoted(heading)} is no longer 0. Run source suggest on this file")
+        guess.compute(column, heading, f"if(regexp_matches({cell}, '[1-9]'), error({message}), {cell})")
+        guess.notes.append(f"Nothing is under {quoted(heading)} here. A file that has something there is refused.")
 
 
 def _discount_column(heading: str, guess: Guess) -> str:
