@@ -112,6 +112,24 @@ def test_statuses_are_known_from_the_seed_and_an_unknown_one_waits_for_a_setting
     assert shop.pool() == []
 
 
+def test_a_returned_sale_beside_its_negative_line_is_taken_off_once(shop):
+    header = "order_id,ordered_at,customer_id,product_id,revenue,status\n"
+    sales = (
+        "1,2024-01-05,same order,p,30,returned\n2,2024-01-05,credit note,p,30,returned\n,2024-01-05,no ids,p,30,returned\n"
+        "4,2024-01-05,sale stands,p,30,completed\n5,2024-01-05,no line,p,30,returned\n"
+    )
+    returns = (
+        "1,2024-02-05,same order,p,-30,\nC2,2024-02-05,credit note,p,-30,\n,2024-02-05,no ids,p,-30,returned\n"
+        "C4,2024-02-05,sale stands,p,-10,returned\n"
+    )
+    for rows in (returns, sales):
+        shop.ingest("order_items", header + rows)
+        shop("insights")
+    by_customer = "select customer_id, sum(revenue) from customer_product_monthly group by 1"
+    assert shop.rows(by_customer) == [("sale stands", 20)]
+    assert shop.rows(LEFT_OUT) == [("refunded", 30)]
+
+
 def test_a_product_without_an_id_is_known_by_its_name(shop):
     shop.configure('[insights.exclude]\nproduct_id = ["Postage"]')
     lines = ",Green tea,7\n,Green tea,1\n,Black tea,2\nSC1,Scone,3\n,Postage,4\n,(rest of order),5\n"

@@ -33,6 +33,9 @@ with priced as (
             when lines.revenue < 0 and {{ if_joined(
                 has_statuses(), '(refunds.is_refunded_whole or lines.product_id in refunds.refunded_product_ids)'
             ) }} then 'refunded'
+            {%- if has_statuses() %}
+                when credit_notes.revenue is not null then 'refunded'
+            {%- endif %}
             when lines._tracker_reason is not null then lines._tracker_reason
             when {{ is_excluded('lines', 'products') }} then 'excluded'
             when lines.revenue is null then 'no_amount'
@@ -49,6 +52,12 @@ with priced as (
     {%- endif %}
     {%- if has_statuses() %}
         left join {{ ref('int_refunded_orders') }} as refunds on lines.order_id = refunds.order_id
+        left join {{ ref('int_credit_notes') }} as credit_notes
+            on
+                lines.revenue = credit_notes.revenue and lines.ordered_at = credit_notes.ordered_at
+                {%- for column in ['order_id', 'customer_id', 'contact_lookup', 'product_id'] %}
+                    and lines.{{ column }} is not distinct from credit_notes.{{ column }}
+                {%- endfor %}
     {%- endif %}
     {%- if has_products or setting('insights.exclude') %}
         left join {{ source('collection', 'products') }} as products on lines.product_id = products.product_id

@@ -89,6 +89,7 @@ unit_tests:
           d,postage,POST,2,
       - {input: "ref('int_found_customers')", rows: []}
       - {input: "ref('int_contact_merges')", rows: []}
+      - {input: "ref('int_credit_notes')", rows: []}
       - input: ref('int_refunded_orders')
         format: csv
         rows: |
@@ -122,6 +123,7 @@ unit_tests:
           6,10,not_a_sale,
       - {input: "ref('int_found_customers')", rows: []}
       - {input: "ref('int_contact_merges')", rows: []}
+      - {input: "ref('int_credit_notes')", rows: []}
       - {input: "ref('int_refunded_orders')", rows: []}
       - {input: "source('collection', 'products')", rows: []}
       - {input: "source('collection', 'exchange_rates')", rows: []}
@@ -149,6 +151,7 @@ unit_tests:
           4,q,2,10,,
       - {input: "ref('int_found_customers')", rows: []}
       - {input: "ref('int_contact_merges')", rows: []}
+      - {input: "ref('int_credit_notes')", rows: []}
       - {input: "ref('int_refunded_orders')", rows: []}
       - input: source('collection', 'products')
         format: csv
@@ -182,6 +185,7 @@ unit_tests:
           4,2024-01-01,10,6,
       - {input: "ref('int_found_customers')", rows: []}
       - {input: "ref('int_contact_merges')", rows: []}
+      - {input: "ref('int_credit_notes')", rows: []}
       - {input: "ref('int_refunded_orders')", rows: []}
       - {input: "source('collection', 'products')", rows: []}
       - input: source('collection', 'exchange_rates')
