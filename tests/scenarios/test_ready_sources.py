@@ -14,7 +14,7 @@ TRAFFIC = "select sum(events), sum(page_views), sum(monetary_value) from fct_ses
 
 
 def test_ga4_gives_its_known_answers(shop, shared):
-    assert "24,213 loaded, 6 already known, 0 rejected" in shop("ingest", "ga4", shared / "data/ga4").out
+    assert "24,213 loaded, 0 already known, 6 superseded" in shop("ingest", "ga4", shared / "data/ga4").out
     shop("run")
     # Six purchases worth 296 repeat a transaction id.
     assert shop.rows(TRAFFIC) == [(24_219 - 6, 7_498, 41_529 - 296)]
@@ -24,7 +24,7 @@ def test_ga4_gives_its_known_answers(shop, shared):
 
 def test_snowplow_gives_its_known_answers(shop, shared):
     path = shared / "data/snowplow/events.csv"
-    assert "157 loaded, 3 already known, 0 rejected" in shop("ingest", "snowplow", path).out
+    assert "157 loaded, 0 already known, 3 superseded" in shop("ingest", "snowplow", path).out
     theirs = duckdb.execute(
         "select distinct event_id, event = 'page_view', domain_sessionid from read_csv(?) order by all", [str(path)]
     ).fetchall()
