@@ -39,25 +39,34 @@
 
 
 {% macro is_bot(agent, known) -%}
+    {%- set feed_readers = '\\brss|rss\\b|\\bfeed|netnewswire|liferea|akregator|newsb(oat|euter)|^(reeder|readkit)/|pubsub' -%}
+    {%- set says_so = 'bot(/|[;)]|$)|crawl|spider|headless|synthetics|cypress/|jsdom/|\\+(https?://|mailto:)' -%}
+    {#- The lists name these for their makers' crawlers and previews. -#}
+    {%- set peoples_apps = 'Electron/|Fluid/|SogouMobileBrowser|coccocbrowser|Freespoke/|Safari/\\S+ (Viber|Blackboard)'
+        ~ '|^Podimo/.*(Android|iOS)|^WhatsApp.* Device/\\S*[A-Z]|^(XBMC|Kodi)/|bsalsa\\.com' -%}
+    {%- set languages = 'http|curl|python|^java|perl|php|ruby|^node|undici|^go\\b|^(bun|deno)/|\\brest|grpc|postman|insomnia' -%}
+    {%- set jobs = 'request|feed|rss|fetch|scan|check|monit|probe|health|prometheus|bench|cron\\b|schedul|preview|proxy'
+        ~ '|validat|verif|analy[sz]|scrap|parser|claude|openai|google-|\\w@\\w' -%}
     case
         {#- A web server logs a dash for a request that has no agent, which no browser sends. #}
         when {{ agent }} = '-' then true
-        when {{ known }}.crawler = 'feed-reader'
-            or regexp_matches({{ agent }}, '(?i)\brss|rss\b|\bfeed|netnewswire|liferea|akregator|newsboat|^reeder/') then true
         {#- Bots that are on no list still tend to say so, or to give their owner's address. Cubot makes phones. #}
-        when regexp_matches(replace(lower({{ agent }}), 'cubot', ''), 'bot(/|[;)]|$)|crawl|spider|headless|\+https?://')
-            then true
+        when regexp_matches(replace(lower({{ agent }}), 'cubot', ''), '{{ says_so }}') then true
+        when regexp_matches({{ agent }}, '{{ peoples_apps }}') then false
+        when {{ known }}.crawler = 'feed-reader' or regexp_matches({{ agent }}, '(?i){{ feed_readers }}') then true
+        {#- A bot adds this to a browser's agent, a phone's too. Old browsers began with it. #}
+        when regexp_matches({{ agent }}, '(?i)gecko.*\bcompatible; \w') and not contains({{ agent }}, 'MSIE') then true
         {#- The lists hold the HTTP libraries of apps, and the names of apps that also fetch previews. #}
         when regexp_matches({{ agent }}, '^Dalvik/|; wv\)|\((iPhone|iPad);.*Mobile/\w+ [^S(]') then false
-        when regexp_matches({{ agent }}, '(?i)android|iphone|ipad|\bios\b|cfnetwork|^okhttp/|^dart/')
+        when regexp_matches({{ agent }}, '(?i)android|iphone|ipad|\bios\b|cfnetwork|^okhttp/|^dart/|midp|\bmaui\b')
             and coalesce({{ known }}.crawler, 'http-library') = 'http-library'
             and coalesce({{ known }}.device, '') <> 'Spider' then false
-        when {{ known }}.crawler is not null or {{ known }}.device = 'Spider' then true
-        when regexp_matches({{ agent }}, 'https?://|\bcompatible; [\w .-]+(/[\w.]+)?\)') then true
+        when {{ known }}.crawler is not null then true
+        {#- ua-parser finds a spider in any word with `bot` in it, such as a company's name in its staff's browsers. #}
+        when {{ known }}.device = 'Spider' and coalesce({{ known }}.browser, '') not in ('IE', 'Edge', 'Opera') then true
+        when regexp_matches({{ agent }}, 'https?://|^(?i:python|rest-client|grpc)') then true
+        when regexp_matches({{ agent }}, '\bcompatible; [\w.-]+(/[\w.]+)?\)') then true
         {#- What names no system is a program if it names a language or a job. #}
-        else {{ known }}.os is null and regexp_matches(
-            lower({{ agent }}),
-            'http|curl|python|^java|perl|php|ruby|^node|undici|^go\b|resty|postman|insomnia|request|feed|rss|fetch|scan|check|monitor'
-        )
+        else {{ known }}.os is null and regexp_matches(lower({{ agent }}), '{{ languages }}|{{ jobs }}')
     end
 {%- endmacro %}

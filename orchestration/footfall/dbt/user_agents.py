@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 _LONGEST_READ = 1000
 """Real agents are far shorter. This bounds the time that one takes, and the size of the cache."""
-_BUILD = re.compile(r" Build/[\w.]+")
-"""The list of crawlers names an Android build that millions of phones have."""
+_MODEL = re.compile(r"(?<=;)[^;()]* (?i:Build)/[\w.]+")
+"""An Android device's model and build. The list of crawlers has names that phones have too, such as `Butterfly`."""
 _FIELDS = ("browser", "os", "device", "crawler")
 
 
@@ -29,7 +29,7 @@ def _read(agent: str) -> dict[str, str | None]:
     """The family of each field, or None. That of `crawler` is the list's kind, such as `feed-reader`."""
     clients, crawlers = _parsers()
     client = clients.parse(agent)
-    found = (client.user_agent, client.os, client.device, crawlers.parse_user_agent(_BUILD.sub("", agent)))
+    found = (client.user_agent, client.os, client.device, crawlers.parse_user_agent(_MODEL.sub("", agent)))
     return {field: each.family if each else None for field, each in zip(_FIELDS, found, strict=True)}
 
 
