@@ -1,5 +1,9 @@
 {{ config(materialized='working_table') }}
 
+{%- set has_agents = is_in_use('events.user_agent') %}
+{%- set has_rules = is_in_use('channel_rules') %}
+{%- set ruled_channel = if_joined(has_rules, 'ruled.channel') %}
+
 with sessions as (
     select
         totals.*,
@@ -18,45 +22,49 @@ with sessions as (
     {{ join_label('campaigns', 'attributes.campaign') }}
 ),
 
--- User agents and origins repeat, so each is read once.
-agents as (
-    select
-        user_agent,
-        {{ device_of('user_agent', 'known') }} as device,
-        {{ browser_of('known') }} as browser,
-        {{ os_of('known') }} as os,
-        {{ is_bot('user_agent', 'known') }} as is_bot
-    from (
+{% if has_agents -%}
+    -- User agents and origins repeat, so each is read once.
+    agents as (
         select
             user_agent,
-            read_user_agent(user_agent) as known
-        from sessions
-        where user_agent is not null
-        group by user_agent
-    )
-),
+            {{ device_of('user_agent', 'known') }} as device,
+            {{ browser_of('known') }} as browser,
+            {{ os_of('known') }} as os,
+            {{ is_bot('user_agent', 'known') }} as is_bot
+        from (
+            select
+                user_agent,
+                read_user_agent(user_agent) as known
+            from sessions
+            where user_agent is not null
+            group by user_agent
+        )
+    ),
+{%- endif %}
 
-ruled as (
-    select
-        origins.*,
-        -- The newest file's rules come first, each file from top to bottom.
-        arg_min(rules.channel, (-(rules._row_id >> 32), rules._row_id)) as channel
-    from (select distinct
-        traffic_source,
-        traffic_medium,
-        referring_site
-    from sessions
-    where channel is null) as origins
-    inner join {{ source('collection', 'channel_rules') }} as rules
-        on
-            (rules.source is null or lower(rules.source) = origins.traffic_source)
-            and (rules.medium is null or lower(rules.medium) = origins.traffic_medium)
-            and (
-                rules.referring_site is null
-                or {{ is_host_or_below('lower(origins.referring_site)', host_of('rules.referring_site')) }}
-            )
-    group by origins.traffic_source, origins.traffic_medium, origins.referring_site
-),
+{% if has_rules -%}
+    ruled as (
+        select
+            origins.*,
+            -- The newest file's rules come first, each file from top to bottom.
+            arg_min(rules.channel, (-(rules._row_id >> 32), rules._row_id)) as channel
+        from (select distinct
+            traffic_source,
+            traffic_medium,
+            referring_site
+        from sessions
+        where channel is null) as origins
+        inner join {{ source('collection', 'channel_rules') }} as rules
+            on
+                (rules.source is null or lower(rules.source) = origins.traffic_source)
+                and (rules.medium is null or lower(rules.medium) = origins.traffic_medium)
+                and (
+                    rules.referring_site is null
+                    or {{ is_host_or_below('lower(origins.referring_site)', host_of('rules.referring_site')) }}
+                )
+        group by origins.traffic_source, origins.traffic_medium, origins.referring_site
+    ),
+{%- endif %}
 
 first_events as (
     select
@@ -70,10 +78,10 @@ first_events as (
 select
     sessions.* exclude (_default_channel) replace (
         coalesce(sessions.site, '(none)') as site,
-        coalesce(sessions.channel, ruled.channel, campaigns.channel, sessions._default_channel) as channel,
-        coalesce(sessions.device, agents.device) as device,
-        coalesce(sessions.browser, agents.browser) as browser,
-        coalesce(sessions.os, agents.os) as os
+        coalesce(sessions.channel, {{ ruled_channel }}, campaigns.channel, sessions._default_channel) as channel,
+        coalesce(sessions.device, {{ if_joined(has_agents, 'agents.device') }}) as device,
+        coalesce(sessions.browser, {{ if_joined(has_agents, 'agents.browser') }}) as browser,
+        coalesce(sessions.os, {{ if_joined(has_agents, 'agents.os') }}) as os
     ),
     -- The length keeps apart ids that would run together.
     md5(concat_ws(
@@ -84,13 +92,17 @@ select
     campaigns.campaign_group,
     if(sessions.session_number > 1 or first_events.occurred_at < sessions.started_at, 'returning', 'new')
         as visitor_type,
-    coalesce(agents.is_bot, false) as is_bot
+    coalesce({{ if_joined(has_agents, 'agents.is_bot') }}, false) as is_bot
 from sessions
-left join agents on sessions.user_agent = agents.user_agent
-left join ruled
-    on
-        sessions.traffic_source is not distinct from ruled.traffic_source
-        and sessions.traffic_medium is not distinct from ruled.traffic_medium
-        and sessions.referring_site is not distinct from ruled.referring_site
+{%- if has_agents %}
+    left join agents on sessions.user_agent = agents.user_agent
+{%- endif %}
+{%- if has_rules %}
+    left join ruled
+        on
+            sessions.traffic_source is not distinct from ruled.traffic_source
+            and sessions.traffic_medium is not distinct from ruled.traffic_medium
+            and sessions.referring_site is not distinct from ruled.referring_site
+{%- endif %}
 left join {{ source('collection', 'campaigns') }} as campaigns on sessions.campaign = campaigns.campaign
 left join first_events on sessions.visitor_id = first_events.visitor_id
