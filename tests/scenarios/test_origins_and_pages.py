@@ -5,7 +5,9 @@ from urllib.parse import quote
 
 import pytest
 
-from helpers import Shop, view
+from helpers import Shop, json_lines, view
+from trackers import at as moment
+from trackers import ga4, segment, snowplow
 
 LANDING = "https://shop.example/"
 ARRIVALS = [
@@ -30,6 +32,7 @@ ARRIVALS = [
     ("", "https://checkout.stripe.com/", "", "direct"),
     ("", "https://www.sandbox.paypal.com/", "", "direct"),
     ("", "https://accounts.google.com/", "", "direct"),
+    ("", "https://pay.bank.example/", "", "direct"),
     ("", "https://login.microsoftonline.com/", "", "direct"),
     ("", "https://eu.own.example/", "", "direct"),
     ("", "http://www.shop.example:8080/", "", "direct"),
@@ -103,6 +106,9 @@ PEOPLE = {
     "Mozilla/5.0 (X11; Ubuntu; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0": ("desktop", "Firefox", "Linux"),
     "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.0 Safari/605.1.15":
         ("desktop", "Safari", "macOS"),
+    ANDROID.format("HTC Butterfly s Build/KOT49H", "Mobile "): ("mobile", "Chrome", "Android"),
+    "Mozilla/5.0 (Windows NT 10.0) AppleWebKit/537.36 (KHTML, like Gecko) Notion/4.2.0 Chrome/130.0.0.0 Electron/33.2.0 Safari/537.36":
+        ("desktop", "Electron", "Windows"),
     "(" * 50_000: (None, None, None),
 }  # fmt: skip
 BOTS = [
@@ -111,6 +117,9 @@ BOTS = [
     "Mozilla/5.0 AppleWebKit/537.36 (KHTML, like Gecko; compatible; Claude-User/1.0)",
     "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) HeadlessChrome/130.0.0.0 Safari/537.36",
     ANDROID.format("Nexus 5X", "Mobile ") + " (compatible; Googlebot/2.1)",
+    ANDROID.format("Nexus 5X", "Mobile ") + " (compatible; Unlisted-Assistant/1.0)",
+    "kube-probe/1.31",
+    "rest-client/2.1.0 (linux x86_64) ruby/3.3.0",
     "python-requests/2.32.3",
     "Java/21.0.2",
     "curl/8.5.0",
@@ -145,6 +154,12 @@ def site(tmp_path_factory):
         view("2024-03-01 00:01", "over midnight", referrer="https://www.bing.com/"),
         view("2024-02-29 23:59", "late over midnight"),
         view("2024-03-01 00:01", "late over midnight", referrer="https://www.bing.com/"),
+        view(at, "tied"),
+        view(at, "tied", type="campaign_seen", utm_medium="sms"),
+        view(at, "numbered", sequence=1),
+        view(at, "numbered", sequence=2, referrer="https://t.co/"),
+        view(at, "own site", site="www.Store.example", referrer="https://store.example/a"),
+        view(at, "own bare host", page="store.example/b", referrer="https://store.example/a"),
         view(at, "addressed", page="/?utm_source=pat%40b.org", referrer="https://b.example/u/" + quote("pat@b.org")),
     ]
     settings = 'own_hosts = ["own.example"]\n[traffic]\ntracking_parameters = ["Ref.id"]'
@@ -167,14 +182,52 @@ def test_an_arrival_gets_its_channel(site):
 def test_only_the_first_view_and_the_events_before_it_earn_the_visit(site):
     assert site.rows(
         """select visitor_id, channel, campaign, referring_site, utm_medium from fct_sessions
-        where visitor_id similar to 'late.*|second.*|over.*' order by visitor_id, started_at"""
+        where visitor_id similar to 'late.*|second.*|over.*|tied|numbered' order by visitor_id, started_at"""
     ) == [
         ("late over midnight", "direct", None, None, None),
         ("late tags", "direct", None, None, "email"),
+        ("numbered", "direct", None, None, None),
         ("over midnight", "organic", None, "bing.com", None),
         ("second visit", "social", None, "t.co", None),
         ("second visit", "organic", "spring", "bing.com", None),
+        ("tied", "messaging", None, None, "sms"),
     ]
+
+
+def test_a_site_does_not_refer_to_itself(site):
+    assert site.rows("select channel from fct_sessions where visitor_id like 'own %'") == [("direct",)] * 2
+
+
+def test_every_tracker_gives_an_arrival_the_same_channel(shop):
+    """Each arrival is followed by a page that would earn the visit. In the log, another shares its second."""
+    arrivals = [(query, referrer, channel) for query, referrer, tags, channel in ARRIVALS if not tags]
+    sent = {name: [] for name in ("ga4", "snowplow", "segment", "cdp_stream")}
+    log = []
+    for number, (query, came_from, _) in enumerate(arrivals):
+        for step, (page, referrer) in enumerate([(query, came_from), ("?utm_medium=affiliate", "https://t.co/")]):
+            second, url = 2 * number + step, LANDING + page
+            sent["ga4"].append(ga4("page_view", second, f"g{number}", page_location=url, page_referrer=referrer))
+            sent["snowplow"].append(
+                snowplow("page_view", second, domain_userid=f"s{number}", page_url=url, page_referrer=referrer)
+            )
+            sent["segment"].append(
+                segment("page", second, anonymousId=f"t{number}", properties={"url": url, "referrer": referrer})
+            )
+            sent["cdp_stream"].append(
+                {"type": "VIEW", "browser_id": f"c{number}", "pos": "shop.example", "page": f"/{page}"}
+                | {"referrer": referrer, "requested_at": moment(second)}
+            )
+            line = f'shop.example 192.0.2.{number} - - [{moment(second)}] "GET /{{}} HTTP/1.1" 200 1 "{{}}" "Firefox"'
+            log += [line.format(page, referrer), line.format(f"prefetched/{number}", LANDING)]
+    shop.configure('own_hosts = ["own.example"]')
+    shop.ingest("access_log", "\n".join(log) + "\n", name="access.log")
+    for source, records in sent.items():
+        shop.ingest(source, json_lines(*records), name=f"{source}.jsonl")
+    shop("run")
+    found = shop.rows(
+        "select count(*), list(distinct channel) from fct_sessions group by started_at order by started_at"
+    )
+    assert list(zip(arrivals, found, strict=True)) == [(each, (5, [each[2]])) for each in arrivals]
 
 
 def test_a_page_has_one_name_in_all_its_spellings(site):

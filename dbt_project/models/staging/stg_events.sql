@@ -34,7 +34,10 @@ select
     coalesce(lower(events.type), 'page_view') = 'page_view' as is_page_view,
     events.site,
     events._page_name as page,
-    case when contains(events.page, '//') then {{ host_of('events.page') }} end as page_host,
+    case
+        when contains(events.page, '//') or (not starts_with(events.page, '/') and contains(events.page, '.'))
+            then {{ host_of('events.page') }}
+    end as page_host,
     {{ name }} as name,
     coalesce(events.engagement_value, if(lower(events.type) = 'goal', {{ goal_value }}, null), 0)
         as engagement_value,

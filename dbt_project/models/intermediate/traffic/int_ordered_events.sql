@@ -25,6 +25,8 @@ select
     row_number() over stream as position,
     count(if(is_page_view, true, null)) over (stream rows unbounded preceding) - is_page_view::int as earlier_views,
     lag(occurred_at) over stream as previous_at,
+    {{ 'sequence is distinct from lag(sequence) over stream' if is_in_use('events.sequence') else 'false' }}
+        as has_new_sequence,
     lead(if(is_page_view, occurred_at, null) ignore nulls) over stream as next_view_at,
     (_attributes is distinct from lag(_attributes) over stream) as has_new_attributes
 from events

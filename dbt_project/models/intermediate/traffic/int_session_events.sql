@@ -3,7 +3,9 @@
 select
     spans.session_key,
     spans.session_date,
-    events.earlier_views = spans.views_before_session as is_arrival,
+    -- Trackers stamp a batch with one time, and logs count in seconds. Such events are not known to follow the view.
+    events.earlier_views = spans.views_before_session
+    or (events.occurred_at = spans.first_view_at and not events.has_new_sequence) as is_arrival,
     events.*
 from {{ ref('int_ordered_events') }} as events
 -- With an inner join, DuckDB expects far too few rows, and joins them the wrong way round downstream.

@@ -31,9 +31,10 @@ mediums as (
 own_pages as (
     select distinct
         session_key,
-        page_host
-    from {{ events }}
-    where page_host is not null
+        -- Where a page is only a path, as in a server's log, the site may name its host.
+        coalesce(page_host, {{ host_of('site') }}) as page_host
+    from {{ events }} as events
+    where events.page_host is not null or contains(events.site, '.')
 ),
 
 judged as (

@@ -11,6 +11,7 @@ with span_starts as (
         event_date,
         occurred_at,
         earlier_views,
+        if(is_page_view, occurred_at, next_view_at) as view_at,
         case
             when previous_at is null then true
             -- A sent id starts afresh after a whole day, from noon to noon, without an event.
@@ -30,7 +31,8 @@ runs as (
         lead(position, 1, 9223372036854775807) over stream as end_position,
         last_value(if(opens_run, occurred_at, null) ignore nulls) over stream as run_started_at,
         last_value(if(opens_run, event_key, null) ignore nulls) over stream as run_key,
-        last_value(if(opens_run, earlier_views, null) ignore nulls) over stream as views_before_run
+        last_value(if(opens_run, earlier_views, null) ignore nulls) over stream as views_before_run,
+        last_value(if(opens_run, view_at, null) ignore nulls) over stream as run_viewed_at
     from span_starts
     window stream as (partition by stream_key order by position rows unbounded preceding)
 ),
@@ -50,5 +52,6 @@ select
     end_position,
     if(is_first_session, run_key, event_key) as session_key,
     if(is_first_session, {{ local_date('run_started_at') }}, event_date) as session_date,
-    if(is_first_session, views_before_run, earlier_views) as views_before_session
+    if(is_first_session, views_before_run, earlier_views) as views_before_session,
+    if(is_first_session, run_viewed_at, view_at) as first_view_at
 from crossings
