@@ -12,6 +12,7 @@ from dbt_common.events.base_types import EventMsg
 
 from footfall.dbt import plugin
 from footfall.dbt.build import Build
+from footfall.dbt.caches import install_caches
 from footfall.dbt.graph import LIST, Node
 from footfall.dbt.outcome import Outcome
 from footfall.dbt.parsing import Parsed
@@ -27,6 +28,7 @@ _one_at_a_time = threading.Lock()
 @contextmanager
 def dbt_build(parsed: Parsed, build: Build, nodes: Sequence[Node]) -> Iterator[Outcome]:
     """Build and test exactly these nodes. What they built stays in `build.db` until the block ends."""
+    install_caches()
     for node in parsed.manifest.nodes.values():
         _forget_compilation(node)
     selection = ["--select", *(f"fqn:{node.selector}" for node in nodes if node.kind != LIST)]

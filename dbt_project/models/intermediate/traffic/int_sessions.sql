@@ -94,6 +94,8 @@ select
         as visitor_type,
     coalesce({{ if_joined(has_agents, 'agents.is_bot') }}, false) as is_bot
 from sessions
+left join {{ source('collection', 'campaigns') }} as campaigns on sessions.campaign = campaigns.campaign
+left join first_events on sessions.visitor_id = first_events.visitor_id
 {%- if has_agents %}
     left join agents on sessions.user_agent = agents.user_agent
 {%- endif %}
@@ -104,5 +106,3 @@ from sessions
             and sessions.traffic_medium is not distinct from ruled.traffic_medium
             and sessions.referring_site is not distinct from ruled.referring_site
 {%- endif %}
-left join {{ source('collection', 'campaigns') }} as campaigns on sessions.campaign = campaigns.campaign
-left join first_events on sessions.visitor_id = first_events.visitor_id
