@@ -23,9 +23,12 @@ def random_events(chance):
                 "event_id": f"e{len(events)}", "occurred_at": moment, "visitor_id": f"v{visitor}", "session_id": chance.choice(session_ids),
                 "type": chance.choice(["page_view", "page_view", "goal"]), "page": chance.choice("abc"), "name": chance.choice("xy"),
                 "country": chance.choice([None, None, "DE", "FR"]), "contact_id": chance.choice([None] * 9 + ["c1", "c2"]),
+                "referrer": chance.choice([None, "https://t.co/", "https://www.bing.com/"]),
             })  # fmt: skip
     copies = [
-        {**event, "visitor_id": "v0", "occurred_at": event["occurred_at"] + chance.choice([-23, -1, 20, 30]) * HOUR}
+        event
+        | {"visitor_id": chance.choice(["v0", event["visitor_id"]])}
+        | {"occurred_at": event["occurred_at"] + chance.choice([-23, -1, 20, 30]) * HOUR}
         for event in chance.sample(events, 15)
     ]
     return events + copies + chance.sample(events, 15)
@@ -35,9 +38,10 @@ def sessions_by_hand(events, zone):
     """The rules as the manual words them, event by event: (visitor, day, events) for each session."""
     times, streams = defaultdict(list), defaultdict(list)
     for event in sorted(events, key=lambda event: event["occurred_at"]):
-        if not any(event["occurred_at"] - earlier <= 24 * HOUR for earlier in times[event["event_id"]]):
+        earlier_times = times[event["visitor_id"], event["event_id"]]
+        if not any(event["occurred_at"] - earlier <= 24 * HOUR for earlier in earlier_times):
             streams[event["visitor_id"], event["session_id"]].append(event["occurred_at"])
-        times[event["event_id"]].append(event["occurred_at"])
+        earlier_times.append(event["occurred_at"])
 
     def midnight(day):
         return datetime.combine(day, time(), zone).astimezone(UTC)
