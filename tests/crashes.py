@@ -14,7 +14,7 @@ from helpers import REPORTS, SALES_REPORTS, view
 
 # Kills are aimed, since most of a run's time is in one phase and the brief ones matter as much.
 PHASES = {
-    "ingest": ("footfall.ingest.load", "_load", 0.25),
+    "ingest": ("footfall.ingest.load", "stage", 0.25),
     "aggregation": ("footfall.processing.builder", "dbt_build", 0.6),
     "commit": ("footfall.processing.builder", "commit", 0.05),
     "publish": ("footfall.storage.publish", "_write_views", 0.06),
