@@ -18,6 +18,7 @@ from unittest import mock
 import duckdb
 
 from footfall.cli.main import main
+from footfall.ingest.landing import ingest_landing
 from footfall.processing.backfill import backfill_days
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
@@ -174,6 +175,15 @@ def _end(process):
     with contextlib.suppress(ProcessLookupError):
         os.killpg(process.pid, signal.SIGKILL)
     process.wait()
+
+
+def read_landing(shop):
+    with contextlib.closing(Workspace(shop.root)) as workspace:
+        return ingest_landing(workspace)
+
+
+def revenue(shop):
+    return shop.collected("order_items", "sum(revenue)")[0][0]
 
 
 def build_partition(root, day):

@@ -1,16 +1,11 @@
 import os
 import shutil
 
-from footfall.ingest.landing import ingest_landing
 from footfall.storage.upkeep import tidy_up
 from footfall.workspace import Workspace
-from helpers import view
+from helpers import read_landing, view
 
 HEAD = "occurred_at,visitor_id,page\n"
-
-
-def read_landing(shop):
-    return ingest_landing(Workspace(shop.root))
 
 
 def test_files_are_known_by_content_whatever_happens_to_their_times_and_names(shop):

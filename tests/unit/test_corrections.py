@@ -5,25 +5,12 @@ import shutil
 
 import pytest
 
-from footfall.ingest.landing import ingest_landing
-from footfall.workspace import Workspace
-from helpers import json_lines, view
+from helpers import json_lines, read_landing, revenue, view
 
 LINES = "order_id,line_id,ordered_at,product_id,revenue\n"
 PLAIN = "ordered_at,customer_id,revenue\n"
 JANUARY = PLAIN + "2026-01-05,c1,100\n2026-01-16,c2,50\n2026-01-07,c3,9999\n"
 MENDED = PLAIN + "2026-01-05,c1,100\n2026-01-06,c2,50\n"
-
-
-def revenue(shop):
-    return shop.collected("order_items", "sum(revenue)")[0][0]
-
-
-def read_landing(shop):
-    workspace = Workspace(shop.root)
-    report = ingest_landing(workspace)
-    workspace.close()
-    return report
 
 
 def test_returns_under_their_sales_id_stand_beside_it_and_can_be_corrected(shop):

@@ -4,23 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from footfall.ingest.landing import ingest_landing
-from footfall.workspace import Workspace
-from helpers import view
+from helpers import read_landing, revenue, view
 
 LINES = "order_id,line_id,ordered_at,revenue\n"
 PLAIN = "ordered_at,customer_id,revenue\n"
-
-
-def revenue(shop):
-    return shop.collected("order_items", "sum(revenue)")[0][0]
-
-
-def read_landing(shop):
-    workspace = Workspace(shop.root)
-    report = ingest_landing(workspace)
-    workspace.close()
-    return report
 
 
 def test_a_files_own_columns_can_have_any_name(shop):
