@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
-import chardet
-
 from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.limits import ENCODING_BYTES, max_unpacked_bytes
 
@@ -94,9 +92,13 @@ def _encoding_of(path: Path) -> str:
     with path.open("rb") as file:
         # One byte more tells the library that the file goes on.
         text = file.read(min(path.stat().st_size, ENCODING_BYTES + 1))
-    encoding = chardet.detect(text, max_bytes=ENCODING_BYTES, include_encodings=_ENCODINGS, compat_names=False)[
-        "encoding"
-    ]
+    # Most large files are plain ASCII, and the library would spend a tenth of their ingest on seeing that.
+    if text.isascii() and b"\0" not in text:
+        return "ascii"
+    import chardet
+
+    found = chardet.detect(text, max_bytes=ENCODING_BYTES, include_encodings=_ENCODINGS, compat_names=False)
+    encoding = found["encoding"]
     if encoding == "cp1252" and (misread := _MISREAD.search(text)):
         line = text.count(b"\n", 0, misread.start()) + 1
         raise RefusedFileError(

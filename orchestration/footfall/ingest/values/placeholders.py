@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from footfall.entities import LINEAGE, Entity, Kind
+from footfall.entities import GUEST_ID, LINEAGE, Entity, Kind
 from footfall.ingest.mapping import Cell
 from footfall.ingest.reading.raw import RawTable
 from footfall.ingest.values.typed import TypedRows, placeholders_in
 from footfall.settings.sources import Source
-from footfall.storage import sql
+from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
 
 _SHORTEST_UNIQUE_ID = 16
@@ -16,17 +16,17 @@ _SHORTEST_UNIQUE_ID = 16
 
 def count_placeholders(db: Connection, raw: RawTable, cells: Mapping[str, Cell], entity: Entity) -> dict[str, int]:
     """For each column of ids."""
-    tests = {}
+    counts = {}
     for column, cell in cells.items():
         words = placeholders_in(column)
-        if entity.kind_of(column) is Kind.ID and (cell.is_text or "0" in words):
+        if entity.kind_of(column) is Kind.ID and (cell.is_text or GUEST_ID in words):
             # Only a padded visitor has to be found, since its events are given another.
             is_padded = column == "visitor_id" and not cell.is_tidy
-            tests[column] = f"{'tidy' if is_padded else ''}({cell.expression}::varchar) in {sql.texts(words)}"
-    if not tests:
-        return {}
-    counts = ", ".join(f"count(*) filter ({test})" for test in tests.values())
-    return dict(zip(tests, db.execute(f"select {counts} from ({raw.query})").fetchall()[0], strict=True))
+            value = f"{'tidy' if is_padded else ''}({cell.expression}::varchar)"
+            # One plain filter at a time, which a Parquet file's statistics can answer.
+            is_placeholder = f"{value} in ({', '.join(map(sql.text, words))})"
+            counts[column] = engine.value_of(db, f"select count(*) from ({raw.query}) where {is_placeholder}")
+    return counts
 
 
 def with_visitors_of_their_own(events: TypedRows, source: Source) -> TypedRows:
