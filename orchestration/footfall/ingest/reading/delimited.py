@@ -122,7 +122,8 @@ class _Numbering:
             self.long_records += lines[extra_lines > 0].tolist()
             self._record += len(lines)
             self._line += len(lines) + int(extra_lines.sum())
-        return pa.array(self._first_row_id + lines)
+        # pa.array would first import pandas.
+        return pa.Array.from_buffers(pa.int64(), len(lines), [None, pa.py_buffer(self._first_row_id + lines)])
 
     def _after_misfits(self, misfits: dict[int, str], extra_lines: int) -> int:
         self._pass_misfits(misfits)

@@ -59,7 +59,7 @@ class TextTable(TextRows):
         self._spools: list[Path] = []
         self._writer: pa.ipc.RecordBatchStreamWriter | None = None
         self._pending_rows = self._pending_bytes = 0
-        db.from_arrow(self.schema.empty_table()).create(name)
+        db.from_arrow(pa.Table.from_batches([], self.schema)).create(name)
 
     @property
     def rows(self) -> str:

@@ -1,11 +1,10 @@
 """What a ready source's script sees beside its records: its files, its settings, and what was loaded before."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-
-import pyarrow as pa
 
 from footfall.entities import (
     CONTACTS,
@@ -69,15 +68,15 @@ def prepare(db: Connection, settings: Settings, source_name: str, paths: Mapping
             report_currency=_text_or_null(source.currency or settings.currency),
         )
     )
-    folders = [export_folder.folder_of(path) for path in paths.values()]
-    files = {
-        "delivery": list(paths),
-        "received_at": pa.array(
-            [path.stat().st_mtime_ns // 1000 for path in paths.values()], pa.timestamp("us", "UTC")
-        ),
-        "folder": pa.array([folder and folder.name for folder in folders], pa.string()),
-    }
-    db.from_arrow(pa.table(files)).create("files")
+    # As JSON, because Arrow would take a fifth of a second to import pandas.
+    files = [
+        [delivery, path.stat().st_mtime_ns // 1000, (folder := export_folder.folder_of(path)) and folder.name]
+        for delivery, path in paths.items()
+    ]
+    db.execute(
+        "create table files as select file[1]::bigint as delivery, make_timestamptz(file[2]::bigint) as received_at, "
+        f"""file[3] as folder from unnest(from_json({sql.text(json.dumps(files))}, '[["varchar"]]')) as files (file)"""
+    )
     for entity, key, others in _KNOWN:
         if entity.name in READY_FORMATS[source.format]:
             rows = _known_rows(known, entity, key, others, source_name, source.id_prefix)
