@@ -93,3 +93,8 @@ def test_a_named_zone_is_read_unless_it_has_several_meanings(zone, text, in_utc)
         define_readers(db)
         query = "select strftime(timezone('UTC', text_instant(cell, true)), '%Y-%m-%d %H:%M') from (select ? as cell)"
         assert db.execute(query, [text]).fetchall() == [(in_utc,)]
+
+
+def test_a_currency_is_one_code_however_it_is_typed(db):
+    query = "select distinct currency_code(cell) from unnest(?) as cells (cell)"
+    assert db.execute(query, [["USD", "usd", "USD.", "ｕｓｄ"]]).fetchall() == [("USD",)]  # noqa: RUF001

@@ -14,6 +14,15 @@ create macro tidy(cell) as
 
 create macro currency_sign(cell) as regexp_extract(cell, '{currency_sign}');
 
+create macro currency_code(cell) as
+    if(
+        strlen(cell) = 3,
+        upper(cell),
+        translate(
+            upper(nfc_normalize(rtrim(cell, '.'))), 'ＡＢＣＤＥＦＧＨＩＪＫＬＭＮＯＰＱＲＳＴＵＶＷＸＹＺ', 'ABCDEFGHIJKLMNOPQRSTUVWXYZ'
+        )
+    );
+
 -- Digits and marks alone, with a leading minus for any of the ways to write one.
 create macro bare_number(cell) as
     regexp_replace(

@@ -168,7 +168,7 @@ def _value(given: str, column: str, cell: Cell, kind: Kind, forms: Forms, source
         value = rf"regexp_replace({given}, '[.,]0$', '')" if column in forms.float_ids else given
         return f"{sql.text(source.id_prefix)} || {value}" if source.id_prefix else value
     if kind is Kind.CODE:
-        return f"upper({given})"
+        return f"currency_code({given})"
     if kind is Kind.TEXT:
         is_amount = DISCOUNT.fullmatch(column) and cell.is_text
         return f"coalesce(plain_number({given}, {has_comma}), {given})" if is_amount else given
