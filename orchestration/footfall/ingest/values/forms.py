@@ -67,11 +67,9 @@ def define_readers(db: Connection) -> None:
     """Times are read in the zone that the connection has now."""
     zones = abbreviations_in(engine.value_of(db, "select current_setting('TimeZone')"))
     slots = {"zone_names": sql.texts(zones), "zone_suffixes": sql.texts(zones.values())}
-    db.execute(
-        sql.script(
-            __package__, "macros.sql", currency_sign=_CURRENCY_SIGN, first_year=FIRST_YEAR, end_year=END_YEAR, **slots
-        )
-    )
+    db.execute(sql.script(__package__, "cells.sql"))
+    db.execute(sql.script(__package__, "numbers.sql", currency_sign=_CURRENCY_SIGN))
+    db.execute(sql.script(__package__, "times.sql", first_year=FIRST_YEAR, end_year=END_YEAR, **slots))
 
 
 def decide_forms(
