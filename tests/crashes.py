@@ -41,7 +41,7 @@ def run_until_killed(root, phase, share):
 
 
 def forget_until_killed(root):
-    from footfall.ledger.erasures import Erasure
+    from footfall.ingest.erasures import Erasure
     from footfall.privacy.forget import forget
     from footfall.workspace import Workspace
 

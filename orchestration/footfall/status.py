@@ -11,8 +11,9 @@ from footfall.dbt.graph import Graph
 from footfall.dbt.project import current_graph
 from footfall.entities import ENTITIES, REJECTS
 from footfall.errors import FootfallError
+from footfall.ingest import deliveries, erasures
 from footfall.ingest.landing import arrivals
-from footfall.ledger import deliveries, erasures, pool, targets
+from footfall.ledger import pool, targets
 from footfall.ledger.database import LAST_EXPORT, Transaction
 from footfall.ledger.pool import Item, Work
 from footfall.ledger.schema import publications, workers

@@ -28,8 +28,8 @@ def default_root() -> Path:
 
 
 class Workspace:
-    def __init__(self, root: Path, door: str = "command", needs_settings: bool = True) -> None:
-        self.door = door
+    def __init__(self, root: Path, entry_point: str = "command", needs_settings: bool = True) -> None:
+        self.entry_point = entry_point
         """Through what the user is working. The ledger notes it with each build."""
         self.root = root.resolve()
         self.landing = self.root / "landing"

@@ -1,1 +1,1 @@
-"""The command-line door. Commands import their jobs when called, so that `--help` stays quick."""
+"""The command-line entry point. Commands import their jobs when called, so that `--help` stays quick."""

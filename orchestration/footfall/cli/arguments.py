@@ -9,11 +9,11 @@ if TYPE_CHECKING:
     from footfall.workspace import Workspace
 
 
-def workspace_of(context: typer.Context, door: str = "command") -> "Workspace":
+def workspace_of(context: typer.Context, entry_point: str = "command") -> "Workspace":
     from footfall.settings.environment import workspace_root
     from footfall.workspace import Workspace, default_root
 
-    return Workspace(workspace_root(context.obj, default_root()), door)
+    return Workspace(workspace_root(context.obj, default_root()), entry_point)
 
 
 def parse_date(text: str) -> date:

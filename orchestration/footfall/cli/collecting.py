@@ -96,7 +96,7 @@ def live(
     from footfall.live.loop import Live
     from footfall.live.troubles import start_logging
 
-    workspace = workspace_of(context, door="live")
+    workspace = workspace_of(context, entry_point="live")
     endpoint = Endpoint(workspace, listen) if listen else None
     loop = Live(workspace)
     for each in (signal.SIGTERM, signal.SIGINT):

@@ -24,7 +24,7 @@ def forget(
     with_orders: Annotated[bool, typer.Option("--with-orders", help="Remove their orders and lines too.")] = False,
 ) -> None:
     """Erase people from the workspace and from every export. With nobody named, finish an interrupted erasure."""
-    from footfall.ledger.erasures import Erasure
+    from footfall.ingest.erasures import Erasure
     from footfall.privacy import forget as job
 
     workspace = workspace_of(context)
@@ -37,7 +37,7 @@ def forget(
 
 def finish_erasures(workspace: "Workspace") -> tuple[list[str], list[str]]:
     """Those that were interrupted, or that a source has asked for. Returns what failed, and what else to tell."""
-    from footfall.ledger import erasures
+    from footfall.ingest import erasures
 
     with workspace.ledger.read() as tx:
         if not erasures.is_unfinished(tx):

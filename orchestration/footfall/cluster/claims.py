@@ -1,11 +1,12 @@
 """Who has a step's message, as a key in Redis. Redis can deliver a message twice, but only one worker can claim it."""
 
 import itertools
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from redis import Redis, RedisError
+
+from footfall.heartbeat import heartbeat
 
 REDELIVERY_SECONDS = 30 * 24 * 3600
 """Redis hands out a message again that is not done by then. Its own default is an hour, which a step can outlast."""
@@ -31,16 +32,10 @@ class Claim:
 
     @contextmanager
     def kept_alive(self, worker: str, beat_seconds: float) -> Iterator[None]:
-        stopped = threading.Event()
+        count = itertools.count(1)
 
         def beat() -> None:
-            count = itertools.count(1)
-            while not stopped.wait(beat_seconds):
-                with suppress(RedisError):
-                    self._redis.set(self._key, f"{worker} {next(count)}", ex=_KEPT_SECONDS)
+            self._redis.set(self._key, f"{worker} {next(count)}", ex=_KEPT_SECONDS)
 
-        threading.Thread(target=beat, daemon=True).start()
-        try:
+        with heartbeat(beat, beat_seconds, RedisError):
             yield
-        finally:
-            stopped.set()

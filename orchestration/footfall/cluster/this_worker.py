@@ -18,9 +18,9 @@ class ThisWorker:
 this_worker = ThisWorker()
 
 
-def open_workspace(root: Path, door: str) -> Workspace:
+def open_workspace(root: Path, entry_point: str) -> Workspace:
     """With the settings as they are now."""
-    workspace = Workspace(root, door)
+    workspace = Workspace(root, entry_point)
     if this_worker.name:
         require_agreement(workspace, this_worker.name)
     return with_threads(workspace, this_worker.threads)

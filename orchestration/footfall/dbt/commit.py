@@ -54,7 +54,7 @@ def _settle(tx: Transaction, build: Build, stage: Work, stored: list[Node], fini
     version = graph.version(stage, build.workspace.settings)
     if stage in finished:
         pool.check_in(tx, area, stage, keys, scope.target.revision)
-        pool.record_builds(tx, area, stage, () if scope.only else keys, version, build.workspace.door)
+        pool.record_builds(tx, area, stage, () if scope.only else keys, version, build.workspace.entry_point)
     elif stored:
         # Part of a stage was built: the rest has to follow if it reads that part, or came from older models.
         left_behind = graph.descendants(n.id for n in stored) & {

@@ -6,11 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from graphlib import TopologicalSorter
-from pathlib import Path
 from typing import Any
-
-from dbt.contracts.graph.manifest import Manifest
-from dbt.contracts.graph.nodes import SeedNode
 
 from footfall.dbt.graph import (
     BY_BATCH,
@@ -27,6 +23,7 @@ from footfall.dbt.graph import (
     Node,
     digest,
 )
+from footfall.dbt.internals import Manifest, seed_file
 from footfall.dbt.project import bundled_project
 from footfall.entities import EVENTS, FIRST_EVENTS
 from footfall.errors import FootfallError
@@ -89,19 +86,6 @@ def outline(manifest: Manifest, project_vars: object = None) -> Graph:
             digest=digest(_definition(node), kind, parents[node_id], macros, "var(" in code and project_vars),
         )
     return Graph(nodes)
-
-
-def find_seeds_in(manifest: Manifest, folder: Path) -> None:
-    """dbt's partial parse remembers where seeds lay, and would go on reading there after a move or a copy."""
-    for node in manifest.nodes.values():
-        is_in_root = node.package_name == manifest.metadata.project_name
-        home = folder if is_in_root else folder / "dbt_packages" / node.package_name
-        if isinstance(node, SeedNode) and (home / node.original_file_path).exists():
-            node.root_path = str(home)
-
-
-def seed_file(seed: Any) -> Path:
-    return Path(seed.root_path, seed.original_file_path)
 
 
 def _with_ancestors(nodes: Iterable[Any], parents: Mapping[str, list[str]]) -> set[str]:

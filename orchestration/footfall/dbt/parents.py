@@ -11,7 +11,7 @@ from dbt_common.exceptions import DbtBaseException
 
 from footfall.dbt.build import Build
 from footfall.dbt.graph import LIST, SEED, TEST, WORKING_TABLE, Node
-from footfall.dbt.outlining import seed_file
+from footfall.dbt.internals import seed_file
 from footfall.errors import FootfallError, summary_of
 from footfall.storage import engine, sql
 from footfall.storage.faults import is_machine_fault

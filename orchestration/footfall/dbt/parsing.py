@@ -7,17 +7,15 @@ import sys
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 import yaml
 from dbt.cli.main import dbtRunner
-from dbt.contracts.graph.manifest import Manifest
-from dbt.flags import get_flags
-from dbt_common.behavior_flags import BehaviorFlagRendered
 from filelock import FileLock
 
+from footfall.dbt import internals
 from footfall.dbt.graph import Graph, digest
-from footfall.dbt.outlining import find_seeds_in, outline
+from footfall.dbt.internals import Manifest
+from footfall.dbt.outlining import outline
 from footfall.dbt.project import GENERATED, Project, bundled_project
 from footfall.errors import FootfallError, summary_of
 from footfall.storage.faults import is_machine_fault
@@ -25,9 +23,6 @@ from footfall.storage.writer import flush
 
 _PARSERS = ("dbt-core", "dbt-duckdb", "footfall")
 _QUIET = ["--no-send-anonymous-usage-stats", "--log-level", "none", "--log-level-file", "none", "--no-write-json"]
-
-# To word a warning, each invocation walks the stack. In a spawned process that means searching every module.
-setattr(BehaviorFlagRendered, "_default_source", staticmethod(lambda: "dbt"))  # noqa: B010
 
 
 @dataclass(frozen=True)
@@ -37,11 +32,6 @@ class Parsed:
     manifest: Manifest
     graph: Graph
 
-    def manifest_as_dict(self) -> dict[str, Any]:
-        # A process that has loaded a kept parse has not set dbt's flags, and this reads one.
-        vars(get_flags()).setdefault("SEND_ANONYMOUS_USAGE_STATS", False)
-        return self.manifest.writable_manifest().to_dict()
-
     def arguments(self, scratch: Path) -> list[str]:
         return _arguments(self.folder, scratch)
 
@@ -50,6 +40,7 @@ _latest: dict[Path, Parsed] = {}
 
 
 def parse(project: Project) -> Parsed:
+    internals.install_caches()
     fingerprint = project.fingerprint()
     if (parsed := _latest.get(project.folder)) and parsed.fingerprint == fingerprint:
         return parsed
@@ -57,8 +48,7 @@ def parse(project: Project) -> Parsed:
         kept = project.cache / f"{digest(fingerprint, *map(version, _PARSERS), sys.version)}.pickle"
         if kept.exists():
             graph, contents = pickle.loads(kept.read_bytes())
-            parsed = Parsed(project.folder, fingerprint, Manifest(), graph)
-            vars(parsed.manifest).update(contents)
+            parsed = Parsed(project.folder, fingerprint, internals.manifest_of(contents), graph)
         else:
             parsed = _parse_what_parses(project, fingerprint)
             _keep(parsed, kept)
@@ -75,9 +65,9 @@ def _keep(parsed: Parsed, path: Path) -> None:
         b"env_var" in f.read_bytes() for f in parsed.folder.glob("*.yml")
     )
     if not reads_environment and not parsed.graph.broken_files:
-        # dbt's own way of pickling a manifest mixes up its private indexes, which it can make again.
-        contents = {name: value for name, value in vars(parsed.manifest).items() if not name.startswith("_")}
-        (draft := path.with_suffix(".draft")).write_bytes(pickle.dumps((parsed.graph, contents)))
+        (draft := path.with_suffix(".draft")).write_bytes(
+            pickle.dumps((parsed.graph, internals.contents_of(parsed.manifest)))
+        )
         flush([draft])
         draft.replace(path)
 
@@ -89,7 +79,7 @@ def _parse_what_parses(project: Project, fingerprint: str) -> Parsed:
         result = dbtRunner().invoke(["parse", *_arguments(folder, project.cache)])
         error = result.exception
         if isinstance(manifest := result.result, Manifest):
-            find_seeds_in(manifest, folder)
+            internals.find_seeds_in(manifest, folder)
             project_vars = yaml.safe_load((folder / "dbt_project.yml").read_bytes()).get("vars")
             try:
                 return Parsed(folder, fingerprint, manifest, Graph(outline(manifest, project_vars).nodes, broken))

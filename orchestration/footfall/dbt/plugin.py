@@ -19,7 +19,8 @@ from footfall.dbt.build import SOURCES, Build, staged_relation_of
 from footfall.dbt.contract import check_contract
 from footfall.dbt.facts import facts_for
 from footfall.dbt.graph import SEED, TEST, Graph
-from footfall.dbt.outlining import find_seeds_in, outline
+from footfall.dbt.internals import find_seeds_in
+from footfall.dbt.outlining import outline
 from footfall.dbt.parents import provide
 from footfall.dbt.project import workspace_of
 from footfall.dbt.scope import Scope
@@ -107,7 +108,7 @@ class Plugin(BasePlugin):
             graph = outline(manifest, config.vars.to_dict() or None)
         # `dbt retry` names no selection, and has lost the rest of a core stage. It stores only the user's models.
         building = self._selected or {node.id for node in graph.stored_by(Work.CUSTOM)}
-        workspace = Workspace(workspace_of(Path(config.project_root)), door="dbt")
+        workspace = Workspace(workspace_of(Path(config.project_root)), entry_point="dbt")
         self._terminal = TerminalRun(workspace, graph, self._role, building if self._stores else ())
         return self._terminal.build
 

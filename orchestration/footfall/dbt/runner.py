@@ -12,8 +12,8 @@ from dbt_common.events.base_types import EventMsg
 
 from footfall.dbt import plugin
 from footfall.dbt.build import Build
-from footfall.dbt.caches import install_caches
 from footfall.dbt.graph import LIST, Node
+from footfall.dbt.internals import install_caches
 from footfall.dbt.outcome import Outcome
 from footfall.dbt.parsing import Parsed
 from footfall.errors import FootfallError, summary_of

@@ -1,1 +1,1 @@
-"""The Dagster door: assets, checks, sensors and schedules that only wire."""
+"""The Dagster entry point: assets, checks, sensors and schedules that only wire."""

@@ -11,6 +11,7 @@ import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, dbt_assets
 
 from footfall.dbt.graph import BY_DAY, LIST, ON_DEMAND, SEED, STAGES, TEST, Graph, Node
+from footfall.dbt.internals import as_dict
 from footfall.dbt.parsing import parse
 from footfall.dbt.project import Project
 from footfall.defs.resources import WorkspaceResource
@@ -48,7 +49,7 @@ class DbtModels:
         parsed = parse(Project.of(workspace))
         self.graph = parsed.graph
         self.days = days
-        self._manifest = parsed.manifest_as_dict()
+        self._manifest = as_dict(parsed.manifest)
         self.assets: list[dg.AssetsDefinition] = []
         left = {node.id: node for node in self.graph.nodes.values() if node.kind not in (TEST, "ephemeral")}
         # In the traffic step a seed would get daily partitions, and "Materialize all" would ask which to build.

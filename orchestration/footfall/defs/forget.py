@@ -10,7 +10,7 @@ from footfall.dashboard.ui import is_under_ui
 from footfall.defs.dagster_internals import is_launched_by_a_server, is_launched_by_its_own_server
 from footfall.defs.forget_secret import ForgetSecret
 from footfall.defs.resources import WorkspaceResource
-from footfall.ledger.erasures import Erasure
+from footfall.ingest.erasures import Erasure
 from footfall.privacy.forget import ErasureReport, forget
 from footfall.workspace import Workspace
 

@@ -6,7 +6,7 @@ import dagster as dg
 
 from footfall.dbt.graph import STAGES
 from footfall.defs.dbt_models import DbtModels
-from footfall.defs.resources import DOOR, WorkspaceResource
+from footfall.defs.resources import ENTRY_POINT, WorkspaceResource
 from footfall.ledger import pool, targets
 from footfall.ledger.pool import Work
 
@@ -23,15 +23,15 @@ def outside_work_sensor(models: DbtModels) -> dg.SensorDefinition:
             with opened.ledger.read() as tx:
                 builds = [row for stage in STAGES for row in pool.built(tx, targets.primary(tx), stage).values()]
             unseen = sorted(
-                (row for row in builds if _place(row) > (int(revision), key) and row.door != DOOR), key=_place
+                (row for row in builds if _place(row) > (int(revision), key) and row.door != ENTRY_POINT), key=_place
             )
             keys = defaultdict(list)
             for row in (shown := unseen[:_MOST_BUILDS_PER_TICK]):
                 keys[Work(row.kind), row.door].append(row.key)
             events = [
                 event
-                for (stage, door), found in keys.items()
-                for event in models.materializations(opened, stage, found, built_by=door)
+                for (stage, entry_point), found in keys.items()
+                for event in models.materializations(opened, stage, found, built_by=entry_point)
             ]
         if not shown:
             return dg.SensorResult(skip_reason="Nothing was built outside Dagster.")

@@ -10,7 +10,7 @@ from footfall.cluster.this_worker import open_workspace
 from footfall.storage.faults import explain
 from footfall.workspace import Workspace
 
-DOOR = "dagster"
+ENTRY_POINT = "dagster"
 
 
 class WorkspaceResource(dg.ConfigurableResource[None]):
@@ -20,7 +20,7 @@ class WorkspaceResource(dg.ConfigurableResource[None]):
     def open(self) -> Iterator[Workspace]:
         """With the settings as they are now. Errors that are meant for users become plain failures."""
         try:
-            workspace = open_workspace(Path(self.root), DOOR)
+            workspace = open_workspace(Path(self.root), ENTRY_POINT)
             try:
                 yield workspace
             finally:

@@ -3,10 +3,10 @@
 from datetime import date
 
 from footfall.export.lineage import Lineage, note_home
+from footfall.ingest import erasures
 from footfall.lake.folder import Folder
 from footfall.lake.place import Place
 from footfall.lake.places import open_place
-from footfall.ledger import erasures
 from footfall.ledger.database import Transaction
 from footfall.workspace import Workspace
 

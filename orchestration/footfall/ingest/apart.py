@@ -5,6 +5,7 @@ from pathlib import Path
 
 import duckdb
 
+from footfall.halving import in_halves
 from footfall.ingest.inputs import InputFile, RefusedFileError, RefusedFilesError, refusal_for
 from footfall.ingest.readings import Reading
 from footfall.storage.faults import is_machine_fault
@@ -17,19 +18,23 @@ def read_apart(
     refused: dict[Path, str],
 ) -> None:
     """Where an error names no file, the batch is halved until that file stands alone."""
-    if not inputs:
-        return
-    readings = plan(inputs)
-    try:
-        read(readings)
-    except RefusedFilesError as error:
-        refused |= {each.file.path: error.reasons[each.id] for each in readings if each.id in error.reasons}
-        read_apart([file for file in inputs if file.path not in refused], plan, read, refused)
-    except (duckdb.Error, RefusedFileError) as error:
-        if is_machine_fault(error):
-            raise
-        if len(inputs) == 1:
-            refused[inputs[0].path] = refusal_for(error)
-            return
-        for half in (inputs[: len(inputs) // 2], inputs[len(inputs) // 2 :]):
-            read_apart(half, plan, read, refused)
+
+    def attempt(files: Sequence[InputFile]) -> Exception | None:
+        while files := [file for file in files if file.path not in refused]:
+            readings = plan(files)
+            try:
+                read(readings)
+                break
+            except RefusedFilesError as error:
+                refused.update(
+                    {each.file.path: error.reasons[each.id] for each in readings if each.id in error.reasons}
+                )
+            except (duckdb.Error, RefusedFileError) as error:
+                if is_machine_fault(error):
+                    raise
+                return error
+        return None
+
+    for (file, *_), error in in_halves(inputs, attempt, bool) if inputs else ():
+        if error:
+            refused[file.path] = refusal_for(error)

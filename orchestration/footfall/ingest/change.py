@@ -5,7 +5,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from footfall.entities import ENTITIES, REJECTS
+from footfall.ingest import deliveries, erasures, input_files
 from footfall.ingest.affected import Affected, follow_change
+from footfall.ingest.deliveries import Delivery
+from footfall.ingest.erasures import Erasure
+from footfall.ingest.input_files import KnownFile
 from footfall.ingest.merging.merge import Merge, keep_rejects
 from footfall.ingest.merging.tally import Tally, counted_as
 from footfall.ingest.reading.raw import DELIVERY
@@ -13,11 +17,7 @@ from footfall.ingest.readings import Reading
 from footfall.ingest.report import Amounts
 from footfall.ingest.screening import screen
 from footfall.ingest.staging import Staged
-from footfall.ledger import deliveries, erasures, input_files
 from footfall.ledger.database import Transaction
-from footfall.ledger.deliveries import Delivery
-from footfall.ledger.erasures import Erasure
-from footfall.ledger.input_files import KnownFile
 from footfall.plugins import outbox
 from footfall.storage.edit import CollectionEdit
 

@@ -13,12 +13,12 @@ from functools import cache
 from pathlib import Path
 
 from footfall.errors import DamagedStoreError, UsageError
+from footfall.ingest import deliveries, input_files
+from footfall.ingest.deliveries import LandingFile
 from footfall.ingest.inputs import InputFile, RefusedFileError, files_under, is_data, printable, stamp_of
 from footfall.ingest.readings import location_of
 from footfall.ingest.ready import export_folder
 from footfall.ingest.report import IngestReport
-from footfall.ledger import deliveries, input_files
-from footfall.ledger.deliveries import LandingFile
 from footfall.workspace import Workspace
 
 _LANDING_LOCK = "landing"

@@ -6,9 +6,11 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from footfall.entities import ENTITIES
+from footfall.ingest import deliveries, input_files
 from footfall.ingest.apart import read_apart
 from footfall.ingest.change import prepare_change
 from footfall.ingest.changed_files import judge_changes
+from footfall.ingest.deliveries import OUTCOMES, Delivery
 from footfall.ingest.gathering import Location, batches, gather
 from footfall.ingest.inputs import InputFile, RefusedFileError
 from footfall.ingest.merging.tally import Tally
@@ -19,9 +21,7 @@ from footfall.ingest.screening import screen
 from footfall.ingest.staging import Staged, stage
 from footfall.ingest.undo import note_files
 from footfall.ingest.values.currency_signs import check_codes, check_signs
-from footfall.ledger import deliveries, input_files
 from footfall.ledger.database import SALT
-from footfall.ledger.deliveries import OUTCOMES, Delivery
 from footfall.storage.edit import COLLECTION_LOCK, CollectionEdit, editing
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace

@@ -8,6 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from footfall.entities import ENTITIES, LINE_BITS, LINEAGE, ROW_ID, Entity
+from footfall.ingest import deliveries
 from footfall.ingest.apart import read_apart
 from footfall.ingest.changed_files import judge_changes
 from footfall.ingest.gathering import Location, batches, gather
@@ -20,7 +21,6 @@ from footfall.ingest.rejects import Reject
 from footfall.ingest.report import IngestReport
 from footfall.ingest.staging import Staged, stage
 from footfall.ingest.values.typed import PROBLEM, TypedRows
-from footfall.ledger import deliveries
 from footfall.ledger.files import COLLECTION
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
+from footfall.ingest import deliveries, input_files
+from footfall.ingest.input_files import LANDING, KnownFile, State
 from footfall.ingest.inputs import InputFile, printable
-from footfall.ledger import deliveries, input_files
 from footfall.ledger.database import Transaction
-from footfall.ledger.input_files import LANDING, KnownFile, State
 from footfall.workspace import Workspace
 
 OnChange = Literal["replace", "add"]

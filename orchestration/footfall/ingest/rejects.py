@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from footfall.entities import LINE_BITS, REJECTS, ROW_ID
-from footfall.ledger import deliveries
+from footfall.ingest import deliveries
 from footfall.storage import engine
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 
-from footfall.ledger.deliveries import Delivery
+from footfall.ingest.deliveries import Delivery
 
 Amounts = dict[tuple[str, str | None], Decimal]
 """By what they are called, and their currency."""

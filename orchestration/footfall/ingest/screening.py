@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from footfall.entities import COLLECTION_COLUMNS, EVENTS, FIRST_EVENTS, ORDERS, REJECTS, SUPPRESSED
+from footfall.ingest.erasures import Erasure
 from footfall.ingest.reading.raw import DELIVERY
 from footfall.ingest.suppression import SCREENED_TABLES, Suppression, added_to, hashed, salt_of
 from footfall.ingest.traits import is_anonymous
 from footfall.ingest.values.typed import PROBLEM, TypedRows
-from footfall.ledger.erasures import Erasure
 from footfall.storage.edit import CollectionEdit
 
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from footfall.errors import FootfallError
+from footfall.ingest import deliveries, input_files
 from footfall.ingest.change import prepare_change
+from footfall.ingest.deliveries import Delivery
 from footfall.ingest.gathering import Location, is_url
+from footfall.ingest.input_files import KnownFile, State
 from footfall.ingest.inputs import digest_of, files_under, is_data
 from footfall.ingest.readings import location_of
 from footfall.ingest.staging import Staged
-from footfall.ledger import deliveries, input_files
 from footfall.ledger.database import Transaction
-from footfall.ledger.deliveries import Delivery
-from footfall.ledger.input_files import KnownFile, State
 from footfall.storage.edit import COLLECTION_LOCK, editing
 from footfall.workspace import Workspace
 

@@ -17,6 +17,7 @@ from botocore.exceptions import BotoCoreError, ClientError
 from filelock import FileLock
 
 from footfall.errors import FootfallError
+from footfall.heartbeat import heartbeat
 
 _BEAT_SECONDS = 30
 _ABANDONED_SECONDS = 180
@@ -47,14 +48,10 @@ class BucketLock:
             self._body = f"{self._holder} {uuid.uuid4().hex}"
             while not self._take():
                 time.sleep(_POLL_SECONDS)
-            released = threading.Event()
-            beat = threading.Thread(target=self._beat_until, args=[released], daemon=True)
-            beat.start()
             try:
-                yield
+                with heartbeat(self.renew, _BEAT_SECONDS, FootfallError, BotoCoreError, ClientError):
+                    yield
             finally:
-                released.set()
-                beat.join()
                 with suppress(FootfallError, BotoCoreError, ClientError):
                     self.renew()
                     self._s3.delete_object(**self._object)
@@ -91,8 +88,3 @@ class BucketLock:
                 raise
             return False
         return True
-
-    def _beat_until(self, released: threading.Event) -> None:
-        while not released.wait(_BEAT_SECONDS):
-            with suppress(FootfallError, BotoCoreError, ClientError):
-                self.renew()

@@ -1,6 +1,5 @@
 """The ledger in PostgreSQL, for many machines. libpq takes the password from PGPASSWORD or ~/.pgpass."""
 
-import threading
 import time
 import zlib
 from collections.abc import Callable, Iterator
@@ -13,6 +12,7 @@ from filelock import Timeout
 from sqlalchemy.dialects import postgresql
 
 from footfall.errors import FootfallError, LedgerLostError, summary_of
+from footfall.heartbeat import heartbeat
 from footfall.ledger import schema
 
 SCHEMA = "footfall_ledger"
@@ -100,11 +100,7 @@ class AdvisoryLock:
                 if time.monotonic() >= deadline:
                     raise Timeout(self._name)
                 time.sleep(_POLL_SECONDS)
-            released = threading.Event()
-            keeper = threading.Thread(target=self._keep_until, args=[released], daemon=True)
-            keeper.start()
-            held.callback(keeper.join)
-            held.callback(released.set)
+            held.enter_context(heartbeat(self._try, min(self._server.lease_seconds / 4, 5), FootfallError))
             return held.pop_all()
 
     def _try(self) -> bool:
@@ -118,11 +114,6 @@ class AdvisoryLock:
         except psycopg2.Error:
             self._disconnect()
             return False
-
-    def _keep_until(self, released: threading.Event) -> None:
-        while not released.wait(min(self._server.lease_seconds / 4, 5)):
-            with suppress(FootfallError):
-                self._try()
 
     def _disconnect(self) -> None:
         if self._connection:

@@ -57,13 +57,13 @@ def _work(root: Path) -> None:
     settle_in_as_child()
     os.nice(_NICENESS)
     start_logging()
-    workspace = Workspace(root, door="live", needs_settings=False)
+    workspace = Workspace(root, entry_point="live", needs_settings=False)
     callers: dict[str, threading.Thread] = {}
 
     def build_whole_tables() -> None:
         workspace.reload_settings()
         started = time.monotonic()
-        drain(workspace, STAGES[1:], is_patient=False, on_attempt=log_attempt)
+        drain(workspace, STAGES[1:], wait=False, on_attempt=log_attempt)
         # Resting twice as long leaves the processors to the days when input never stops.
         time.sleep(min(2 * (time.monotonic() - started), _LONGEST_REST_SECONDS))
 
@@ -75,7 +75,7 @@ def _work(root: Path) -> None:
     def call_plugins() -> None:
         workspace.reload_settings()
         for plugin in plugins_with_calls(workspace) - callers.keys():
-            callers[plugin] = _repeat(partial(deliver, workspace, plugin, is_patient=False), _TICK_SECONDS)
+            callers[plugin] = _repeat(partial(deliver, workspace, plugin, wait=False), _TICK_SECONDS)
 
     _repeat(build_whole_tables, _TICK_SECONDS)
     _repeat(erase, _ERASURE_SECONDS)

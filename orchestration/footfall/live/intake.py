@@ -12,10 +12,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from footfall.errors import FootfallError
+from footfall.ingest import deliveries
 from footfall.ingest.inputs import InputFile, RefusedFileError
 from footfall.ingest.load import ingest_inputs
 from footfall.ingest.report import IngestReport
-from footfall.ledger import deliveries
 from footfall.live.troubles import log
 from footfall.workspace import Workspace
 

@@ -76,7 +76,7 @@ class Live:
             built.append(attempt)
             log_attempt(attempt)
 
-        drain(self.workspace, [Work.DAY], is_patient=False, on_attempt=on_attempt, should_stop=should_stop)
+        drain(self.workspace, [Work.DAY], wait=False, on_attempt=on_attempt, should_stop=should_stop)
 
     @contextmanager
     def _watching(self) -> Iterator[None]:

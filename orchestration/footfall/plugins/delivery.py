@@ -24,15 +24,13 @@ def plugins_with_calls(workspace: Workspace) -> set[str]:
         return {item.details["plugin"] for item in pool.items(tx, PLUGINS, Work.HOOK) if not item.is_dead}
 
 
-def deliver(
-    workspace: Workspace, plugin: str, is_patient: bool, should_stop: Callable[[], bool] = lambda: False
-) -> None:
+def deliver(workspace: Workspace, plugin: str, wait: bool, should_stop: Callable[[], bool] = lambda: False) -> None:
     """Erasures first, then the oldest. After a few failures in a row, the rest are left for the next pass."""
     with workspace.ledger.read() as tx:
         keys = [
             item.key
             for item in sorted(pool.items(tx, PLUGINS), key=lambda item: not _is_erasure(item))
-            if item.details["plugin"] == plugin and item.is_due(tx.now, is_patient)
+            if item.details["plugin"] == plugin and item.is_due(tx.now, wait)
         ]
     failures = 0
     for key in keys:

@@ -11,12 +11,12 @@ import duckdb
 from footfall.errors import FootfallError, summary_of
 from footfall.export.destinations import lineage_of
 from footfall.export.lineage import Lineage, add_stamp
+from footfall.ingest import erasures
 from footfall.lake.consumers import is_all_there
 from footfall.lake.folder import Folder
 from footfall.lake.manifest import ExportedFile, Manifest
 from footfall.lake.place import Origin, Place, Stored
 from footfall.lake.places import open_place
-from footfall.ledger import erasures
 from footfall.privacy.export_edit import ExportEdit, Replacements
 from footfall.storage.edit import editing
 from footfall.storage.faults import explain

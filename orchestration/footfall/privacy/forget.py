@@ -15,19 +15,20 @@ from footfall.dbt.project import current_graph
 from footfall.entities import GUEST_ID, PLACEHOLDER_IDS
 from footfall.errors import FootfallError, UsageError
 from footfall.export.destinations import note_exports_as_due
-from footfall.ledger import deliveries, erasures, pool, schema
+from footfall.ingest import deliveries, erasures
+from footfall.ingest.erasures import Erasure
+from footfall.ledger import pool, schema
 from footfall.ledger.database import Transaction
-from footfall.ledger.erasures import Erasure
 from footfall.ledger.pool import Work
 from footfall.plugins.delivery import deliver, plugins_with_calls
 from footfall.plugins.outbox import PLUGINS
 from footfall.privacy import messages, remains
+from footfall.privacy.exclusive import exclusively
 from footfall.privacy.exports import rewrite_due_exports
 from footfall.privacy.purge import Purge, Purged
 from footfall.processing.drain import drain
 from footfall.settings.environment import dagster_home
 from footfall.storage.edit import editing
-from footfall.storage.exclusive import exclusively
 from footfall.storage.publish import publish
 from footfall.storage.upkeep import delete_all_but_live_files
 from footfall.storage.worker import Worker
@@ -156,7 +157,7 @@ def _input_files(workspace: Workspace, tx: Transaction, delivery_ids: set[int]) 
 
 def _tell_plugins(workspace: Workspace, report: ErasureReport) -> None:
     for plugin in sorted(plugins_with_calls(workspace)):
-        deliver(workspace, plugin, is_patient=True)
+        deliver(workspace, plugin, wait=True)
     with workspace.ledger.read() as tx:
         calls = [item.details for item in pool.items(tx, PLUGINS, Work.HOOK)]
     for plugin in sorted({call["plugin"] for call in calls if call["hook"] == "contacts_forgotten"}):

@@ -5,16 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
-from footfall.dbt.graph import STAGES
 from footfall.entities import ENTITIES, ERASED_AS, EVENTS, LINE_BITS, ORDER_ITEMS, OUTBOX, REJECTS, ROW_ID, SUPPRESSED
+from footfall.ingest import erasures
 from footfall.ingest.affected import follow_change
 from footfall.ingest.suppression import SCREENED_TABLES, Suppression
-from footfall.ledger import erasures, pool, rounds, targets
-from footfall.ledger.database import SALT, Transaction
+from footfall.ledger import pool, targets
+from footfall.ledger.database import SALT
 from footfall.ledger.files import DataFile, Layout
 from footfall.ledger.pool import Work
 from footfall.plugins import outbox
 from footfall.privacy.listing import add_signs_for_exports, anchored_subjects
+from footfall.privacy.requeue import queue_after_erasure
 from footfall.privacy.subjects import find_subjects
 from footfall.privacy.task_output import TaskOutputEdit
 from footfall.storage import engine
@@ -80,7 +81,7 @@ class Purge:
             edit.apply(tx)
             tasks.apply(tx)
             affected.queue(tx)
-            _queue_whole_tables(tx, set(visitors))
+            queue_after_erasure(tx, set(visitors))
             for call in self._calls:
                 if batch := renamed.get(call.details["batch"]):
                     pool.note(tx, call, {**call.details, "batch": batch, "sent": 0})
@@ -126,13 +127,3 @@ class Purge:
             if files and entity in SCREENED_TABLES and self._clear(entity, files, files[0].layout, fresh):
                 renamed[batch] = fresh
         return renamed
-
-
-def _queue_whole_tables(tx: Transaction, visitors: set[str]) -> None:
-    for stage in STAGES[1:]:
-        pool.queue(tx, stage)
-    for target in targets.tracked(tx):
-        rounds.start_afresh(tx, target)
-        theirs = [item for item in pool.items(tx, target, Work.SESSION) if item.details["visitor_id"] in visitors]
-        pool.remove(tx, target, Work.SESSION, [item.key for item in theirs])
-        pool.queue(tx, Work.DAY, {item.details["day"] for item in theirs}, target)

@@ -6,10 +6,10 @@ from collections.abc import Collection
 import pyarrow as pa
 
 from footfall.entities import CONTACTS, ENTITIES, EVENTS, ORDER_ITEMS, ORDERS
+from footfall.ingest.erasures import Erasure
 from footfall.ingest.spellings import decoded_once
 from footfall.ingest.suppression import PERSONAL_TABLES, Suppression
 from footfall.ingest.traits import contact_column, is_anonymous, real_id
-from footfall.ledger.erasures import Erasure
 from footfall.privacy.listing import hashed_subjects
 from footfall.storage import engine, sql
 from footfall.storage.edit import CollectionEdit

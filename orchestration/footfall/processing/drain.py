@@ -37,7 +37,7 @@ class Drain:
 
     workspace: Workspace
     target: str
-    is_patient: bool = True
+    wait: bool = True
     """Wait for work that others hold, and try failed work without waiting out its back-off."""
     on_attempt: Progress = lambda _attempt: None
     should_stop: Callable[[], bool] = lambda: False
@@ -59,7 +59,7 @@ class Drain:
     def days(self, graph: Graph, keys: Collection[str], cursor_rows: int | None = None) -> None:
         """Build those of these days that are waiting."""
         self._work(Work.DAY, keys, cursor_rows)
-        if not keys and self.is_patient:
+        if not keys and self.wait:
             self._create_day_tables(graph)
 
     def plan_insights(self) -> None:
@@ -121,9 +121,7 @@ class Drain:
             with self.workspace.ledger.read() as tx:
                 items = self._items(tx, stage, step)
             items = [item for item in items if item.key in remaining]
-            remaining = {
-                item.key for item in items if self._is_due(item, tx) and (self.is_patient or not item.worker_id)
-            }
+            remaining = {item.key for item in items if self._is_due(item, tx) and (self.wait or not item.worker_id)}
             if all(item.worker_id for item in items if item.key in remaining):
                 time.sleep(_POLL_SECONDS if remaining else 0)
                 continue
@@ -145,7 +143,7 @@ class Drain:
         return pool.items(tx, self.target, stage) if is_in_turn else []
 
     def _is_due(self, item: Item, tx: Transaction) -> bool:
-        return item.is_due(tx.now, skips_back_off=self.is_patient)
+        return item.is_due(tx.now, skips_back_off=self.wait)
 
     def _lease(
         self, worker: Worker, stage: Work, wanted: set[str], cursor_rows: int | None, step: Step | None
@@ -228,17 +226,17 @@ def drain(
     workspace: Workspace,
     stages: Collection[Work] = STAGES,
     *,
-    is_patient: bool = True,
+    wait: bool = True,
     on_attempt: Progress = lambda _attempt: None,
     should_stop: Callable[[], bool] = lambda: False,
 ) -> WorkReport:
     """Bring every attached target up to date, the primary first, and publish."""
     graph = current_graph(workspace)
-    queue_stale_work(workspace, graph, is_in_a_loop=not is_patient)
+    queue_stale_work(workspace, graph, is_in_a_loop=not wait)
     with workspace.ledger.read() as tx:
         attached = targets.attached(tx)
     report = WorkReport()
     for target in attached:
-        Drain(workspace, target, is_patient, on_attempt, should_stop, report).stages(graph, stages)
+        Drain(workspace, target, wait, on_attempt, should_stop, report).stages(graph, stages)
         publish(workspace)
     return report

@@ -177,7 +177,7 @@ class RoundWork:
             written.list_in(tx, self._target)
             rounds.close(tx, self._target, round_)
             pool.check_in(tx, self._target, Work.INSIGHTS, [pool.ALL], round_.revision)
-            pool.record_builds(tx, self._target, Work.INSIGHTS, [pool.ALL], round_.version, self._workspace.door)
+            pool.record_builds(tx, self._target, Work.INSIGHTS, [pool.ALL], round_.version, self._workspace.entry_point)
             for reader in READ_BY[Work.INSIGHTS]:
                 pool.queue(tx, reader, target=self._target)
             notes.record(tx)

@@ -41,5 +41,5 @@ def _ingest_despite_damage(workspace: Workspace) -> IngestReport:
 def finish_chores(workspace: Workspace) -> None:
     """What comes after the reports are out."""
     for plugin in sorted(plugins_with_calls(workspace)):
-        deliver(workspace, plugin, is_patient=True)
+        deliver(workspace, plugin, wait=True)
     tidy_up(workspace)

@@ -2,12 +2,13 @@
 
 import re
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field, ValidationError, model_validator
 
-from footfall.entities import ENTITIES, READY_FORMATS, TRACKERS
+from footfall.entities import ENTITIES, READY_FORMATS, TRACKERS, Entity
 from footfall.errors import FootfallError, UsageError, did_you_mean
 from footfall.settings.jobs import Cluster, Dagster, Export, Insights, Live, Paths, Plugins, Processing, Tasks, Traffic
 from footfall.settings.section import Currency, Name, Section, Zone
@@ -40,6 +41,10 @@ class Settings(Section):
             if isinstance(source, dict) and source.keys().isdisjoint({"entity", "format"}):
                 source |= _implied_by(name)
         return values
+
+    @property
+    def all_entities(self) -> Mapping[str, Entity]:
+        return ENTITIES
 
     @property
     def tracker_sources(self) -> list[str]:

@@ -3,10 +3,10 @@
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from footfall.entities import COLLECTION_COLUMNS
+from footfall.entities import COLLECTION_COLUMNS, Entity
 from footfall.ledger import files as ledger_files
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import COLLECTION, DataFile, Layout, StoredModel
@@ -24,6 +24,8 @@ class Snapshot:
     revision: int
     tables: Mapping[str, Sequence[DataFile]]
     models: Mapping[str, StoredModel]
+    entities: Mapping[str, Entity] = field(default_factory=dict)
+    """Those of the settings. Without them, an entity of the user's own has only the columns of its files."""
 
     @classmethod
     def take(cls, tx: Transaction, store: Path, area: str = COLLECTION) -> "Snapshot":
@@ -46,7 +48,8 @@ class Snapshot:
         """A model's columns as last built; for the collection, the native ones and all others that were sent."""
         if table in self.models:
             return self.models[table].layout
-        native = COLLECTION_COLUMNS[table.removeprefix(PINNED)]
+        name = table.removeprefix(PINNED)
+        native = self.entities[name].stored_columns if name in self.entities else COLLECTION_COLUMNS.get(name, {})
         sent = {name: type_ for layout in {file.layout for file in self.files(table)} for name, type_ in layout}
         return (*native.items(), *sorted(column for column in sent.items() if column[0] not in native))
 

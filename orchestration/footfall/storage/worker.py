@@ -2,11 +2,10 @@
 
 import shutil
 import socket
-import threading
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Self
@@ -16,6 +15,7 @@ from filelock import FileLock, Timeout
 from sqlalchemy.exc import OperationalError
 
 from footfall.errors import FootfallError, LeaseLostError
+from footfall.heartbeat import heartbeat
 from footfall.ledger import pool
 from footfall.ledger.database import Transaction
 from footfall.ledger.schema import files, workers
@@ -43,9 +43,8 @@ class Worker:
             while not self._sign_in(cleanup):
                 time.sleep(_POLL_SECONDS)
                 reap(self.workspace)
-            stopped = threading.Event()
-            cleanup.callback(stopped.set)
-            threading.Thread(target=self._beat_until, args=[stopped], daemon=True).start()
+            seconds = self.workspace.settings.processing.lease_seconds / 4
+            cleanup.enter_context(heartbeat(self._beat, seconds, OperationalError, FootfallError))
             self._cleanup = cleanup.pop_all()
         return self
 
@@ -83,11 +82,9 @@ class Worker:
         mine = sa.update(workers).where(workers.c.id == self.id, ~workers.c.is_fenced)
         return tx.db.execute(mine.values(expires_at=self._expiry(tx))).rowcount == 1
 
-    def _beat_until(self, stopped: threading.Event) -> None:
-        while not stopped.wait(self.workspace.settings.processing.lease_seconds / 4):
-            # A missed beat is harmless: there are three more before the lease runs out.
-            with suppress(OperationalError, FootfallError), self.workspace.ledger.write() as tx:
-                self._renew(tx)
+    def _beat(self) -> None:
+        with self.workspace.ledger.write() as tx:
+            self._renew(tx)
 
 
 def reap(workspace: Workspace) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from footfall.entities import EVENTS, ROW_ID, SOURCE
+from footfall.ingest.erasures import Erasure
 from footfall.ingest.merging.tally import Tally, tally_of
 from footfall.ingest.reading.raw import FAULT, RawTable, slices_of
 from footfall.ingest.ready.feed import RECORD, has_mapped, table_of
 from footfall.ingest.values.typed import PROBLEM, TypedRows, rejects_query
-from footfall.ledger.erasures import Erasure
 from footfall.storage import sql
 from footfall.storage.engine import Connection
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 
 import sqlalchemy as sa
 
-from footfall.ledger import input_files
+from footfall.ingest import input_files
 from footfall.ledger.database import Transaction
 from footfall.ledger.schema import deliveries, landing_files
 

@@ -3,7 +3,7 @@
 from dbt.graph.selector_methods import QualifiedNameSelectorMethod
 from dbt_common.clients.jinja import get_template
 
-from footfall.dbt.caches import install_caches
+from footfall.dbt.internals import install_caches
 
 
 def test_a_template_is_compiled_once_and_rendered_with_each_builds_values():
