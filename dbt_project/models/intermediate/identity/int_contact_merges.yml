@@ -1,7 +1,15 @@
 models:
   - name: int_contact_merges
-    description: >
-      One row for each contact that was merged away, with the one that survives. In a cycle the lowest id survives.
+    description: One row for each contact that was merged into another, with the contact that it ends up as.
+    config:
+      contract: {enforced: true}
+    columns:
+      - name: contact_id
+        data_type: varchar
+        description: The contact that was merged into another.
+      - name: surviving_id
+        data_type: varchar
+        description: The last contact in the chain of merges. If the merges form a cycle, its lowest id.
 
 unit_tests:
   - name: chains_end_at_their_last_contact_and_cycles_at_their_lowest
