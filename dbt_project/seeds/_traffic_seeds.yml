@@ -2,42 +2,55 @@
 seeds:
   - name: origins
     description: >
-      Referring hosts, app ids and values of `utm_source`, each with its channel. The most specific row wins, and of
-      two equal ones the lower.
+      Referring hosts, app ids and values of `utm_source`, each with the marketing channel that it gives a session. The
+      most specific row wins, and of two equal ones the one further down.
     config:
       tags: [footfall_list]
       column_types: {origin: varchar, channel: varchar}
     columns:
       - name: origin
+        data_type: varchar
         description: >
-          `t.co` is that host and its subdomains. `google.*` is that name alone or under `com` or any country's domain.
-          `*.google.*` is only the subdomains. `mail.` is any subdomain that starts so.
+          A host or a pattern. `t.co` is that host and its subdomains. `google.*` is that name alone, or under `com` or
+          any country's domain. `*.google.*` is only the subdomains. `mail.` is any subdomain that starts so.
       - name: channel
-        description: Any channel, or `none` for an origin that never refers, such as a payment or sign-in host.
+        data_type: varchar
+        description: >
+          A channel of any name, or `none` for an origin that never counts as a referrer, such as a payment or sign-in
+          page.
 
   - name: mediums
     description: >
-      Values of `utm_medium`, each with its channel. An exact row wins, then one for `paid`, then the longest, and of
-      two equal ones the lower.
+      Values of `utm_medium`, each with the marketing channel that it gives a session. An exact row wins, then one for
+      `paid`, then the longest, and of two equal ones the one further down.
     config:
       tags: [footfall_list]
       column_types: {medium: varchar, channel: varchar}
     columns:
       - name: medium
-        description: "`*` stands for any text, and `_` also for a space or a hyphen."
+        data_type: varchar
+        description: >
+          A medium or a pattern, in either case. `*` stands for any text, and `_` also for a space or a hyphen.
       - name: channel
-        description: Any channel, or `none` for a value that stands for no medium.
+        data_type: varchar
+        description: A channel of any name, or `none` for a value that is treated as no medium.
 
   - name: url_parameters
-    description: The parameters that are taken out of pages and referrers.
+    description: >
+      The URL parameters that are taken out of pages and referrers, so that one page has one name in the reports.
     config:
       tags: [footfall_list]
       column_types: {parameter: varchar, kind: varchar, source: varchar}
     columns:
       - name: parameter
-        description: Its name, in either case. `*` stands for any text.
+        data_type: varchar
+        description: The parameter's name, in either case. `*` stands for any text.
       - name: kind
+        data_type: varchar
         description: >
-          `tracking`, `private`, or `paid_click` for an id that only ads carry. Facebook adds `fbclid` to every link.
+          `tracking`, `private` for one that can hold a secret or personal data, or `paid_click` for an id that only ads
+          carry, which makes a session `paid`. `fbclid` is not one, since Facebook adds it to every link.
       - name: source
-        description: The source of a visit that lands with this parameter and no `utm_source`.
+        data_type: varchar
+        description: >
+          The `utm_source` to assume for a session that arrives with this parameter and without that tag. Null for none.

@@ -9,8 +9,13 @@ seeds:
       column_types: {status: varchar, status_class: varchar, is_exact: boolean}
     columns:
       - name: status
-        description: Matches whatever its case, accents and separators, and with or without WooCommerce's `wc-`.
+        data_type: varchar
+        description: >
+          The status. It matches whatever its case, accents and separators, and with or without WooCommerce's `wc-`.
       - name: status_class
-        description: "`sale`, `cancelled`, `payment_pending`, `refunded` or `not_a_sale`."
+        data_type: varchar
+        description: >
+          What it means: `sale`, `cancelled`, `payment_pending`, `refunded` or `not_a_sale`. Only a `sale` counts.
       - name: is_exact
-        description: It matches only as it is written here, as Sitecore CDP's `UNKNOWN` does.
+        data_type: boolean
+        description: True if the status matches only exactly as it is written here, as Sitecore CDP's `UNKNOWN` does.

@@ -1,30 +1,32 @@
 models:
   - name: export_events
-    description: "The export's events: one row for each event of an exported session."
+    description: >
+      The lake export's `events`: one row for each event of an exported session, before the export's cut-off. That is
+      the midnight at which the export's date begins.
     config:
       contract: {enforced: true}
     columns:
       - name: meta_ref
         data_type: varchar
-        description: The row's id within the export.
+        description: "The event's id: the one that was sent, else `event-` and a number of Footfall's."
       - name: meta_guest_ref
         data_type: varchar
-        description: "`meta_ref` of the guest."
+        description: "{{ doc('session_guest_ref') }}"
       - name: meta_session_ref
         data_type: varchar
-        description: "`meta_ref` of the session."
+        description: The session's `meta_ref` in `export_sessions`.
       - name: meta_created_at
         data_type: timestamptz
-        description: When it happened, or was first seen.
+        description: "{{ doc('occurred_at') }}"
       - name: meta_created_at_date
         data_type: date
         description: "{{ doc('meta_created_at_date') }}"
       - name: type
         data_type: varchar
-        description: "`VIEW`, `IDENTITY`, or any other type in capitals."
+        description: "`VIEW` for a page view, `IDENTITY` for `identify`, or any other type in capitals."
       - name: bxt
         data_type: map(varchar, varchar)
-        description: "`name`."
+        description: A map with the event's `name`. Empty if it has none.
       - name: ext
         data_type: map(varchar, varchar)
         description: "{{ doc('ext') }}"
@@ -33,73 +35,73 @@ models:
         description: "{{ doc('core_channel') }}"
       - name: core_currency_code
         data_type: varchar
-        description: The currency of the row's amounts.
+        description: "{{ doc('event_currency_code') }}"
       - name: core_language
         data_type: varchar
-        description: The language.
+        description: "{{ doc('event_language') }}"
       - name: core_page
         data_type: varchar
-        description: The cleaned page.
+        description: "{{ doc('page') }}"
       - name: core_point_of_sale
         data_type: varchar
-        description: The site.
+        description: "{{ doc('event_site') }}"
       - name: has_event_id
         data_type: boolean
-        description: "`meta_ref` is the event id that was sent, and not one that Footfall has made up."
+        description: True if `meta_ref` is the id that was sent, and false if Footfall made it.
       - name: visitor_id
         data_type: varchar
-        description: The device or browser.
+        description: "{{ doc('visitor_id') }}"
       - name: contact_id
         data_type: varchar
-        description: The contact id, as it was sent.
+        description: "{{ doc('event_contact_id') }}"
       - name: source_session_id
         data_type: varchar
-        description: The session id that was sent, if any.
+        description: "{{ doc('event_session_id') }}"
       - name: sequence
         data_type: bigint
-        description: The sequence number that was sent, if any.
+        description: "{{ doc('sequence') }}"
       - name: name
         data_type: varchar
-        description: The goal, outcome, asset or search term.
+        description: "{{ doc('event_name') }}"
       - name: engagement_value
         data_type: bigint
-        description: The event's engagement value.
+        description: "{{ doc('event_engagement_value') }}"
       - name: monetary_value
         data_type: decimal(18, 4)
-        description: The event's amount, in the currency of the reports.
+        description: "{{ doc('event_monetary_value') }}"
       - name: duration_seconds
         data_type: decimal(18, 4)
-        description: The duration that was sent, if any.
+        description: "{{ doc('event_duration_seconds') }}"
       - name: referring_site
         data_type: varchar
-        description: The referring site that was sent, if any.
+        description: "{{ doc('event_referring_site') }}"
       - name: channel
         data_type: varchar
-        description: The marketing channel.
+        description: "{{ doc('event_channel') }}"
       - name: campaign
         data_type: varchar
-        description: The campaign.
+        description: "{{ doc('event_campaign') }}"
       - name: country
         data_type: varchar
-        description: The country, as sent.
+        description: "{{ doc('event_country') }}"
       - name: region
         data_type: varchar
-        description: The region, as sent.
+        description: "{{ doc('event_region') }}"
       - name: city
         data_type: varchar
-        description: The city, as sent.
+        description: "{{ doc('event_city') }}"
       - name: device
         data_type: varchar
-        description: The kind of device.
+        description: "{{ doc('event_device') }}"
       - name: browser
         data_type: varchar
-        description: The browser.
+        description: "{{ doc('event_browser') }}"
       - name: os
         data_type: varchar
-        description: The operating system.
+        description: "{{ doc('event_os') }}"
       - name: user_agent
         data_type: varchar
-        description: The user agent.
+        description: "{{ doc('export_user_agent') }}"
       - name: referrer
         data_type: varchar
-        description: The referrer, cleaned like a page.
+        description: The URL that the visitor came from, cleaned as `core_page` is. Null if none was sent.

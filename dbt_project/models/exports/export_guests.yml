@@ -1,44 +1,48 @@
 models:
   - name: export_guests
     description: >
-      The export's guests: one row for each contact id and each anonymous device that a session or sale refers to, and
-      each contact record.
+      The lake export's `guests`: one row for each contact id and each anonymous device that a session or sale refers
+      to, and for each contact in `dim_contacts`. One person can be several guests, which `contact_id` brings together.
     config:
       contract: {enforced: true}
     columns:
       - name: meta_ref
         data_type: varchar
-        description: The row's id within the export.
+        description: "The guest's id: a contact id, or `visitor-` and the visitor id of an anonymous device."
       - name: type
         data_type: varchar
-        description: "`CUSTOMER` or `VISITOR`."
+        description: "`CUSTOMER` for a contact, whether or not they have bought, and `VISITOR` for an anonymous device."
       - name: bxt
         data_type: map(varchar, varchar)
-        description: "`name`, `email` and `identifiers`."
+        description: >
+          A map with those of `name`, `email` and `identifiers` that are known. The setting `export.personal_fields` can
+          hash or omit them.
       - name: ext
         data_type: map(varchar, varchar)
         description: "{{ doc('ext') }}"
       - name: core_first_seen_at
         data_type: timestamptz
-        description: The first session or sale.
+        description: "{{ doc('guest_first_at') }}"
       - name: core_last_seen_at
         data_type: timestamptz
-        description: The last session or sale.
+        description: "{{ doc('guest_last_at') }}"
       - name: meta_client_key
         data_type: varchar
-        description: "`client_key` from the settings."
+        description: "{{ doc('meta_client_key') }}"
       - name: meta_created_at
         data_type: timestamptz
-        description: When it happened, or was first seen.
+        description: "{{ doc('guest_first_at') }}"
       - name: meta_modified_at
         data_type: timestamptz
-        description: When it was last seen or updated.
+        description: "{{ doc('guest_last_at') }}"
       - name: contact_id
         data_type: varchar
-        description: The surviving contact that this guest is, or whose device it is.
+        description: >
+          The person's contact id, after contacts are merged. For a device, it is whoever its last session belongs to,
+          and null if that is nobody.
       - name: visitor_id
         data_type: varchar
-        description: The device or browser.
+        description: The id of the anonymous browser or device. Null for a `CUSTOMER`.
       - name: customer_group
         data_type: varchar
-        description: The customer's group.
+        description: "{{ doc('customer_group') }}"

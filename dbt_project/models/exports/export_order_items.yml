@@ -1,26 +1,28 @@
 models:
   - name: export_order_items
     description: >
-      The export's order items: one row for each line before the cut-off, counted or not, apart from a tracker's lines
-      that the shop's stand in place of.
+      The lake export's `order_items`: one row for each sales line before the export's cut-off, whether it counts or
+      not. A web tracker's lines for a sale that your shop reports too, or may, are left out.
     config:
       contract: {enforced: true}
     columns:
       - name: meta_ref
         data_type: varchar
-        description: The row's id within the export.
+        description: >
+          The line's id in the export: a hash of its order id and line id, or of its order id, time and place among that
+          order's lines.
       - name: meta_order_ref
         data_type: varchar
-        description: "`meta_ref` of the order."
+        description: The order's `meta_ref` in `export_orders`. Null for a line without an order id.
       - name: meta_guest_ref
         data_type: varchar
-        description: "`meta_ref` of the guest."
+        description: "{{ doc('order_guest_ref') }}"
       - name: meta_client_key
         data_type: varchar
-        description: "`client_key` from the settings."
+        description: "{{ doc('meta_client_key') }}"
       - name: meta_created_at
         data_type: timestamptz
-        description: When it happened, or was first seen.
+        description: "{{ doc('ordered_at') }}"
       - name: type
         data_type: varchar
         description: Always `PRODUCT`.
@@ -29,28 +31,28 @@ models:
         description: "{{ doc('ext') }}"
       - name: core_item_id
         data_type: varchar
-        description: The line id.
+        description: "{{ doc('line_id') }}"
       - name: core_product_id
         data_type: varchar
-        description: The product.
+        description: "{{ doc('line_product_id') }}"
       - name: core_name
         data_type: varchar
-        description: The product's name.
+        description: "{{ doc('line_product_name') }}"
       - name: core_reference_id
         data_type: varchar
-        description: The id that the source knows it by.
+        description: "{{ doc('line_id') }}"
       - name: core_ordered_at
         data_type: timestamptz
-        description: When it was ordered.
+        description: "{{ doc('ordered_at') }}"
       - name: core_price
         data_type: decimal(18, 4)
-        description: "{{ doc('core_price') }}"
+        description: "{{ doc('core_price') }} Null if the line has no amount."
       - name: core_quantity
         data_type: decimal(18, 4)
-        description: Units.
+        description: "{{ doc('line_quantity') }}"
       - name: core_currency_code
         data_type: varchar
-        description: The currency of the row's amounts.
+        description: "{{ doc('source_currency') }}"
       - name: core_status
         data_type: varchar
         description: "{{ doc('core_status') }}"
@@ -59,19 +61,19 @@ models:
         description: "{{ doc('status') }}"
       - name: revenue
         data_type: decimal(18, 4)
-        description: "{{ doc('revenue') }}"
+        description: "{{ doc('line_revenue') }}"
       - name: cost
         data_type: decimal(19, 4)
         description: "{{ doc('cost') }}"
       - name: margin
         data_type: decimal(18, 4)
-        description: "{{ doc('margin') }}"
+        description: "{{ doc('line_margin') }}"
       - name: list_revenue
         data_type: decimal(18, 4)
-        description: List price times quantity.
+        description: "{{ doc('line_list_revenue') }}"
       - name: is_counted
         data_type: boolean
-        description: The line counts in the insights.
+        description: "{{ doc('is_counted') }}"
       - name: left_out_reason
         data_type: varchar
         description: "{{ doc('left_out_reason') }}"

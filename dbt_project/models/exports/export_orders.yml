@@ -1,48 +1,54 @@
 models:
   - name: export_orders
-    description: "The export's orders: one row for each order, derived from its lines where it was not sent."
+    description: >
+      The lake export's `orders`: one row for each order that has a line in `export_order_items`. What was not sent in
+      `orders` is derived from the lines.
     config:
       contract: {enforced: true}
     columns:
       - name: meta_ref
         data_type: varchar
-        description: The row's id within the export.
+        description: "{{ doc('order_id') }}"
       - name: meta_guest_ref
         data_type: varchar
-        description: "`meta_ref` of the guest."
+        description: "{{ doc('order_guest_ref') }}"
       - name: meta_client_key
         data_type: varchar
-        description: "`client_key` from the settings."
+        description: "{{ doc('meta_client_key') }}"
       - name: meta_created_at
         data_type: timestamptz
-        description: When it happened, or was first seen.
+        description: "{{ doc('order_at') }}"
       - name: type
         data_type: varchar
         description: Always `ORDER`.
       - name: bxt
         data_type: map(varchar, varchar)
-        description: "`pointOfSale` and `channel`."
+        description: A map with those of the order's `pointOfSale` and `channel` that were sent.
       - name: ext
         data_type: map(varchar, varchar)
         description: "{{ doc('ext') }}"
       - name: core_reference_id
         data_type: varchar
-        description: The id that the source knows it by.
+        description: The order's id, the same as `meta_ref`.
       - name: core_ordered_at
         data_type: timestamptz
-        description: When it was ordered.
+        description: "{{ doc('order_at') }}"
       - name: core_price
         data_type: decimal(18, 4)
-        description: "{{ doc('core_price') }}"
+        description: >
+          {{ doc('core_price') }} It is the price that was sent for the order, else the sum of its lines, whether they
+          count or not. Null if those have no amounts, or differ in currency.
       - name: core_currency_code
         data_type: varchar
-        description: The currency of the row's amounts.
+        description: >
+          The code of the currency of `core_price`: the order's, else that of its lines. Null if none is known, or the
+          lines differ.
       - name: core_status
         data_type: varchar
         description: "{{ doc('core_status') }}"
       - name: revenue
         data_type: decimal(18, 4)
-        description: The counted revenue of its lines, in the currency of the reports.
+        description: The revenue of the order's lines that count, in the currency of the reports. 0 if none counts.
       - name: line_count
         data_type: bigint
-        description: Sales lines.
+        description: The number of the order's rows in `export_order_items`.

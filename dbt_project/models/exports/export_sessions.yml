@@ -1,24 +1,26 @@
 models:
   - name: export_sessions
-    description: "The export's sessions: one row for each session that began before the cut-off."
+    description: >
+      The lake export's `sessions`: one row for each session in `fct_sessions` that began before the export's cut-off.
+      That is the midnight at which the export's date begins, and nothing after it is counted.
     config:
       contract: {enforced: true}
     columns:
       - name: meta_ref
         data_type: varchar
-        description: The row's id within the export.
+        description: "{{ doc('session_id') }}"
       - name: meta_guest_ref
         data_type: varchar
-        description: "`meta_ref` of the guest."
+        description: "{{ doc('session_guest_ref') }}"
       - name: meta_created_at_date
         data_type: date
         description: "{{ doc('meta_created_at_date') }}"
       - name: meta_client_key
         data_type: varchar
-        description: "`client_key` from the settings."
+        description: "{{ doc('meta_client_key') }}"
       - name: bxt
         data_type: map(varchar, varchar)
-        description: "`cartType`, `numSearches` and `language`."
+        description: A map with `cartType` (`BROWSED`, `ABANDONED` or `CONVERTED`), `numSearches` and `language`.
       - name: ext
         data_type: map(varchar, varchar)
         description: "{{ doc('ext') }}"
@@ -27,46 +29,48 @@ models:
         description: "{{ doc('core_channel') }}"
       - name: core_currency_code
         data_type: varchar
-        description: The currency of the row's amounts.
+        description: "{{ doc('event_currency_code') }}"
       - name: core_point_of_sale
         data_type: varchar
-        description: The site.
+        description: The site, from the session's first event that has one. Null if none has.
       - name: core_started_at
         data_type: timestamptz
-        description: The time of the first event.
+        description: "{{ doc('started_at') }}"
       - name: core_ended_at
         data_type: timestamptz
-        description: The time of the last event before the cut-off.
+        description: The time of the session's last event before the cut-off (UTC).
       - name: core_duration
         data_type: decimal(18, 2)
-        description: "Minutes and seconds: 44.55 is 44 min 55 s."
+        description: >
+          The time from the first event to the last, as minutes and seconds: 44.55 is 44 min 55 s. To add up, use
+          `duration_seconds`.
       - name: core_status
         data_type: varchar
-        description: "`OPEN` if the session could still go on at the cut-off, else `CLOSED`."
+        description: "`OPEN` if the session had not yet timed out at the cut-off, else `CLOSED`."
       - name: core_value
         data_type: decimal(18, 4)
-        description: The sum of the events' amounts.
+        description: "{{ doc('monetary_value') }}"
       - name: duration_seconds
         data_type: bigint
-        description: From the first event to the last.
+        description: The whole seconds from the session's first event to its last.
       - name: visitor_id
         data_type: varchar
-        description: The device or browser.
+        description: "{{ doc('visitor_id') }}"
       - name: contact_id
         data_type: varchar
-        description: The contact id, as it was sent.
+        description: "{{ doc('session_contact_id') }}"
       - name: events
         data_type: bigint
-        description: Events of any type.
+        description: "{{ doc('events') }}"
       - name: page_views
         data_type: bigint
-        description: Page views.
+        description: "{{ doc('page_views') }}"
       - name: is_bounce
         data_type: boolean
-        description: The session has exactly one page view.
+        description: "{{ doc('is_bounce') }}"
       - name: conversions
         data_type: bigint
-        description: Goal events.
+        description: "{{ doc('conversions') }}"
       - name: engagement_value
         data_type: bigint
         description: "{{ doc('engagement_value') }}"
@@ -75,22 +79,22 @@ models:
         description: "{{ doc('time_on_site_seconds') }}"
       - name: entry_page
         data_type: varchar
-        description: The first page viewed.
+        description: "{{ doc('entry_page') }}"
       - name: exit_page
         data_type: varchar
-        description: The last page viewed.
+        description: "{{ doc('exit_page') }}"
       - name: visitor_type
         data_type: varchar
         description: "{{ doc('visitor_type') }}"
       - name: channel
         data_type: varchar
-        description: The marketing channel.
+        description: "{{ doc('channel') }}"
       - name: campaign
         data_type: varchar
-        description: The campaign.
+        description: "{{ doc('campaign') }}"
       - name: campaign_group
         data_type: varchar
-        description: The campaign's group, from `campaigns`.
+        description: "{{ doc('campaign_group') }}"
       - name: referring_site
         data_type: varchar
         description: "{{ doc('referring_site') }}"
@@ -102,31 +106,31 @@ models:
         description: "{{ doc('traffic_medium') }}"
       - name: country
         data_type: varchar
-        description: The country, as sent.
+        description: "{{ doc('country') }}"
       - name: region
         data_type: varchar
-        description: The region, as sent.
+        description: "{{ doc('region') }}"
       - name: city
         data_type: varchar
-        description: The city, as sent.
+        description: "{{ doc('city') }}"
       - name: device
         data_type: varchar
-        description: The kind of device.
+        description: "{{ doc('device') }}"
       - name: browser
         data_type: varchar
-        description: The browser.
+        description: "{{ doc('browser') }}"
       - name: os
         data_type: varchar
-        description: The operating system.
+        description: "{{ doc('os') }}"
       - name: language
         data_type: varchar
-        description: The language, as sent.
+        description: "{{ doc('language') }}"
       - name: user_agent
         data_type: varchar
-        description: The user agent.
+        description: "{{ doc('export_user_agent') }}"
       - name: source_session_id
         data_type: varchar
-        description: The session id that was sent, if any.
+        description: "{{ doc('source_session_id') }}"
       - name: session_number
         data_type: bigint
         description: "{{ doc('session_number') }}"

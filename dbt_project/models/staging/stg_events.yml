@@ -1,8 +1,123 @@
 models:
   - name: stg_events
     description: >
-      One row for each event, with its page named, its name and value filled in from reference data, and its amount
-      converted. Sent columns follow.
+      One row for each web event, those of bots included, with its page in one spelling, its name and value filled in
+      from `labels` and `goals`, and its amount converted. Any columns of your own follow as text. While some days are
+      being built, it holds only the events on and near those days.
+    columns:
+      - name: event_key
+        data_type: bigint
+        description: "{{ doc('event_key') }}"
+      - name: event_id
+        data_type: varchar
+        description: "{{ doc('event_id') }}"
+      - name: occurred_at
+        data_type: timestamptz
+        description: "{{ doc('occurred_at') }}"
+      - name: sequence
+        data_type: bigint
+        description: "{{ doc('sequence') }}"
+      - name: tie_break
+        data_type: ubigint
+        description: >
+          A hash of the event's content, which puts events with the same time and no id in a fixed order. Null if there
+          is an `event_id`.
+      - name: visitor_id
+        data_type: varchar
+        description: "{{ doc('visitor_id') }}"
+      - name: contact_id
+        data_type: varchar
+        description: "{{ doc('event_contact_id') }}"
+      - name: contact_lookup
+        data_type: varchar
+        description: "{{ doc('contact_lookup') }}"
+      - name: source_session_id
+        data_type: varchar
+        description: "{{ doc('event_session_id') }}"
+      - name: session_number
+        data_type: bigint
+        description: "{{ doc('event_session_number') }}"
+      - name: type
+        data_type: varchar
+        description: "{{ doc('event_type') }}"
+      - name: is_page_view
+        data_type: boolean
+        description: "{{ doc('is_page_view') }}"
+      - name: site
+        data_type: varchar
+        description: "{{ doc('event_site') }}"
+      - name: page
+        data_type: varchar
+        description: "{{ doc('page') }}"
+      - name: page_host
+        data_type: varchar
+        description: "{{ doc('page_host') }}"
+      - name: name
+        data_type: varchar
+        description: "{{ doc('event_name') }}"
+      - name: engagement_value
+        data_type: bigint
+        description: "{{ doc('event_engagement_value') }}"
+      - name: monetary_value
+        data_type: decimal(18, 4)
+        description: "{{ doc('event_monetary_value') }}"
+      - name: lacks_rate
+        data_type: boolean
+        description: "{{ doc('lacks_rate') }}"
+      - name: duration_seconds
+        data_type: decimal(18, 4)
+        description: "{{ doc('event_duration_seconds') }}"
+      - name: referrer
+        data_type: varchar
+        description: "{{ doc('referrer') }}"
+      - name: referring_site
+        data_type: varchar
+        description: "{{ doc('event_referring_site') }}"
+      - name: channel
+        data_type: varchar
+        description: "{{ doc('event_channel') }}"
+      - name: campaign
+        data_type: varchar
+        description: "{{ doc('event_campaign') }}"
+      - name: tagged_source
+        data_type: varchar
+        description: "{{ doc('tagged_source') }}"
+      - name: tagged_medium
+        data_type: varchar
+        description: "{{ doc('tagged_medium') }}"
+      - name: tagged_campaign
+        data_type: varchar
+        description: "{{ doc('tagged_campaign') }}"
+      - name: has_paid_click
+        data_type: boolean
+        description: "{{ doc('has_paid_click') }}"
+      - name: may_name_origin
+        data_type: boolean
+        description: "{{ doc('may_name_origin') }}"
+      - name: country
+        data_type: varchar
+        description: "{{ doc('event_country') }}"
+      - name: region
+        data_type: varchar
+        description: "{{ doc('event_region') }}"
+      - name: city
+        data_type: varchar
+        description: "{{ doc('event_city') }}"
+      - name: device
+        data_type: varchar
+        description: "{{ doc('event_device') }}"
+      - name: browser
+        data_type: varchar
+        description: "{{ doc('event_browser') }}"
+      - name: os
+        data_type: varchar
+        description: "{{ doc('event_os') }}"
+      - name: language
+        data_type: varchar
+        description: "{{ doc('event_language') }}"
+      - name: user_agent
+        data_type: varchar
+        description: "{{ doc('event_user_agent') }}"
 
 unit_tests:
   - name: a_page_loses_its_spelling_its_anchor_and_what_is_tracking_or_private

@@ -1,6 +1,74 @@
 models:
   - name: stg_order_items
-    description: One row for each sales line or order without lines, filled in from its order.
+    description: >
+      One row for each sales line, and for each order that was sent without lines. A line takes its order's customer,
+      currency and status where it has none. Amounts are not yet converted, and lines that do not count are included:
+      for reports, read `fct_order_items`. Any columns of your own follow as text.
+    columns:
+      - name: order_id
+        data_type: varchar
+        description: "{{ doc('line_order_id') }}"
+      - name: line_id
+        data_type: varchar
+        description: "{{ doc('line_id') }}"
+      - name: ordered_at
+        data_type: timestamptz
+        description: "{{ doc('ordered_at') }}"
+      - name: order_date
+        data_type: date
+        description: "{{ doc('order_date') }}"
+      - name: customer_id
+        data_type: varchar
+        description: "{{ doc('sent_customer_id') }}"
+      - name: contact_lookup
+        data_type: varchar
+        description: "{{ doc('contact_lookup') }}"
+      - name: customer_name
+        data_type: varchar
+        description: "{{ doc('line_customer_name') }}"
+      - name: customer_group
+        data_type: varchar
+        description: "{{ doc('line_customer_group') }}"
+      - name: product_id
+        data_type: varchar
+        description: "{{ doc('line_product_id') }}"
+      - name: product_name
+        data_type: varchar
+        description: The product's name, as sent with the line. Null if none was.
+      - name: quantity
+        data_type: decimal(18, 4)
+        description: "{{ doc('line_quantity') }}"
+      - name: revenue
+        data_type: decimal(18, 4)
+        description: >
+          The line's total in `currency`: as sent, else its unit price times its quantity. Negative for a return, and
+          null if it has no amount.
+      - name: cost
+        data_type: decimal(18, 4)
+        description: The cost of the whole line in `currency`, as sent. Null if none was.
+      - name: margin
+        data_type: decimal(18, 4)
+        description: The margin of the whole line in `currency`, as sent. Null if none was.
+      - name: list_price
+        data_type: decimal(18, 4)
+        description: The price of one unit before discounts in `currency`, as sent. Null if none was.
+      - name: currency
+        data_type: varchar
+        description: "{{ doc('source_currency') }}"
+      - name: status
+        data_type: varchar
+        description: "{{ doc('status') }}"
+      - name: status_class
+        data_type: varchar
+        description: "{{ doc('status_class') }}"
+      - name: _tracker_reason
+        data_type: varchar
+        description: >
+          For a web tracker's line: `replaced_by_shop` if your shop reports the same sale or refund, and
+          `same_days_as_shop` if it may. Otherwise null.
+      - name: source
+        data_type: varchar
+        description: "{{ doc('source') }}"
 
 unit_tests:
   - name: a_line_takes_from_its_order_what_it_lacks_and_a_bare_order_is_one_line

@@ -1,8 +1,27 @@
 models:
   - name: int_credit_notes
     description: >
-      One row for each return that gives back a refunded sale without carrying its order's id. It has the sale's
-      customer, product and amount.
+      One row for each return that pays back a sale with a refunded status, but does not carry that order's id. It is
+      recognised by the sale's customer, product and amount. The sale is already left out, so its return must be too.
+    columns:
+      - name: order_id
+        data_type: varchar
+        description: The return's own order id, which is not the sale's. Null if none was sent.
+      - name: ordered_at
+        data_type: timestamptz
+        description: When the return was made (UTC).
+      - name: customer_id
+        data_type: varchar
+        description: "{{ doc('sent_customer_id') }}"
+      - name: contact_lookup
+        data_type: varchar
+        description: "{{ doc('contact_lookup') }}"
+      - name: product_id
+        data_type: varchar
+        description: "{{ doc('line_product_id') }}"
+      - name: revenue
+        data_type: decimal(18, 4)
+        description: The return's negative amount, in the currency of the sale.
 
 unit_tests:
   - name: a_refunded_sale_accounts_for_one_later_credit_note

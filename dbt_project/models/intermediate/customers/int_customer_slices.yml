@@ -1,6 +1,34 @@
 models:
   - name: int_customer_slices
-    description: Customers' sums over runs of days that no month's or period's end cuts through.
+    description: >
+      One row for each customer and slice of time in all history, with the sums of the lines that count. A slice is a
+      month, or a part of one where a period in `int_periods` begins or ends inside it. So every period is a sum of
+      whole slices. Each discount column of your own has a column too.
+    columns:
+      - name: customer_id
+        data_type: varchar
+        description: "{{ doc('customer_id') }}"
+      - name: slice_date
+        data_type: date
+        description: The slice's first day, in the reporting time zone.
+      - name: line_count
+        data_type: bigint
+        description: "{{ doc('line_count') }}"
+      - name: revenue
+        data_type: decimal(18, 4)
+        description: "{{ doc('revenue') }}"
+      - name: quantity
+        data_type: decimal(18, 4)
+        description: "{{ doc('quantity') }}"
+      - name: list_revenue
+        data_type: decimal(18, 4)
+        description: "{{ doc('list_revenue') }}"
+      - name: margin
+        data_type: decimal(18, 4)
+        description: "{{ doc('margin') }}"
+      - name: revenue_with_margin
+        data_type: decimal(18, 4)
+        description: "{{ doc('revenue_with_margin') }}"
 
 unit_tests:
   - name: a_month_in_which_a_period_ends_is_cut_on_that_day

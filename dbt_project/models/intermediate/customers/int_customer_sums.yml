@@ -1,6 +1,65 @@
 models:
   - name: int_customer_sums
-    description: One row for each customer in the window, with the exact sums from which trends follow.
+    description: >
+      One row for each customer with sales in the insights window, with the sums that their trends are computed from.
+      Money is in the currency of the reports, and the sums of margin are null if no cost is known.
+    columns:
+      - name: customer_id
+        data_type: varchar
+        description: "{{ doc('customer_id') }}"
+      - name: months_with_sales
+        data_type: integer
+        description: >
+          One bit for each calendar month of the insights window, set if the month has a line. Bit 1 is the first whole
+          month, and bit 0 the part of a month before it.
+      - name: revenue_with_margin
+        data_type: decimal(38, 4)
+        description: "{{ doc('revenue_with_margin') }}"
+      - name: revenue
+        data_type: decimal(38, 4)
+        description: "{{ doc('revenue') }}"
+      - name: revenue_l12m_sum
+        data_type: decimal(38, 4)
+        description: "{{ doc('l12m_sum') }}"
+      - name: revenue_l12m_moment
+        data_type: decimal(38, 4)
+        description: "{{ doc('l12m_moment') }}"
+      - name: revenue_ytd_sum
+        data_type: decimal(38, 4)
+        description: "{{ doc('ytd_sum') }}"
+      - name: revenue_ytd_moment
+        data_type: decimal(38, 4)
+        description: "{{ doc('ytd_moment') }}"
+      - name: margin
+        data_type: decimal(38, 4)
+        description: "{{ doc('margin') }}"
+      - name: margin_l12m_sum
+        data_type: decimal(38, 4)
+        description: "{{ doc('l12m_sum') }}"
+      - name: margin_l12m_moment
+        data_type: decimal(38, 4)
+        description: "{{ doc('l12m_moment') }}"
+      - name: margin_ytd_sum
+        data_type: decimal(38, 4)
+        description: "{{ doc('ytd_sum') }}"
+      - name: margin_ytd_moment
+        data_type: decimal(38, 4)
+        description: "{{ doc('ytd_moment') }}"
+      - name: quantity
+        data_type: decimal(38, 4)
+        description: "{{ doc('quantity') }}"
+      - name: quantity_l12m_sum
+        data_type: decimal(38, 4)
+        description: "{{ doc('l12m_sum') }}"
+      - name: quantity_l12m_moment
+        data_type: decimal(38, 4)
+        description: "{{ doc('l12m_moment') }}"
+      - name: quantity_ytd_sum
+        data_type: decimal(38, 4)
+        description: "{{ doc('ytd_sum') }}"
+      - name: quantity_ytd_moment
+        data_type: decimal(38, 4)
+        description: "{{ doc('ytd_moment') }}"
 
 unit_tests:
   - name: only_whole_months_enter_a_trend

@@ -1,6 +1,74 @@
 models:
   - name: int_line_sums
-    description: The lines of the months that a build replaces, summed once by customer and month, and once by day.
+    description: >
+      The sales lines of the months being built, summed in two ways in one pass: by customer and month for
+      `int_customer_months`, and by day for `int_sales_days`. Each line is in both kinds of row, so filter on `_is_day`.
+      Each customer attribute and discount column of your own has a column too.
+    columns:
+      - name: _is_day
+        data_type: boolean
+        description: True for a row of one day, source and currency, and false for one of a customer and month.
+      - name: pricing_month
+        data_type: date
+        description: "{{ doc('pricing_month') }}"
+      - name: _left_out_reason
+        data_type: varchar
+        description: "{{ doc('left_out_reason') }}"
+      - name: customer_id
+        data_type: varchar
+        description: >
+          The customer's contact id, after contacts are merged. Null in a day's row, and for lines without a customer.
+      - name: customer_name
+        data_type: varchar
+        description: The customer's name, as sent with the lines. Null if none was, and in a day's row.
+      - name: customer_group
+        data_type: varchar
+        description: The customer's group, as sent with the lines. Null if none was, and in a day's row.
+      - name: _order_date
+        data_type: date
+        description: The day of the lines, in the reporting time zone. Null in a customer's row.
+      - name: _source
+        data_type: varchar
+        description: The name of the source that delivered the lines. Null in a customer's row.
+      - name: _source_currency
+        data_type: varchar
+        description: The code of the currency of the sales. Null if none is stated, and in a customer's row.
+      - name: _unknown_status
+        data_type: varchar
+        description: "{{ doc('unknown_status') }}"
+      - name: _earliest_at
+        data_type: timestamptz
+        description: "{{ doc('earliest_at') }}"
+      - name: _latest_at
+        data_type: timestamptz
+        description: "{{ doc('latest_at') }}"
+      - name: _source_revenue
+        data_type: decimal(38, 4)
+        description: Revenue before it is converted. Use it only in a day's row, since a customer's can mix currencies.
+      - name: _checksum
+        data_type: decimal(38, 0)
+        description: "{{ doc('checksum') }}"
+      - name: line_count
+        data_type: bigint
+        description: "{{ doc('line_count') }}"
+      - name: _lines_with_margin
+        data_type: bigint
+        description: "{{ doc('lines_with_margin') }}"
+      - name: revenue
+        data_type: decimal(38, 4)
+        description: "{{ doc('revenue') }}"
+      - name: margin
+        data_type: decimal(38, 4)
+        description: "{{ doc('margin') }}"
+      - name: quantity
+        data_type: decimal(38, 4)
+        description: "{{ doc('quantity') }}"
+      - name: revenue_with_margin
+        data_type: decimal(38, 4)
+        description: "{{ doc('revenue_with_margin') }}"
+      - name: list_revenue
+        data_type: decimal(38, 4)
+        description: "{{ doc('list_revenue') }}"
 
 unit_tests:
   - name: each_line_is_summed_for_its_customer_and_for_its_day_and_is_listed_at_its_revenue_without_a_list_price

@@ -1,6 +1,10 @@
 models:
   - name: int_orders_without_lines
-    description: One row for each order that was sent without lines.
+    description: One row for each order that was sent without lines. Each becomes a single line in `stg_order_items`.
+    columns:
+      - name: order_id
+        data_type: varchar
+        description: "{{ doc('order_id') }}"
 
 unit_tests:
   - name: a_trackers_lines_are_not_those_of_a_shops_order_that_has_a_price

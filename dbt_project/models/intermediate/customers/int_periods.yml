@@ -1,6 +1,25 @@
 models:
   - name: int_periods
-    description: One row for each period that ends with the as-of date. Each `end_` is the day after.
+    description: >
+      One row for each of the six periods of `customer_periods`, with its dates and the same dates a year before. It is
+      empty if `insights_window` has no as-of date.
+    columns:
+      - name: period
+        data_type: varchar
+        description: "{{ doc('period') }}"
+      - name: start_date
+        data_type: date
+        description: "{{ doc('period_start_date') }}"
+      - name: end_date
+        data_type: date
+        description: The day after the period's last.
+      - name: start_year_before
+        data_type: date
+        description: The first day of the same period a year before.
+      - name: end_year_before
+        data_type: date
+        description: >
+          The day after the last of the same period a year before. A whole February is compared with a whole February.
 
 unit_tests:
   - name: periods_end_with_the_as_of_date_now_and_a_year_before

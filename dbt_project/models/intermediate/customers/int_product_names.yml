@@ -1,3 +1,16 @@
 models:
   - name: int_product_names
-    description: One row for each name that a product's lines carry in a month.
+    description: One row for each product, month and name that the product has in `fct_order_items`.
+    columns:
+      - name: product_id
+        data_type: varchar
+        description: "{{ doc('line_product_id') }}"
+      - name: pricing_month
+        data_type: date
+        description: "{{ doc('pricing_month') }}"
+      - name: product_name
+        data_type: varchar
+        description: "The product's name: the one in `products`, else the one sent with the lines."
+      - name: latest_at
+        data_type: timestamptz
+        description: The time of the month's last line with this name (UTC).

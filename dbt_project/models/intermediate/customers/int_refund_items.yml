@@ -1,6 +1,54 @@
 models:
   - name: int_refund_items
-    description: One row for each line of a tracker's refund as it was sent, with what its product was sold for.
+    description: >
+      One row for each line of a refund that a web tracker such as GA4 reported, with what its units were sold for.
+      Trackers often send a refund without prices.
+    columns:
+      - name: order_id
+        data_type: varchar
+        description: "{{ doc('refunded_order_id') }}"
+      - name: line_id
+        data_type: varchar
+        description: The id that ingest gave this line of the refund.
+      - name: ordered_at
+        data_type: timestamptz
+        description: "{{ doc('refund_at') }}"
+      - name: refund_basis
+        data_type: varchar
+        description: "{{ doc('refund_basis') }}"
+      - name: customer_id
+        data_type: varchar
+        description: "{{ doc('refund_customer_id') }}"
+      - name: quantity
+        data_type: decimal(18, 4)
+        description: The number of units that are refunded, as a negative number.
+      - name: currency
+        data_type: varchar
+        description: "{{ doc('refund_currency') }}"
+      - name: _source
+        data_type: varchar
+        description: "{{ doc('row_source') }}"
+      - name: is_rest
+        data_type: boolean
+        description: "{{ doc('is_rest') }}"
+      - name: stated
+        data_type: decimal(18, 4)
+        description: >
+          The amount that the refund states for this line, positive for money paid back, in `currency`. Null if it
+          states none.
+      - name: product_id
+        data_type: varchar
+        description: "The product's id: as sent with the refund, else as in the sale. Null if neither has one."
+      - name: product_name
+        data_type: varchar
+        description: "The product's name: as sent with the refund, else as in the sale. Null if neither has one."
+      - name: sold_for
+        data_type: double
+        description: >
+          What these units cost at their price in the sale, in `currency`. Null if the sale or the product is not found.
+      - name: paid_for
+        data_type: double
+        description: "`sold_for`, less these units' share of any discount on the whole order."
 
 unit_tests:
   - name: a_refunded_product_finds_its_sale_by_id_or_name_and_in_its_own_currency

@@ -1,6 +1,18 @@
 models:
   - name: int_refunded_orders
-    description: One row for each order that has a refunded sale.
+    description: >
+      One row for each order that has a sold line with a refunded status. Such a line does not count, so the returns
+      that pay it back must not either.
+    columns:
+      - name: order_id
+        data_type: varchar
+        description: "{{ doc('order_id') }}"
+      - name: is_refunded_whole
+        data_type: boolean
+        description: True if none of the order's sold lines has the status of a sale.
+      - name: refunded_product_ids
+        data_type: varchar[]
+        description: The products of the order's lines that have a refunded status.
 
 unit_tests:
   - name: an_order_is_refunded_whole_when_none_of_its_sales_stands

@@ -1,6 +1,43 @@
 models:
   - name: int_refunds
-    description: One row for each refund that a tracker has reported, with the revenue that it takes back.
+    description: One row for each refund that a web tracker reported, with the revenue that it takes back.
+    columns:
+      - name: order_id
+        data_type: varchar
+        description: "{{ doc('refunded_order_id') }}"
+      - name: ordered_at
+        data_type: timestamptz
+        description: "{{ doc('refund_at') }}"
+      - name: refund_basis
+        data_type: varchar
+        description: "{{ doc('refund_basis') }}"
+      - name: customer_id
+        data_type: varchar
+        description: "{{ doc('refund_customer_id') }}"
+      - name: currency
+        data_type: varchar
+        description: "{{ doc('refund_currency') }}"
+      - name: _source
+        data_type: varchar
+        description: "{{ doc('row_source') }}"
+      - name: rest_line_id
+        data_type: varchar
+        description: The line id for the part of the refund that its products do not explain.
+      - name: has_products
+        data_type: boolean
+        description: True if the refund names at least one product.
+      - name: amount
+        data_type: decimal(18, 4)
+        description: >
+          The revenue that is taken back, as a positive amount in `currency`, without tax and shipping. An order's
+          refunds never add up to more than its revenue. Null if no price is known.
+      - name: is_whole
+        data_type: boolean
+        description: True if this refund takes back all of the order's revenue.
+      - name: is_in_excess
+        data_type: boolean
+        description: >
+          True if earlier refunds have already taken back all of the order's revenue. Such a refund gets no lines.
 
 unit_tests:
   - name: a_refund_is_without_tax_and_shipping_and_never_more_than_its_sale

@@ -1,5 +1,42 @@
 models:
   - name: int_sales_days
     description: >
-      One row for each day, source, currency, reason for leaving lines out and unknown status. The checksum tells a
-      refresh which months' batches have to be built again.
+      The sales lines of all history, summed for each day, source, currency, reason for not counting and unknown status.
+      The lines that count are those with no `left_out_reason`.
+    columns:
+      - name: order_date
+        data_type: date
+        description: "{{ doc('order_date') }}"
+      - name: left_out_reason
+        data_type: varchar
+        description: "{{ doc('left_out_reason') }}"
+      - name: unknown_status
+        data_type: varchar
+        description: "{{ doc('unknown_status') }}"
+      - name: source
+        data_type: varchar
+        description: "{{ doc('source') }}"
+      - name: source_currency
+        data_type: varchar
+        description: "{{ doc('source_currency') }}"
+      - name: line_count
+        data_type: bigint
+        description: "{{ doc('line_count') }}"
+      - name: source_revenue
+        data_type: decimal(38, 4)
+        description: "{{ doc('source_revenue') }}"
+      - name: revenue
+        data_type: decimal(38, 4)
+        description: "{{ doc('revenue') }}"
+      - name: margin
+        data_type: decimal(38, 4)
+        description: "{{ doc('margin') }}"
+      - name: quantity
+        data_type: decimal(38, 4)
+        description: "{{ doc('quantity') }}"
+      - name: checksum
+        data_type: decimal(38, 0)
+        description: "{{ doc('checksum') }}"
+      - name: pricing_month
+        data_type: date
+        description: "{{ doc('pricing_month') }}"

@@ -1,6 +1,19 @@
 models:
   - name: int_sales_notes
-    description: One row for each thing about the sales that waits for the user, with the message that `run` shows.
+    description: >
+      One row for each problem with the sales that you need to settle, such as an unknown status or a missing exchange
+      rate. `footfall run` shows the messages.
+    columns:
+      - name: subject
+        data_type: varchar
+        description: >
+          What the problem is about: `statuses`, `currency`, or `tracker` or `rate` followed by its source and currency.
+      - name: message
+        data_type: varchar
+        description: What is wrong, and what to do about it.
+      - name: amounts_without_rate
+        data_type: bigint
+        description: The number of lines that are left out because they have no exchange rate. 0 for the other problems.
 
 unit_tests:
   - name: what_waits_for_a_setting_or_a_rate_is_named_with_its_amount

@@ -1,6 +1,15 @@
 models:
   - name: int_statuses
-    description: One row for each status as it was sent, with the reason why its lines do not count, or null for a sale.
+    description: >
+      One row for each status that was sent with a line or an order, with what it means according to the settings
+      `insights.sale_statuses` and `insights.non_sale_statuses`, else the seed `order_statuses`.
+    columns:
+      - name: status
+        data_type: varchar
+        description: The status, exactly as it was sent.
+      - name: status_class
+        data_type: varchar
+        description: "{{ doc('status_class') }}"
 
 unit_tests:
   - name: a_status_is_looked_up_in_the_settings_then_in_the_seed_and_is_otherwise_unknown

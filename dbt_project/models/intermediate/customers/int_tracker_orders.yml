@@ -1,6 +1,21 @@
 models:
   - name: int_tracker_orders
-    description: One row for each order of a tracker that a shop's or an ERP's lines stand in place of, in whole or in part.
+    description: >
+      One row for each order from a web tracker such as GA4 that a shop or an ERP reports too, or may, or has a return
+      for. It keeps a sale from being counted twice.
+    columns:
+      - name: order_id
+        data_type: varchar
+        description: The order's id, as the tracker sent it.
+      - name: left_out_reason
+        data_type: varchar
+        description: >
+          `replaced_by_shop` if the shop has the order. For another order on the shop's days it is `same_days_as_shop`
+          until the setting `insights.tracker_sales` decides. Null if the tracker's sale counts.
+      - name: has_shop_return
+        data_type: boolean
+        description: >
+          True if the shop has a return for this order. That return then takes the place of the tracker's refunds.
 
 unit_tests:
   - name: a_trackers_order_gives_way_to_the_shops_by_its_id_or_by_its_day

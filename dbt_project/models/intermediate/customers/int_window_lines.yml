@@ -1,7 +1,30 @@
 models:
   - name: int_window_lines
     description: >
-      The lines that count in the window. They are copied for batches that are built apart, so they have few columns.
+      One row for each sales line that counts and lies in the insights window, with only the columns that
+      `customer_product_monthly` needs.
+    columns:
+      - name: customer_id
+        data_type: varchar
+        description: "{{ doc('line_customer_id') }}"
+      - name: product_id
+        data_type: varchar
+        description: "{{ doc('line_product_id') }}"
+      - name: ordered_at
+        data_type: timestamptz
+        description: "{{ doc('ordered_at') }}"
+      - name: order_date
+        data_type: date
+        description: "{{ doc('order_date') }}"
+      - name: revenue
+        data_type: decimal(18, 4)
+        description: The line's total in the currency of the reports, negative for a return.
+      - name: margin
+        data_type: decimal(18, 4)
+        description: "{{ doc('line_margin') }}"
+      - name: quantity
+        data_type: decimal(18, 4)
+        description: "{{ doc('line_quantity') }}"
 
 unit_tests:
   - name: the_window_holds_its_counted_lines_with_or_without_a_customer

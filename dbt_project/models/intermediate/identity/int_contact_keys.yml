@@ -8,7 +8,7 @@ models:
     columns:
       - name: key
         data_type: varchar
-        description: An identifier such as `crm:7`, or a lower-case address in the form `email ann@example.com`.
+        description: An identifier as `provider:id`, or the word `email`, a space and an e-mail address in lower case.
       - name: contact_id
         data_type: varchar
         description: >

@@ -1,6 +1,29 @@
 models:
   - name: int_contact_records
-    description: One row for each contact id that has a record, before merges.
+    description: >
+      One row for each contact that has a record in `contacts`, before merges. Where several records are about one
+      contact, each column comes from the latest that has a value. Any columns of your own follow.
+    columns:
+      - name: contact_id
+        data_type: varchar
+        description: >
+          The id that was sent. A record without one gets the id of the contact with its identifiers or e-mail address,
+          else one that Footfall makes from them.
+      - name: merged_into
+        data_type: varchar
+        description: "{{ doc('merged_into') }}"
+      - name: name
+        data_type: varchar
+        description: "{{ doc('contact_name') }}"
+      - name: email
+        data_type: varchar
+        description: "{{ doc('contact_email') }}"
+      - name: identifiers
+        data_type: varchar
+        description: "{{ doc('contact_identifiers') }}"
+      - name: customer_group
+        data_type: varchar
+        description: "{{ doc('contact_group') }}"
 
 unit_tests:
   - name: a_record_without_an_id_finds_its_contact_by_identifiers_then_by_email

@@ -1,6 +1,28 @@
 models:
   - name: int_session_contacts
-    description: One row for each session, with its contact after merges and device links.
+    description: >
+      One row for each session in `fct_sessions`, with the person it belongs to. An anonymous session belongs to whoever
+      last identified themselves on its device, and before that to whoever did first.
+    columns:
+      - name: session_id
+        data_type: varchar
+        description: "{{ doc('session_id') }}"
+      - name: visitor_id
+        data_type: varchar
+        description: "{{ doc('visitor_id') }}"
+      - name: started_at
+        data_type: timestamptz
+        description: "{{ doc('started_at') }}"
+      - name: ended_at
+        data_type: timestamptz
+        description: "{{ doc('ended_at') }}"
+      - name: engagement_value
+        data_type: bigint
+        description: "{{ doc('engagement_value') }}"
+      - name: contact_id
+        data_type: varchar
+        description: >
+          The person's contact id, after contacts are merged. Null if nobody ever identified themselves on the device.
 
 unit_tests:
   - name: a_shared_device_belongs_to_whoever_last_identified_on_it

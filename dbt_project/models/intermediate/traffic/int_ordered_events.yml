@@ -1,8 +1,66 @@
 models:
   - name: int_ordered_events
     description: >
-      One row for each event, numbered within its visitor's stream. Its `subject` is a view's page, or any other
-      event's name.
+      One row for each event, numbered in order within its stream. A stream is the events of one visitor that were sent
+      with the same session id, or with none. Sessions are cut from the streams.
+    columns:
+      - name: event_key
+        data_type: bigint
+        description: "{{ doc('event_key') }}"
+      - name: occurred_at
+        data_type: timestamptz
+        description: "{{ doc('occurred_at') }}"
+      - name: event_date
+        data_type: date
+        description: "{{ doc('event_date') }}"
+      - name: type
+        data_type: varchar
+        description: "{{ doc('event_type') }}"
+      - name: is_page_view
+        data_type: boolean
+        description: "{{ doc('is_page_view') }}"
+      - name: subject
+        data_type: varchar
+        description: "{{ doc('subject') }}"
+      - name: engagement_value
+        data_type: bigint
+        description: "{{ doc('event_engagement_value') }}"
+      - name: monetary_value
+        data_type: decimal(18, 4)
+        description: "{{ doc('event_monetary_value') }}"
+      - name: lacks_rate
+        data_type: boolean
+        description: "{{ doc('lacks_rate') }}"
+      - name: duration_seconds
+        data_type: decimal(18, 4)
+        description: "{{ doc('event_duration_seconds') }}"
+      - name: may_name_origin
+        data_type: boolean
+        description: "{{ doc('may_name_origin') }}"
+      - name: has_session_id
+        data_type: boolean
+        description: "{{ doc('has_session_id') }}"
+      - name: stream_key
+        data_type: bigint
+        description: "{{ doc('stream_key') }}"
+      - name: position
+        data_type: bigint
+        description: "{{ doc('position') }}"
+      - name: earlier_views
+        data_type: bigint
+        description: "{{ doc('earlier_views') }}"
+      - name: previous_at
+        data_type: timestamptz
+        description: "{{ doc('previous_at') }}"
+      - name: has_new_sequence
+        data_type: boolean
+        description: "{{ doc('has_new_sequence') }}"
+      - name: next_view_at
+        data_type: timestamptz
+        description: "{{ doc('next_view_at') }}"
+      - name: has_new_attributes
+        data_type: boolean
+        description: "{{ doc('has_new_attributes') }}"
 
 unit_tests:
   - name: events_are_ordered_by_time_then_sequence_then_id

@@ -1,8 +1,29 @@
 models:
   - name: int_session_origins
     description: >
-      One row for each session that names an origin: its referring site, its tags, and the channel that they give if no
-      rule of the user's does.
+      One row for each session that has a referrer, a referring site, a `utm_` tag or an ad's click id, with where its
+      visitor came from.
+    columns:
+      - name: session_key
+        data_type: bigint
+        description: "{{ doc('session_key') }}"
+      - name: referring_site
+        data_type: varchar
+        description: "{{ doc('referring_site') }}"
+      - name: traffic_source
+        data_type: varchar
+        description: "{{ doc('traffic_source') }}"
+      - name: traffic_medium
+        data_type: varchar
+        description: "{{ doc('traffic_medium') }}"
+      - name: tagged_campaign
+        data_type: varchar
+        description: The `utm_campaign` that the visitor arrived with. Null if there is none.
+      - name: default_channel
+        data_type: varchar
+        description: >
+          The channel that follows from the referrer, tags and click id by the seeds `origins` and `mediums`, else
+          `direct`. It applies unless a channel was sent, or `channel_rules` or `campaigns` gives one.
 
 unit_tests:
   - name: own_hosts_the_sessions_own_pages_and_listed_hosts_never_refer

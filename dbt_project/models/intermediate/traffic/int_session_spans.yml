@@ -1,8 +1,37 @@
 models:
   - name: int_session_spans
     description: >
-      One row for each session and day that it touches, as a range of positions in a stream. The session rules are
-      here.
+      One row for each session and each day on which it has events, as a range of positions in `int_ordered_events`. The
+      rules for where a session begins and ends are in this model.
+    columns:
+      - name: stream_key
+        data_type: bigint
+        description: "{{ doc('stream_key') }}"
+      - name: event_date
+        data_type: date
+        description: The day of these events, in the reporting time zone.
+      - name: start_position
+        data_type: bigint
+        description: The `position` of the session's first event on this day.
+      - name: end_position
+        data_type: bigint
+        description: >
+          The `position` at which the stream's next row begins, so it is not part of this range. For the stream's last
+          row, the largest bigint.
+      - name: session_key
+        data_type: bigint
+        description: "{{ doc('session_key') }}"
+      - name: session_date
+        data_type: date
+        description: "{{ doc('session_date') }}"
+      - name: views_before_session
+        data_type: bigint
+        description: "{{ doc('views_before_session') }}"
+      - name: first_view_at
+        data_type: timestamptz
+        description: >
+          The time of the stream's first page view from the session's start on (UTC). It belongs to a later session if
+          this one has no page view, and is null if there is none.
 
 unit_tests:
   - name: a_gap_of_over_30_minutes_starts_a_session

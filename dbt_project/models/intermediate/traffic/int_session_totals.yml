@@ -1,6 +1,55 @@
 models:
   - name: int_session_totals
-    description: One row for each session, with what its events add up to.
+    description: One row for each session, with the counts and sums of its events.
+    columns:
+      - name: session_key
+        data_type: bigint
+        description: "{{ doc('session_key') }}"
+      - name: session_date
+        data_type: date
+        description: "{{ doc('session_date') }}"
+      - name: started_at
+        data_type: timestamptz
+        description: "{{ doc('started_at') }}"
+      - name: ended_at
+        data_type: timestamptz
+        description: "{{ doc('ended_at') }}"
+      - name: events
+        data_type: bigint
+        description: "{{ doc('events') }}"
+      - name: page_views
+        data_type: bigint
+        description: "{{ doc('page_views') }}"
+      - name: earlier_views
+        data_type: bigint
+        description: "{{ doc('views_before_session') }}"
+      - name: conversions
+        data_type: bigint
+        description: "{{ doc('conversions') }}"
+      - name: searches
+        data_type: bigint
+        description: "{{ doc('searches') }}"
+      - name: cart_type
+        data_type: varchar
+        description: "{{ doc('cart_type') }}"
+      - name: engagement_value
+        data_type: bigint
+        description: "{{ doc('engagement_value') }}"
+      - name: monetary_value
+        data_type: decimal(18, 4)
+        description: "{{ doc('monetary_value') }}"
+      - name: amounts_without_rate
+        data_type: bigint
+        description: "{{ doc('amounts_without_rate') }}"
+      - name: time_on_site_seconds
+        data_type: bigint
+        description: "{{ doc('time_on_site_seconds') }}"
+      - name: entry_page
+        data_type: varchar
+        description: "{{ doc('entry_page') }}"
+      - name: exit_page
+        data_type: varchar
+        description: "{{ doc('exit_page') }}"
 
 unit_tests:
   - name: time_on_site_takes_sent_durations_then_the_next_view_then_the_last_event

@@ -1,8 +1,132 @@
 models:
   - name: int_sessions
     description: >
-      One row for each session, bots included, with missing attributes derived. Dimensions and path filters read these
-      columns.
+      One row for each session that began on the days being built, those of bots included, with the attributes that were
+      not sent derived. `fct_sessions` and `bot_sessions` are its two parts. Any columns of your own follow.
+    columns:
+      - name: session_key
+        data_type: bigint
+        description: "{{ doc('session_key') }}"
+      - name: session_date
+        data_type: date
+        description: "{{ doc('session_date') }}"
+      - name: started_at
+        data_type: timestamptz
+        description: "{{ doc('started_at') }}"
+      - name: ended_at
+        data_type: timestamptz
+        description: "{{ doc('ended_at') }}"
+      - name: events
+        data_type: bigint
+        description: "{{ doc('events') }}"
+      - name: page_views
+        data_type: bigint
+        description: "{{ doc('page_views') }}"
+      - name: earlier_views
+        data_type: bigint
+        description: "{{ doc('views_before_session') }}"
+      - name: conversions
+        data_type: bigint
+        description: "{{ doc('conversions') }}"
+      - name: searches
+        data_type: bigint
+        description: "{{ doc('searches') }}"
+      - name: cart_type
+        data_type: varchar
+        description: "{{ doc('cart_type') }}"
+      - name: engagement_value
+        data_type: bigint
+        description: "{{ doc('engagement_value') }}"
+      - name: monetary_value
+        data_type: decimal(18, 4)
+        description: "{{ doc('monetary_value') }}"
+      - name: amounts_without_rate
+        data_type: bigint
+        description: "{{ doc('amounts_without_rate') }}"
+      - name: time_on_site_seconds
+        data_type: bigint
+        description: "{{ doc('time_on_site_seconds') }}"
+      - name: entry_page
+        data_type: varchar
+        description: "{{ doc('entry_page') }}"
+      - name: exit_page
+        data_type: varchar
+        description: "{{ doc('exit_page') }}"
+      - name: visitor_id
+        data_type: varchar
+        description: "{{ doc('visitor_id') }}"
+      - name: source_session_id
+        data_type: varchar
+        description: "{{ doc('source_session_id') }}"
+      - name: contact_id
+        data_type: varchar
+        description: "{{ doc('session_contact_id') }}"
+      - name: contact_lookup
+        data_type: varchar
+        description: "{{ doc('contact_lookup') }}"
+      - name: site
+        data_type: varchar
+        description: "{{ doc('site') }}"
+      - name: session_number
+        data_type: bigint
+        description: "{{ doc('session_number') }}"
+      - name: channel
+        data_type: varchar
+        description: "{{ doc('channel') }}"
+      - name: campaign
+        data_type: varchar
+        description: "{{ doc('campaign') }}"
+      - name: country
+        data_type: varchar
+        description: "{{ doc('country') }}"
+      - name: region
+        data_type: varchar
+        description: "{{ doc('region') }}"
+      - name: city
+        data_type: varchar
+        description: "{{ doc('city') }}"
+      - name: device
+        data_type: varchar
+        description: "{{ doc('device') }}"
+      - name: browser
+        data_type: varchar
+        description: "{{ doc('browser') }}"
+      - name: os
+        data_type: varchar
+        description: "{{ doc('os') }}"
+      - name: language
+        data_type: varchar
+        description: "{{ doc('language') }}"
+      - name: user_agent
+        data_type: varchar
+        description: "{{ doc('user_agent') }}"
+      - name: referring_site
+        data_type: varchar
+        description: "{{ doc('referring_site') }}"
+      - name: traffic_source
+        data_type: varchar
+        description: "{{ doc('traffic_source') }}"
+      - name: traffic_medium
+        data_type: varchar
+        description: "{{ doc('traffic_medium') }}"
+      - name: session_id
+        data_type: varchar
+        description: "{{ doc('session_id') }}"
+      - name: is_bounce
+        data_type: boolean
+        description: "{{ doc('is_bounce') }}"
+      - name: is_channel_sent
+        data_type: boolean
+        description: "{{ doc('is_channel_sent') }}"
+      - name: campaign_group
+        data_type: varchar
+        description: "{{ doc('campaign_group') }}"
+      - name: visitor_type
+        data_type: varchar
+        description: "{{ doc('visitor_type') }}"
+      - name: is_bot
+        data_type: boolean
+        description: True if the user agent is that of a crawler or another program. False without a user agent.
 
 unit_tests:
   - name: the_channel_is_the_one_sent_then_a_rule_then_the_campaigns_then_a_default

@@ -1,20 +1,20 @@
 models:
   - name: customer_cross_sell
     description: >
-      One row for each customer and popular product of their segment that they lack. A view, quickest for one
-      customer.
+      One row for each customer and each product that is popular in their segment and that they did not buy in the
+      insights window. It is computed as it is read, so filter it by `customer_id`.
     config:
       contract: {enforced: true}
     columns:
       - name: customer_id
         data_type: varchar
-        description: The customer's contact id, after merges.
+        description: "{{ doc('customer_id') }}"
       - name: product_id
         data_type: varchar
-        description: The product.
+        description: "{{ doc('product_id') }}"
       - name: buyer_share
         data_type: double
-        description: The fraction of the segment that buys it.
+        description: "{{ doc('buyer_share') }}"
       - name: cross_sell_opportunity
         data_type: decimal(18, 4)
         description: "{{ doc('cross_sell_opportunity') }}"

@@ -1,19 +1,21 @@
 models:
   - name: customer_insights
-    description: One row for each customer with sales in the window.
+    description: >
+      One row for each customer with sales in the insights window, with their totals, trends, health and sales
+      opportunities. The window is the year that `insights_window` gives.
     config:
       contract: {enforced: true}
     columns:
       - name: customer_id
         data_type: varchar
-        description: The customer's contact id, after merges.
+        description: "{{ doc('customer_id') }}"
         data_tests: [unique, not_null]
       - name: customer_name
         data_type: varchar
-        description: The customer's name.
+        description: "{{ doc('customer_name') }}"
       - name: customer_group
         data_type: varchar
-        description: The customer's group.
+        description: "{{ doc('customer_group') }}"
       - name: segment
         data_type: varchar
         description: "{{ doc('segment') }}"
@@ -25,7 +27,7 @@ models:
         description: "{{ doc('margin') }}"
       - name: quantity
         data_type: decimal(38, 4)
-        description: Units, after returns.
+        description: "{{ doc('quantity') }}"
       - name: margin_share
         data_type: double
         description: "{{ doc('margin_share') }}"
@@ -37,10 +39,10 @@ models:
         description: "{{ doc('revenue_trend') }}"
       - name: margin_trend
         data_type: double
-        description: The trend of margin.
+        description: "{{ doc('margin_trend') }}"
       - name: volume_trend
         data_type: double
-        description: The trend of quantity.
+        description: "{{ doc('volume_trend') }}"
       - name: revenue_trend_ytd
         data_type: double
         description: "{{ doc('revenue_trend_ytd') }}"
@@ -58,7 +60,7 @@ models:
         description: "{{ doc('health_class') }}"
       - name: revenue_class
         data_type: varchar
-        description: "`A` to `D`, by running share of positive revenue."
+        description: "{{ doc('revenue_class') }}"
       - name: pricing_opportunity
         data_type: decimal(38, 4)
         description: "{{ doc('pricing_opportunity') }}"

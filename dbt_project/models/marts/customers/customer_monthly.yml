@@ -1,18 +1,19 @@
 models:
   - name: customer_monthly
-    description: One row for each customer and month with sales in the window.
+    description: >
+      One row for each customer and month with sales in the insights window. Only the lines that count are summed.
     config:
       contract: {enforced: true}
     columns:
       - name: customer_id
         data_type: varchar
-        description: The customer's contact id, after merges.
+        description: "{{ doc('customer_id') }}"
       - name: pricing_month
         data_type: date
         description: "{{ doc('pricing_month') }}"
       - name: is_whole_month
         data_type: boolean
-        description: The month lies wholly inside the window.
+        description: True if all of the month lies inside the insights window. Trends use only such months.
       - name: revenue
         data_type: decimal(18, 4)
         description: "{{ doc('revenue') }}"
@@ -21,13 +22,13 @@ models:
         description: "{{ doc('margin') }}"
       - name: quantity
         data_type: decimal(18, 4)
-        description: Units, after returns.
+        description: "{{ doc('quantity') }}"
       - name: line_count
         data_type: bigint
-        description: Sales lines.
+        description: "{{ doc('line_count') }}"
       - name: revenue_with_margin
         data_type: decimal(18, 4)
-        description: The revenue of the lines whose margin is known.
+        description: "{{ doc('revenue_with_margin') }}"
 
 unit_tests:
   - name: the_first_and_last_month_hold_only_their_days_in_the_window

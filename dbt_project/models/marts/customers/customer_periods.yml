@@ -1,40 +1,43 @@
 models:
   - name: customer_periods
     description: >
-      One row for each period and each customer who has bought up to the as-of date, lapsed ones included.
+      One row for each period, such as the year to date, and each customer who has bought up to the end of the insights
+      window, with the same dates a year before for comparison. Customers who no longer buy are included.
     config:
       contract: {enforced: true}
     columns:
       - name: customer_id
         data_type: varchar
-        description: The customer's contact id, after merges.
+        description: "{{ doc('customer_id') }}"
       - name: period
         data_type: varchar
-        description: "`MTD`, `QTD`, `YTD`, `L3M`, `L6M` or `L12M`. Each ends with the as-of date."
+        description: "{{ doc('period') }}"
       - name: start_date
         data_type: date
-        description: The period's first day.
+        description: "{{ doc('period_start_date') }}"
       - name: revenue
         data_type: decimal(38, 4)
-        description: "{{ doc('revenue') }}"
+        description: Revenue in the period after returns, in the currency of the reports. 0 without sales.
       - name: margin
         data_type: decimal(38, 4)
-        description: "{{ doc('margin') }}"
+        description: >
+          Revenue less cost in the period, over the lines whose cost is known, and null if no line's is. Without sales
+          it is 0, unless no cost of this customer's was ever known.
       - name: quantity
         data_type: decimal(38, 4)
-        description: Units, after returns.
+        description: The number of units sold in the period, after returns. 0 without sales.
       - name: revenue_year_before
         data_type: decimal(38, 4)
-        description: Revenue on the same dates a year before.
+        description: Like `revenue`, on the same dates a year before.
       - name: margin_year_before
         data_type: decimal(38, 4)
-        description: Margin on the same dates a year before.
+        description: Like `margin`, on the same dates a year before.
       - name: quantity_year_before
         data_type: decimal(38, 4)
-        description: Units on the same dates a year before.
+        description: Like `quantity`, on the same dates a year before.
       - name: is_active
         data_type: boolean
-        description: The customer has a counted line in the period.
+        description: True if the customer has a line that counts in the period.
 
 unit_tests:
   - name: a_lapsed_customer_appears_and_one_who_comes_later_does_not

@@ -1,15 +1,17 @@
 models:
   - name: customer_product_insights
-    description: One row for each customer and product in the window. A view, quickest for one customer.
+    description: >
+      One row for each customer and product with sales in the insights window, with their totals, trends, health and
+      sales opportunities. It is computed as it is read, so filter it by `customer_id`.
     config:
       contract: {enforced: true}
     columns:
       - name: customer_id
         data_type: varchar
-        description: The customer's contact id, after merges.
+        description: "{{ doc('customer_id') }}"
       - name: product_id
         data_type: varchar
-        description: The product.
+        description: "{{ doc('line_product_id') }}"
       - name: revenue
         data_type: decimal(38, 4)
         description: "{{ doc('revenue') }}"
@@ -18,7 +20,7 @@ models:
         description: "{{ doc('margin') }}"
       - name: quantity
         data_type: decimal(38, 4)
-        description: Units, after returns.
+        description: "{{ doc('quantity') }}"
       - name: margin_share
         data_type: double
         description: "{{ doc('margin_share') }}"
@@ -30,10 +32,10 @@ models:
         description: "{{ doc('revenue_trend') }}"
       - name: margin_trend
         data_type: double
-        description: The trend of margin.
+        description: "{{ doc('margin_trend') }}"
       - name: volume_trend
         data_type: double
-        description: The trend of quantity.
+        description: "{{ doc('volume_trend') }}"
       - name: revenue_trend_ytd
         data_type: double
         description: "{{ doc('revenue_trend_ytd') }}"
@@ -51,10 +53,14 @@ models:
         description: "{{ doc('health_class') }}"
       - name: unit_price
         data_type: double
-        description: Revenue for each unit.
+        description: >
+          The customer's revenue divided by their quantity, in the currency of the reports. Null without a product, or
+          unless both are above zero.
       - name: segment_unit_price
         data_type: double
-        description: The segment's revenue for each unit.
+        description: >
+          The average price of a unit in the customer's segment, in the currency of the reports. Null if nobody there
+          buys the product.
       - name: pricing_opportunity
         data_type: decimal(18, 4)
         description: "{{ doc('pricing_opportunity') }}"
@@ -63,7 +69,10 @@ models:
         description: "{{ doc('upsell_opportunity') }}"
       - name: cross_sell_opportunity
         data_type: decimal(18, 4)
-        description: "{{ doc('cross_sell_opportunity') }}"
+        description: >
+          The product's `cross_sell_value` in `segment_products` if the customer's quantity or revenue is not above
+          zero, as after returning it all. Otherwise 0. Products that they have no lines of are in
+          `customer_cross_sell`.
 
 unit_tests:
   - name: opportunities_compare_price_and_quantity_with_the_segment

@@ -1,16 +1,17 @@
 models:
   - name: customer_product_monthly
     description: >
-      One row for each customer, product and month in the window. Lines without a customer stand under a null id.
+      One row for each customer, product and month with sales in the insights window. Only the lines that count are
+      summed.
     config:
       contract: {enforced: true}
     columns:
       - name: customer_id
         data_type: varchar
-        description: The customer's contact id, after merges.
+        description: "{{ doc('line_customer_id') }}"
       - name: product_id
         data_type: varchar
-        description: The product.
+        description: "{{ doc('line_product_id') }}"
       - name: pricing_month
         data_type: date
         description: "{{ doc('pricing_month') }}"
@@ -22,13 +23,13 @@ models:
         description: "{{ doc('margin') }}"
       - name: quantity
         data_type: decimal(18, 4)
-        description: Units, after returns.
+        description: "{{ doc('quantity') }}"
       - name: line_count
         data_type: bigint
-        description: Sales lines.
+        description: "{{ doc('line_count') }}"
       - name: revenue_with_margin
         data_type: decimal(18, 4)
-        description: The revenue of the lines whose margin is known.
+        description: "{{ doc('revenue_with_margin') }}"
 
 unit_tests:
   - name: months_add_up_returns_and_only_known_margins_with_or_without_a_customer

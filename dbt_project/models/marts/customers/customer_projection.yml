@@ -1,26 +1,29 @@
 models:
   - name: customer_projection
     description: >
-      Three rows for each customer in the window: the months after its last whole one. They continue the least-squares
-      line through the whole months, or their mean where there is too little history. Seasons are not modelled.
+      Three rows for each customer with sales in the insights window: a forecast for the three months after its last
+      whole month. It continues the least-squares line through the whole months, or their mean where there is too little
+      history. It ignores seasons.
     config:
       contract: {enforced: true}
     columns:
       - name: customer_id
         data_type: varchar
-        description: The customer's contact id, after merges.
+        description: "{{ doc('customer_id') }}"
       - name: pricing_month
         data_type: date
-        description: "{{ doc('pricing_month') }}"
+        description: The month of the forecast, as its first day.
       - name: revenue
         data_type: decimal(18, 4)
-        description: Projected revenue, never below zero.
+        description: The forecast of revenue, in the currency of the reports. Never below zero.
       - name: margin
         data_type: decimal(18, 4)
-        description: Projected margin; zero where no revenue is projected, and null where none is known.
+        description: >
+          The forecast of margin, in the currency of the reports. 0 where no revenue is forecast, and null if no cost is
+          known.
       - name: quantity
         data_type: decimal(18, 4)
-        description: Projected units, never below zero.
+        description: The forecast of the number of units. Never below zero.
 
 unit_tests:
   - name: the_line_through_the_months_goes_on_but_not_below_zero

@@ -1,35 +1,39 @@
 models:
   - name: customer_revenue_bridge
     description: >
-      One row for each customer with sales in the window or the year before it. The five effects add up exactly to the
-      change in revenue. A view that reads the lines, quickest for one customer.
+      One row for each customer with sales in the insights window or the year before it, which explains the change in
+      their revenue. `revenue_year_before` and the five columns after it add up exactly to `revenue`, all in the
+      currency of the reports. It is computed as it is read, so filter it by `customer_id`.
     config:
       contract: {enforced: true}
     columns:
       - name: customer_id
         data_type: varchar
-        description: The customer's contact id, after merges.
+        description: "{{ doc('customer_id') }}"
       - name: revenue_year_before
         data_type: decimal(38, 4)
-        description: Revenue in the year before the window.
+        description: Revenue after returns in the year before the insights window. 0 without sales.
       - name: price_effect
         data_type: decimal(38, 4)
-        description: For products bought in both years, the change in unit price times this year's quantity.
+        description: For the products bought in both years, the change in unit price times the later year's quantity.
       - name: volume_effect
         data_type: decimal(38, 4)
-        description: The change in their total quantity, at the average price of the year before.
+        description: >
+          For the products bought in both years, the change in their total quantity at the earlier year's average price.
+          One that lacks a unit price in one of the years, as after returns, adds its whole change here.
       - name: mix_effect
         data_type: decimal(38, 4)
-        description: What the shift between cheaper and dearer ones has brought.
+        description: For the products bought in both years, what the shift between cheaper and dearer ones has brought.
       - name: new_revenue
         data_type: decimal(38, 4)
-        description: From products that had no line in the year before.
+        description: The revenue from products that had no line in the year before.
       - name: lost_revenue
         data_type: decimal(38, 4)
-        description: From products that have no line in the window, as a negative amount.
+        description: >
+          The earlier year's revenue from products that have no line in the insights window, with its sign reversed.
       - name: revenue
         data_type: decimal(38, 4)
-        description: "{{ doc('revenue') }}"
+        description: Revenue after returns in the insights window. 0 without sales.
 
 unit_tests:
   - name: price_volume_mix_new_and_lost_lead_from_one_year_to_the_next

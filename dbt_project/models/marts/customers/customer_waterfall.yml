@@ -1,26 +1,30 @@
 models:
   - name: customer_waterfall
     description: >
-      One row for each customer in the window and step from list price to margin, summed from the lines. Steps of zero
-      are left out.
+      One row for each customer with sales in the insights window, and each step from list price through discounts and
+      cost down to margin. A deduction of zero is left out. If no cost is known, the last step is `Invoice price`.
     config:
       contract: {enforced: true}
     columns:
       - name: customer_id
         data_type: varchar
-        description: The customer's contact id, after merges.
+        description: "{{ doc('customer_id') }}"
       - name: position
         data_type: integer
-        description: The order of the steps, the same for all customers.
+        description: The step's place in the order, from 1. It is the same for all customers.
       - name: step
         data_type: varchar
-        description: "`List price`, each named discount, `Other discounts`, `Invoice price`, `Revenue with unknown cost`, `Cost` or `Margin`."
+        description: >
+          `List price`, the name of each discount column, `Other discounts`, `Invoice price`, `Revenue with unknown
+          cost`, `Cost` or `Margin`.
       - name: is_total
         data_type: boolean
-        description: The amount is a level. The others are the changes from one level to the next.
+        description: >
+          True for `List price`, `Invoice price` and `Margin`, which are totals. The other steps are the changes from
+          one total to the next.
       - name: amount
         data_type: decimal(18, 4)
-        description: In the currency of the reports. A deduction is negative.
+        description: The total or the change, in the currency of the reports. A deduction is negative.
 
 unit_tests:
   - name: the_waterfall_steps_from_list_price_to_margin_and_stops_where_no_cost_is_known

@@ -1,28 +1,29 @@
 models:
   - name: dim_customers
     description: >
-      One row for each customer of all history, with one value for each attribute. Sent attributes follow the group.
+      One row for each customer who has a sales line in all history, after merges. Any customer attributes of your own
+      follow `customer_group`.
     config:
       contract: {enforced: true}
     columns:
       - name: customer_id
         data_type: varchar
-        description: The customer's contact id, after merges.
+        description: "{{ doc('customer_id') }}"
       - name: customer_name
         data_type: varchar
-        description: The customer's name.
+        description: "{{ doc('customer_name') }}"
       - name: customer_group
         data_type: varchar
-        description: The customer's group.
+        description: "{{ doc('customer_group') }}"
       - name: first_order_at
         data_type: timestamptz
-        description: The time of the first counted line.
+        description: "{{ doc('first_order_at') }}"
       - name: last_order_at
         data_type: timestamptz
-        description: The time of the last counted line.
+        description: "{{ doc('last_order_at') }}"
       - name: lifetime_revenue
         data_type: decimal(38, 4)
-        description: Counted revenue of all history.
+        description: "{{ doc('lifetime_revenue') }}"
 
 unit_tests:
   - name: an_attribute_is_the_contacts_else_that_of_the_latest_line_that_has_one

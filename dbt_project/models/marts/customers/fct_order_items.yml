@@ -1,71 +1,73 @@
 models:
   - name: fct_order_items
     description: >
-      One row for each sales line of all history, in the currency of the reports. Filter on `is_counted` before you
-      add up. Sent columns follow.
+      One row for each sales line of all history, and for each order that was sent without lines, in the currency of the
+      reports. Filter on `is_counted` before you add up. Any columns of your own follow as text.
     config:
       contract: {enforced: true}
     columns:
       - name: order_id
         data_type: varchar
-        description: The order.
+        description: "{{ doc('line_order_id') }}"
       - name: line_id
         data_type: varchar
-        description: The line within its order.
+        description: "{{ doc('line_id') }}"
       - name: ordered_at
         data_type: timestamptz
-        description: When it was ordered.
+        description: "{{ doc('ordered_at') }}"
       - name: order_date
         data_type: date
-        description: The day of the order, in the reporting zone.
+        description: "{{ doc('order_date') }}"
       - name: customer_id
         data_type: varchar
-        description: The customer's contact id, after merges.
+        description: "{{ doc('line_customer_id') }}"
       - name: customer_name
         data_type: varchar
-        description: The customer's name.
+        description: "{{ doc('line_customer_name') }}"
       - name: customer_group
         data_type: varchar
-        description: The customer's group.
+        description: "{{ doc('line_customer_group') }}"
       - name: product_id
         data_type: varchar
-        description: The product's id, or its name if it has none.
+        description: "{{ doc('line_product_id') }}"
       - name: product_name
         data_type: varchar
-        description: The product's name.
+        description: "{{ doc('line_product_name') }}"
       - name: quantity
         data_type: decimal(18, 4)
-        description: Units; negative for a return.
+        description: "{{ doc('line_quantity') }}"
       - name: revenue
         data_type: decimal(18, 4)
-        description: The line's total, in the currency of the reports; null without a rate.
+        description: "{{ doc('line_revenue') }}"
       - name: cost
         data_type: decimal(19, 4)
         description: "{{ doc('cost') }}"
       - name: margin
         data_type: decimal(18, 4)
-        description: Revenue less cost; null where the cost is unknown.
+        description: "{{ doc('line_margin') }}"
       - name: list_revenue
         data_type: decimal(18, 4)
-        description: List price times quantity.
+        description: "{{ doc('line_list_revenue') }}"
       - name: discounts
         data_type: map(varchar, decimal(18, 4))
-        description: The line's named discounts, in the currency of the reports.
+        description: >
+          The amount of each discount column, such as `discount_coupon`, by its name and in the currency of the reports.
+          Empty if the sales have no such columns.
       - name: status
         data_type: varchar
         description: "{{ doc('status') }}"
       - name: is_counted
         data_type: boolean
-        description: The line counts in the insights.
+        description: "{{ doc('is_counted') }}"
       - name: left_out_reason
         data_type: varchar
         description: "{{ doc('left_out_reason') }}"
       - name: source
         data_type: varchar
-        description: The source that delivered it.
+        description: "{{ doc('source') }}"
       - name: source_currency
         data_type: varchar
-        description: The currency that it was sold in.
+        description: "{{ doc('source_currency') }}"
       - name: source_revenue
         data_type: decimal(18, 4)
         description: "{{ doc('source_revenue') }}"

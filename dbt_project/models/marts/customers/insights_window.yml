@@ -1,36 +1,44 @@
 models:
   - name: insights_window
-    description: "One row: the year that the insights cover."
+    description: >
+      One row, with the dates of the insights window: the full year that the customer and product insights cover. Dates
+      are in the reporting time zone, and are null if no sale counts and no date is set.
     config:
       contract: {enforced: true}
     columns:
       - name: as_of_date
         data_type: date
-        description: The window's last day.
+        description: >
+          The window's last day: the one set with `footfall insights --as-of`, else that of the newest sale that counts,
+          up to today.
       - name: start_date
         data_type: date
-        description: The window's first day.
+        description: The window's first day, a year before `end_date`.
       - name: end_date
         data_type: date
-        description: The day after the window.
+        description: The day after the window's last.
       - name: is_pinned
         data_type: boolean
-        description: "`--as-of` has set the date."
+        description: True if `footfall insights --as-of` has set the date.
       - name: first_whole_month
         data_type: date
-        description: The first month that lies wholly inside the window.
+        description: The first day of the first month that lies wholly inside the window.
       - name: l12m_months
         data_type: integer
-        description: "Whole months in the window: 11 or 12."
+        description: "The number of whole months in the window: 11 or 12."
       - name: ytd_months
         data_type: integer
-        description: Those of them in the as-of year.
+        description: The number of those months that are in the calendar year of `as_of_date`.
       - name: currency
         data_type: varchar
-        description: The currency of the reports, if any is known.
+        description: >
+          The code of the currency of the reports: the setting `currency`, else the only one in the sales. Null if none
+          is known.
       - name: next_sale_date
         data_type: date
-        description: The first sale that is dated in the future, if any.
+        description: >
+          The day of the first sale that counts and is dated after today. The window is worked out again on that day.
+          Null if there is none.
 
 unit_tests:
   - name: the_window_ends_with_the_newest_sale_that_counts_and_is_not_in_the_future

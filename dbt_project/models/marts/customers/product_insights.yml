@@ -1,19 +1,22 @@
 models:
   - name: product_insights
-    description: One row for each product with sales in the window, with or without a customer.
+    description: >
+      One row for each product with sales in the insights window, with its totals, trends, health and classes. Lines
+      without a customer count too.
     config:
       contract: {enforced: true}
     columns:
       - name: product_id
         data_type: varchar
-        description: The product.
+        description: "{{ doc('product_id') }}"
         data_tests: [unique]
       - name: product_name
         data_type: varchar
-        description: That of its record, else of its latest line.
+        description: >
+          The product's name: the one in `products`, else that of its latest line that has one. Null if there is none.
       - name: category
         data_type: varchar
-        description: From its record.
+        description: The product's category in `products`. Null if it has none.
       - name: revenue
         data_type: decimal(38, 4)
         description: "{{ doc('revenue') }}"
@@ -22,7 +25,7 @@ models:
         description: "{{ doc('margin') }}"
       - name: quantity
         data_type: decimal(38, 4)
-        description: Units, after returns.
+        description: "{{ doc('quantity') }}"
       - name: margin_share
         data_type: double
         description: "{{ doc('margin_share') }}"
@@ -34,10 +37,10 @@ models:
         description: "{{ doc('revenue_trend') }}"
       - name: margin_trend
         data_type: double
-        description: The trend of margin.
+        description: "{{ doc('margin_trend') }}"
       - name: volume_trend
         data_type: double
-        description: The trend of quantity.
+        description: "{{ doc('volume_trend') }}"
       - name: revenue_trend_ytd
         data_type: double
         description: "{{ doc('revenue_trend_ytd') }}"
@@ -55,13 +58,17 @@ models:
         description: "{{ doc('health_class') }}"
       - name: revenue_class
         data_type: varchar
-        description: "`A` to `D`, by running share of positive revenue."
+        description: "{{ doc('revenue_class') }}"
       - name: volume_class
         data_type: varchar
-        description: "`Very High`, `High`, `Normal` or `Low`, by running share of positive quantity."
+        description: >
+          From the largest quantity down. By default `Very High` makes up the first 10% of all units, `High` goes on to
+          20%, `Normal` to 75%, and the rest is `Low`.
       - name: product_type
         data_type: varchar
-        description: "`Specialty` when its margin share over all customers exceeds `specialty_margin`, else `Commodity`."
+        description: >
+          `Specialty` if `margin_share` is above the setting `insights.specialty_margin`, by default 0.3. Otherwise
+          `Commodity`, also if no cost is known.
 
 unit_tests:
   - name: volume_classes_follow_the_running_share_and_a_specialty_earns_over_30_percent

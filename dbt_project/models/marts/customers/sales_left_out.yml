@@ -1,32 +1,33 @@
 models:
   - name: sales_left_out
     description: >
-      One row for each reason, month, source and currency of lines that do not count, so that a source can be
-      reconciled.
+      The sales lines that do not count, summed for each reason, month, source and currency. They explain why the
+      reports differ from a source's own totals.
     config:
       contract: {enforced: true}
     columns:
       - name: reason
         data_type: varchar
-        description: A `left_out_reason` of fct_order_items.
+        description: Why the lines do not count. The values are those of `fct_order_items.left_out_reason`.
       - name: pricing_month
         data_type: date
         description: "{{ doc('pricing_month') }}"
       - name: source
         data_type: varchar
-        description: The source that delivered it.
+        description: "{{ doc('source') }}"
       - name: currency
         data_type: varchar
-        description: The currency that the lines were sold in.
+        description: "{{ doc('source_currency') }}"
       - name: line_count
         data_type: bigint
-        description: Sales lines.
+        description: "{{ doc('line_count') }}"
       - name: source_revenue
         data_type: decimal(38, 4)
         description: "{{ doc('source_revenue') }}"
       - name: revenue
         data_type: decimal(38, 4)
-        description: "{{ doc('revenue') }}"
+        description: >
+          The lines' revenue in the currency of the reports. Null if they have no amount, or no exchange rate.
 
 unit_tests:
   - name: lines_that_do_not_count_add_up_by_reason_and_month

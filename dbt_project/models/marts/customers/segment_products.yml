@@ -1,6 +1,8 @@
 models:
   - name: segment_products
-    description: "One row for each segment and product that it buys: what a customer is compared with."
+    description: >
+      One row for each segment of customers and each product that they buy in the insights window. A customer's
+      opportunities come from a comparison with these rows. Money is in the currency of the reports.
     config:
       contract: {enforced: true}
     columns:
@@ -9,25 +11,28 @@ models:
         description: "{{ doc('segment') }}"
       - name: product_id
         data_type: varchar
-        description: The product.
+        description: "{{ doc('product_id') }}"
       - name: buyers
         data_type: bigint
-        description: Customers of the segment with positive quantity and revenue.
+        description: >
+          The number of the segment's customers whose quantity and revenue of the product are both above zero.
       - name: buyer_share
         data_type: double
-        description: Buyers as a fraction of the segment's customers.
+        description: "{{ doc('buyer_share') }}"
       - name: unit_price
         data_type: double
-        description: Revenue for each unit.
+        description: The buyers' total revenue divided by their total quantity.
       - name: median_quantity
         data_type: double
-        description: The median for each buyer.
+        description: The median of the buyers' quantities.
       - name: median_revenue
         data_type: double
-        description: The median for each buyer.
+        description: The median of the buyers' revenues.
       - name: cross_sell_value
         data_type: decimal(18, 4)
-        description: What it is worth to sell this to a customer of the segment who lacks it; 0 unless it is popular.
+        description: >
+          What a customer of the segment who does not buy the product can be expected to spend on it: `median_revenue`
+          times `buyer_share`. It is 0 if that share is below the setting `insights.cross_sell_share`, by default 0.2.
 
 unit_tests:
   - name: a_product_is_worth_cross_selling_from_a_fifth_of_its_segment

@@ -1,21 +1,23 @@
 models:
   - name: dim_contacts
-    description: One row for each contact that has a record, after merges. Sent attributes follow.
+    description: >
+      One row for each contact that has a record in `contacts`, after merges. What a contact's own record lacks comes
+      from those that were merged into it. Any columns of your own follow.
     config:
       contract: {enforced: true}
     columns:
       - name: contact_id
         data_type: varchar
-        description: The surviving contact.
+        description: "{{ doc('merged_contact_id') }}"
       - name: name
         data_type: varchar
-        description: The name.
+        description: "{{ doc('contact_name') }}"
       - name: email
         data_type: varchar
-        description: The e-mail address.
+        description: "{{ doc('contact_email') }}"
       - name: identifiers
         data_type: varchar
-        description: The ids that other systems know the contact by.
+        description: "{{ doc('contact_identifiers') }}"
       - name: customer_group
         data_type: varchar
-        description: The customer's group.
+        description: "{{ doc('contact_group') }}"

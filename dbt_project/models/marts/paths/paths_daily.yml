@@ -1,6 +1,8 @@
 models:
   - name: paths_daily
-    description: One row for each day, site, map and path. Every prefix of a session's steps is a path.
+    description: >
+      One row for each day, site, path map and path. A path is the first steps of a session: one that views A, B and C
+      counts under the paths A, A-B and A-B-C.
     config:
       contract: {enforced: true}
     columns:
@@ -12,28 +14,32 @@ models:
         description: "{{ doc('site') }}"
       - name: map
         data_type: varchar
-        description: "`pages`, or a map from the settings."
+        description: >
+          The name of the path map: `pages` for all sessions' page views, or one from the setting `paths.maps`.
       - name: path
         data_type: varchar[]
-        description: The steps so far.
+        description: >
+          The pages in the order in which they were viewed, or from the last backwards in a reversed map. A view without
+          a page is `(none)`.
       - name: depth
         data_type: bigint
-        description: The number of steps.
+        description: The number of steps in `path`, from 1 up to the map's depth, by default 5.
       - name: visits
         data_type: bigint
-        description: Sessions.
+        description: The number of sessions that take this path.
       - name: exits
         data_type: bigint
-        description: Sessions that have no further step.
+        description: The number of those sessions that have no further step in the map.
       - name: engagement_value
         data_type: bigint
-        description: The engagement value of the sessions that take this path.
+        description: The total `engagement_value` of the sessions that take this path.
       - name: exit_value
         data_type: bigint
-        description: The engagement value of the sessions that exit here.
+        description: The total `engagement_value` of the sessions that are counted in `exits`.
       - name: duration_seconds
         data_type: double
-        description: Time spent on the path's last step.
+        description: >
+          The seconds that the sessions spent on the path's last page, added up. Divide by `visits` for an average.
 
 unit_tests:
   - name: every_prefix_counts_and_only_a_last_step_is_an_exit

@@ -1,6 +1,8 @@
 models:
   - name: bot_sessions
-    description: One row for each session of a known bot. These are in no report.
+    description: >
+      One row for each session of a crawler or another program, as told by its user agent. These sessions are in no
+      report.
     config:
       contract: {enforced: true}
     columns:
@@ -12,22 +14,22 @@ models:
         description: "{{ doc('session_date') }}"
       - name: visitor_id
         data_type: varchar
-        description: The device or browser.
+        description: "{{ doc('visitor_id') }}"
       - name: site
         data_type: varchar
         description: "{{ doc('site') }}"
       - name: started_at
         data_type: timestamptz
-        description: The time of the first event.
+        description: "{{ doc('started_at') }}"
       - name: events
         data_type: bigint
-        description: Events of any type.
+        description: "{{ doc('events') }}"
       - name: page_views
         data_type: bigint
-        description: Page views.
+        description: "{{ doc('page_views') }}"
       - name: user_agent
         data_type: varchar
-        description: The user agent.
+        description: "{{ doc('user_agent') }}"
       - name: is_bot
         data_type: boolean
         description: Always true.

@@ -1,8 +1,9 @@
 models:
   - name: fct_sessions
     description: >
-      One row for each session, without bots. Each column that was sent beside the native ones follows as an
-      attribute.
+      One row for each session (visit), without those of bots. A session is a visitor's events that were sent with one
+      session id, or else that have no gap longer than the session timeout, by default 30 minutes. Any columns of your
+      own follow, each with the value of the session's first event that has one.
     config:
       contract: {enforced: true}
       meta:
@@ -27,37 +28,37 @@ models:
         description: "{{ doc('session_date') }}"
       - name: visitor_id
         data_type: varchar
-        description: The device or browser.
+        description: "{{ doc('visitor_id') }}"
       - name: contact_id
         data_type: varchar
-        description: The contact id, as it was sent.
+        description: "{{ doc('session_contact_id') }}"
       - name: site
         data_type: varchar
         description: "{{ doc('site') }}"
       - name: started_at
         data_type: timestamptz
-        description: The time of the first event.
+        description: "{{ doc('started_at') }}"
       - name: ended_at
         data_type: timestamptz
-        description: The time of the last event.
+        description: "{{ doc('ended_at') }}"
       - name: events
         data_type: bigint
-        description: Events of any type.
+        description: "{{ doc('events') }}"
       - name: page_views
         data_type: bigint
-        description: Page views.
+        description: "{{ doc('page_views') }}"
       - name: is_bounce
         data_type: boolean
-        description: The session has exactly one page view.
+        description: "{{ doc('is_bounce') }}"
       - name: conversions
         data_type: bigint
-        description: Goal events.
+        description: "{{ doc('conversions') }}"
       - name: searches
         data_type: bigint
-        description: Search events.
+        description: "{{ doc('searches') }}"
       - name: cart_type
         data_type: varchar
-        description: "`converted` with an outcome, purchase or checkout; else `abandoned` with an add to the cart; else `browsed`."
+        description: "{{ doc('cart_type') }}"
       - name: engagement_value
         data_type: bigint
         description: "{{ doc('engagement_value') }}"
@@ -69,22 +70,22 @@ models:
         description: "{{ doc('time_on_site_seconds') }}"
       - name: entry_page
         data_type: varchar
-        description: The first page viewed.
+        description: "{{ doc('entry_page') }}"
       - name: exit_page
         data_type: varchar
-        description: The last page viewed.
+        description: "{{ doc('exit_page') }}"
       - name: visitor_type
         data_type: varchar
         description: "{{ doc('visitor_type') }}"
       - name: channel
         data_type: varchar
-        description: The marketing channel.
+        description: "{{ doc('channel') }}"
       - name: campaign
         data_type: varchar
-        description: The campaign.
+        description: "{{ doc('campaign') }}"
       - name: campaign_group
         data_type: varchar
-        description: The campaign's group, from `campaigns`.
+        description: "{{ doc('campaign_group') }}"
       - name: referring_site
         data_type: varchar
         description: "{{ doc('referring_site') }}"
@@ -96,43 +97,43 @@ models:
         description: "{{ doc('traffic_medium') }}"
       - name: country
         data_type: varchar
-        description: The country, as sent.
+        description: "{{ doc('country') }}"
       - name: region
         data_type: varchar
-        description: The region, as sent.
+        description: "{{ doc('region') }}"
       - name: city
         data_type: varchar
-        description: The city, as sent.
+        description: "{{ doc('city') }}"
       - name: device
         data_type: varchar
-        description: The kind of device.
+        description: "{{ doc('device') }}"
       - name: browser
         data_type: varchar
-        description: The browser.
+        description: "{{ doc('browser') }}"
       - name: os
         data_type: varchar
-        description: The operating system.
+        description: "{{ doc('os') }}"
       - name: language
         data_type: varchar
-        description: The language, as sent.
+        description: "{{ doc('language') }}"
       - name: user_agent
         data_type: varchar
-        description: The user agent.
+        description: "{{ doc('user_agent') }}"
       - name: source_session_id
         data_type: varchar
-        description: The session id that was sent, if any.
+        description: "{{ doc('source_session_id') }}"
       - name: session_number
         data_type: bigint
         description: "{{ doc('session_number') }}"
       - name: contact_lookup
         data_type: varchar
-        description: The identifiers and e-mail address of a session that was sent no contact id.
+        description: "{{ doc('contact_lookup') }}"
       - name: is_channel_sent
         data_type: boolean
-        description: The channel was sent, not derived.
+        description: "{{ doc('is_channel_sent') }}"
       - name: amounts_without_rate
         data_type: bigint
-        description: Events whose amount is missing from `monetary_value` for want of an exchange rate.
+        description: "{{ doc('amounts_without_rate') }}"
 
 unit_tests:
   - name: bots_are_left_out
