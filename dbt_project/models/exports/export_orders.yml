@@ -48,7 +48,7 @@ models:
         description: "{{ doc('core_status') }}"
       - name: revenue
         data_type: decimal(18, 4)
-        description: The revenue of the order's lines that count, in the currency of the reports. 0 if none counts.
+        description: The revenue of the order's lines that count, in the reporting currency. 0 if none counts.
       - name: line_count
         data_type: bigint
         description: The number of the order's rows in `export_order_items`.

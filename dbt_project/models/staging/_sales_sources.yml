@@ -148,8 +148,8 @@ sources:
           - name: unit_cost
             data_type: decimal(18, 4)
             description: >
-              The cost of one unit, in the currency of the reports, for lines with neither cost nor margin. Null if none
-              was sent.
+              The cost of one unit, in the reporting currency, for lines with neither cost nor margin. Null if none was
+              sent.
           - *updated_at
           - *row_id
           - *place
@@ -168,7 +168,7 @@ sources:
             description: The code of the currency that is converted, such as `USD`.
           - name: rate
             data_type: decimal(18, 10)
-            description: What one unit of it is worth in the currency of the reports.
+            description: What one unit of it is worth in the reporting currency.
           - *updated_at
           - *row_id
           - *place

@@ -2,7 +2,7 @@ models:
   - name: int_customer_sums
     description: >
       One row for each customer with sales in the insights window, with the sums that their trends are computed from.
-      Money is in the currency of the reports, and the sums of margin are null if no cost is known.
+      Money is in the reporting currency, and the sums of margin are null if no cost is known.
     columns:
       - name: customer_id
         data_type: varchar

@@ -18,7 +18,7 @@ models:
         description: "{{ doc('order_date') }}"
       - name: revenue
         data_type: decimal(18, 4)
-        description: The line's total in the currency of the reports, negative for a return.
+        description: The line's total in the reporting currency, negative for a return.
       - name: margin
         data_type: decimal(18, 4)
         description: "{{ doc('line_margin') }}"

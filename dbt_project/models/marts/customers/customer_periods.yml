@@ -17,7 +17,7 @@ models:
         description: "{{ doc('period_start_date') }}"
       - name: revenue
         data_type: decimal(38, 4)
-        description: Revenue in the period after returns, in the currency of the reports. 0 without sales.
+        description: Revenue in the period after returns, in the reporting currency. 0 without sales.
       - name: margin
         data_type: decimal(38, 4)
         description: >

@@ -54,13 +54,13 @@ models:
       - name: unit_price
         data_type: double
         description: >
-          The customer's revenue divided by their quantity, in the currency of the reports. Null without a product, or
-          unless both are above zero.
+          The customer's revenue divided by their quantity, in the reporting currency. Null without a product, or unless
+          both are above zero.
       - name: segment_unit_price
         data_type: double
         description: >
-          The average price of a unit in the customer's segment, in the currency of the reports. Null if nobody there
-          buys the product.
+          The average price of a unit in the customer's segment, in the reporting currency. Null if nobody there buys
+          the product.
       - name: pricing_opportunity
         data_type: decimal(18, 4)
         description: "{{ doc('pricing_opportunity') }}"

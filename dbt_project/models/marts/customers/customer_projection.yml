@@ -15,11 +15,11 @@ models:
         description: The month of the forecast, as its first day.
       - name: revenue
         data_type: decimal(18, 4)
-        description: The forecast of revenue, in the currency of the reports. Never below zero.
+        description: The forecast of revenue, in the reporting currency. Never below zero.
       - name: margin
         data_type: decimal(18, 4)
         description: >
-          The forecast of margin, in the currency of the reports. 0 where no revenue is forecast, and null if no cost is
+          The forecast of margin, in the reporting currency. 0 where no revenue is forecast, and null if no cost is
           known.
       - name: quantity
         data_type: decimal(18, 4)

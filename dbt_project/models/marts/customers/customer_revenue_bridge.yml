@@ -3,7 +3,7 @@ models:
     description: >
       One row for each customer with sales in the insights window or the year before it, which explains the change in
       their revenue. `revenue_year_before` and the five columns after it add up exactly to `revenue`, all in the
-      currency of the reports. It is computed as it is read, so filter it by `customer_id`.
+      reporting currency. It is computed as it is read, so filter it by `customer_id`.
     config:
       contract: {enforced: true}
     columns:

@@ -24,7 +24,7 @@ models:
           one total to the next.
       - name: amount
         data_type: decimal(18, 4)
-        description: The total or the change, in the currency of the reports. A deduction is negative.
+        description: The total or the change, in the reporting currency. A deduction is negative.
 
 unit_tests:
   - name: the_waterfall_steps_from_list_price_to_margin_and_stops_where_no_cost_is_known

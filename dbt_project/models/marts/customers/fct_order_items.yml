@@ -1,8 +1,8 @@
 models:
   - name: fct_order_items
     description: >
-      One row for each sales line of all history, and for each order that was sent without lines, in the currency of the
-      reports. Filter on `is_counted` before you add up. Any columns of your own follow as text.
+      One row for each sales line of all history, and for each order that was sent without lines, in the reporting
+      currency. Filter on `is_counted` before you add up. Any columns of your own follow as text.
     config:
       contract: {enforced: true}
     columns:
@@ -51,7 +51,7 @@ models:
       - name: discounts
         data_type: map(varchar, decimal(18, 4))
         description: >
-          The amount of each discount column, such as `discount_coupon`, by its name and in the currency of the reports.
+          The amount of each discount column, such as `discount_coupon`, by its name and in the reporting currency.
           Empty if the sales have no such columns.
       - name: status
         data_type: varchar

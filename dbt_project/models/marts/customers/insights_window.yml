@@ -32,8 +32,8 @@ models:
       - name: currency
         data_type: varchar
         description: >
-          The code of the currency of the reports: the setting `currency`, else the only one in the sales. Null if none
-          is known.
+          The code of the reporting currency: the setting `currency`, else the only one in the sales. Null if none is
+          known.
       - name: next_sale_date
         data_type: date
         description: >

@@ -26,8 +26,7 @@ models:
         description: "{{ doc('source_revenue') }}"
       - name: revenue
         data_type: decimal(38, 4)
-        description: >
-          The lines' revenue in the currency of the reports. Null if they have no amount, or no exchange rate.
+        description: The lines' revenue in the reporting currency. Null if they have no amount, or no exchange rate.
 
 unit_tests:
   - name: lines_that_do_not_count_add_up_by_reason_and_month

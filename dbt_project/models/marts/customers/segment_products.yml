@@ -2,7 +2,7 @@ models:
   - name: segment_products
     description: >
       One row for each segment of customers and each product that they buy in the insights window. A customer's
-      opportunities come from a comparison with these rows. Money is in the currency of the reports.
+      opportunities come from a comparison with these rows. Money is in the reporting currency.
     config:
       contract: {enforced: true}
     columns:
