@@ -13,5 +13,4 @@ on-run-end:
 
 models:
   footfall:
-    # A model of your own needs no config: it is stored whole, published, and kept current.
     +materialized: table

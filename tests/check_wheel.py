@@ -31,5 +31,7 @@ with tempfile.TemporaryDirectory() as name:
     assert python("-c", "import footfall; print(footfall.__file__)").startswith(str(site))
     assert "Traffic by channel" in python("-m", "footfall", "demo")
     python("-m", "footfall", "init", "--dbt")
-    assert (folder / "shop/dbt_project/models/marts/traffic/fct_sessions.sql").exists()
+    (folder / "shop/dbt_project/models/visits.sql").write_text("select count(*) as n from {{ ref('fct_sessions') }}")
+    python("-m", "footfall", "run")
+    assert "true" in python("-m", "footfall", "sql", "select n > 0 from visits").lower()
     assert set(site.rglob("*")) == unpacked

@@ -16,9 +16,11 @@ from pathlib import Path
 from unittest import mock
 
 import duckdb
+import yaml
 
 from footfall.cli.main import main
 from footfall.ingest.landing import ingest_landing
+from footfall.own_project.making import core_models, disable
 from footfall.processing.backfill import backfill_days
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
@@ -129,6 +131,17 @@ class Shop(contextlib.ExitStack):
         if not (self.root / "dbt_project").exists():
             self("init", "--dbt")
         (self.root / "dbt_project" / "models" / f"{name}.sql").write_text(text)
+
+    def override(self, model_name, edit):
+        """Disables a core model, and adds one of its name with the SQL that `edit` makes of the core model's."""
+        core = core_models()[model_name]
+        self.add_model(model_name, edit(core.read_text()))
+        self.disable(model_name)
+
+    def disable(self, model_name):
+        path = self.root / "dbt_project/dbt_project.yml"
+        disable(config := yaml.safe_load(path.read_text()), core_models()[model_name])
+        path.write_text(yaml.safe_dump(config))
 
     def dbt(self, *arguments, code=0):
         """dbt in a terminal, in the workspace's own project if it has one."""

@@ -99,11 +99,11 @@ def test_models_by_day_that_read_more_than_events_stay_current(shop):
 
 
 def test_a_core_day_model_that_is_made_to_read_sales_follows_them(shop):
-    shop("init", "--dbt")
-    model = shop.root / "dbt_project/models/marts/paths/paths_daily.sql"
     shop.add_model("sold", "{{ config(materialized='working_view') }} from {{ source('collection', 'order_items') }}")
-    model.write_text(f"select *, (select sum(revenue) from {{{{ ref('sold') }}}}) as sold from ({model.read_text()})")
-    model.with_suffix(".yml").unlink()
+    shop.override(
+        "paths_daily", lambda text: f"select *, (select sum(revenue) from {{{{ ref('sold') }}}}) as sold from ({text})"
+    )
+    write(shop, "models/paths_daily.yml", "models:\n  - name: paths_daily\n")
     shop.ingest("events", [view("2024-01-01 10:00")])
     shop("run")
     shop.ingest("order_items", SALES + "1,2024-03-01 10:00,a,5\n")

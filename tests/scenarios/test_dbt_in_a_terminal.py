@@ -80,10 +80,10 @@ def test_commands_that_build_nothing_real_leave_the_reports_alone(loaded):
 
 
 def test_a_failed_core_model_stores_nothing_of_its_stage_and_neither_does_the_retry(loaded):
-    loaded("init", "--dbt")
+    loaded.override("traffic_daily", lambda text: text)
     loaded("run")
     loaded.ingest("events", [view("2026-03-02 12:00")])
-    model = loaded.root / "dbt_project/models/marts/traffic/traffic_daily.sql"
+    model = loaded.root / "dbt_project/models/traffic_daily.sql"
     original = model.read_text()
     model.write_text(
         original.replace("as occurrences\n    from sessions", "as occurrences, nonsense\n    from sessions")

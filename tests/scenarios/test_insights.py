@@ -112,9 +112,9 @@ def test_a_midnight_that_comes_twice_and_a_discount_that_is_named_like_an_attrib
 
 
 def test_a_model_that_is_joined_into_the_lines_is_published_with_them_and_follows_its_events(shop):
-    shop("init", "--dbt")
+    shop.override("fct_order_items", lambda text: text)
     shop.add_model("staff", "select distinct contact_id as staff_id from {{ source('collection', 'events') }}")
-    model = shop.project / "models/marts/customers/fct_order_items.sql"
+    model = shop.project / "models/fct_order_items.sql"
     regrouped = model.read_text().replace(
         "    customer_group,", "    if(staff_id is null, 'public', 'staff') as customer_group,"
     )
@@ -130,12 +130,13 @@ def test_a_model_that_is_joined_into_the_lines_is_published_with_them_and_follow
 
 def test_a_failed_batch_holds_back_the_publication_and_is_retried_alone(shop, tmp_path):
     shop.configure('[insights]\nbatch_by = "customer_id"\nbatch_rows = 1')
-    shop("init", "--dbt")
     # The model reads a file outside the project, so mending it changes neither the sales nor the models.
     (divisors := tmp_path / "divisors.csv").write_text("id,divisor\nb,1\n")
-    model = shop.project / "models/marts/customers/customer_product_monthly.sql"
     check = f"and coalesce((select min(divisor::varchar) from '{divisors}' where id = customer_id), '1')"
-    model.write_text(model.read_text().replace("group by all", f"group by all having true {check}::integer = 1"))
+    shop.override(
+        "customer_product_monthly",
+        lambda text: text.replace("group by all", f"group by all having true {check}::integer = 1"),
+    )
     shop.ingest("order_items", "ordered_at,customer_id,revenue\n" + "".join(f"2024-01-01,{c},1\n" for c in "abc"))
     shop("insights")
 

@@ -87,14 +87,12 @@ def test_a_model_that_fails_its_test_is_not_published_and_incremental_ones_are_r
     ],
 )
 def test_a_core_model_that_goes_wrong_is_stopped_by_its_audit(shop, model, old, new, complaint):
-    shop("init", "--dbt")
-    path = shop.root / f"dbt_project/models/marts/{model}.sql"
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new))
+    name = model.partition("/")[2]
+    shop.override(name, lambda text: text.replace(old, new))
+    assert new in (shop.project / f"models/{name}.sql").read_text()
     shop.ingest("events", [view("2024-01-01")])
     shop.ingest("order_items", "ordered_at,customer_id,revenue\n2024-01-01,a,1\n2024-01-01,b,2\n")
     result = shop("run", code=None)
     assert result.code in (1, 3)
     assert complaint in result.err
-    name = model.partition("/")[2]
     assert (name,) not in shop.rows("show tables") or not shop.rows(f"from {name}")

@@ -55,10 +55,9 @@ def test_a_session_that_fails_a_model_is_isolated_retried_listed_and_never_dropp
 
 
 def test_a_failing_cast_before_sessions_are_told_apart_is_isolated_too(shop):
-    shop("init", "--dbt")
-    model = shop.root / "dbt_project/models/staging/stg_events.sql"
-    model.write_text(
-        model.read_text().replace("events.duration_seconds,", "events.seconds::decimal(18, 4) as duration_seconds,")
+    shop.override(
+        "stg_events",
+        lambda text: text.replace("events.duration_seconds,", "events.seconds::decimal(18, 4) as duration_seconds,"),
     )
     shop.land(
         "events",

@@ -1,7 +1,6 @@
 """Commands to get started with."""
 
 import os
-import shutil
 import sys
 from contextlib import suppress
 from importlib.resources import files
@@ -47,11 +46,11 @@ def demo(context: typer.Context) -> None:
 def init(
     context: typer.Context,
     dbt: Annotated[
-        bool, typer.Option("--dbt", help="Also copy the dbt project into the workspace, to extend it.")
+        bool, typer.Option("--dbt", help="Also make a dbt project for your own models, or convert an old copy.")
     ] = False,
 ) -> None:
     """Write a commented footfall.toml. Nothing that exists is overwritten."""
-    from footfall.dbt.project import GENERATED, bundled_project
+    from footfall.own_project.making import make_project
     from footfall.settings import SETTINGS_FILE
 
     workspace = workspace_of(context)
@@ -62,12 +61,11 @@ def init(
     else:
         settings_file.write_bytes(files("footfall.settings").joinpath("template.toml").read_bytes())
         say(f"Wrote {settings_file}. Drop files into {workspace.landing}/<source>/ and run `footfall run`.")
-    if dbt and workspace.own_dbt_project.exists():
+    if dbt and (workspace.own_dbt_project / "dbt_project.yml").exists():
         say(f"Kept {workspace.own_dbt_project}.")
     elif dbt:
-        ignored = shutil.ignore_patterns(*GENERATED, ".user.yml")
-        shutil.copytree(bundled_project(), workspace.own_dbt_project, ignore=ignored, copy_function=shutil.copyfile)
-        say(f"Copied the dbt project to {workspace.own_dbt_project}. Add models there and run `dbt run`.")
+        make_project(workspace.own_dbt_project)
+        say(f"Made a dbt project in {workspace.own_dbt_project}. Add models there and run `dbt run`.")
 
 
 @app.command()

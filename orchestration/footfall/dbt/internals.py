@@ -1,27 +1,40 @@
 """Every use of dbt's private API, and every patch to it. tests/unit/test_dbt_internals.py checks each one."""
 
 import copy
-from collections.abc import Mapping
-from functools import cache, lru_cache
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache, lru_cache, wraps
 from pathlib import Path
 from typing import Any
 
-from dbt import selected_resources
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.adapters.factory import FACTORY
 from dbt.compilation import Compiler
+from dbt.config.runtime import RuntimeConfig
+from dbt.constants import PARTIAL_PARSE_FILE_NAME as PARTIAL_PARSE_FILE_NAME
+from dbt.context.context_config import ContextConfig
+from dbt.context.macros import MacroNamespaceBuilder
 from dbt.contracts.graph.manifest import Manifest as Manifest
 from dbt.flags import get_flags
 from dbt.graph.selector_methods import QualifiedNameSelectorMethod
+from dbt.parser import read_files
+from dbt.parser.manifest import ManifestLoader
 from dbt.plugins.manager import PluginManager
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients import agate_helper
 from dbt_common.clients.jinja import MacroFuzzEnvironment, NativeSandboxEnvironment, get_environment
+from dbt_common.exceptions import DbtRuntimeError
+
+from dbt import selected_resources
+from footfall.dbt.project import PACKAGE, Amendments, OwnFiles, bundled_project
+from footfall.errors import FootfallError
 
 FAILURE_EVENTS = ("CatchableExceptionOnRun", "InternalErrorOnRun", "GenericExceptionOnRun")
 """dbt fires these while it is still handling a node's exception."""
 _plain_compile: Any = MacroFuzzEnvironment.compile
 _node_is_match: Any = QualifiedNameSelectorMethod.node_is_match
+_parsing: dict[str, Any] = {}
 
 
 class Invocation:
@@ -54,15 +67,6 @@ class Invocation:
 
 def seed_file(seed: Any) -> Path:
     return Path(seed.root_path, seed.original_file_path)
-
-
-def find_seeds_in(manifest: Manifest, folder: Path) -> None:
-    """dbt's partial parse remembers where seeds lay, and would go on reading there after a move or a copy."""
-    for node in manifest.nodes.values():
-        is_in_root = node.package_name == manifest.metadata.project_name
-        home = folder if is_in_root else folder / "dbt_packages" / node.package_name
-        if str(node.resource_type) == "seed" and (home / node.original_file_path).exists():
-            vars(node)["root_path"] = str(home)
 
 
 def contents_of(manifest: Manifest) -> dict[str, Any]:
@@ -120,3 +124,103 @@ def _code_of(source: str, is_native: bool) -> Any:
 @lru_cache(maxsize=50_000)
 def _match(selector: str, fqn: tuple[str, ...], is_versioned: bool) -> bool:
     return bool(_node_is_match(None, selector, list(fqn), is_versioned))
+
+
+@contextmanager
+def parsing_with(entities: tuple[str, ...], left_out: set[Path]) -> Iterator[None]:
+    """Have dbt parse with a source for each entity, and as if some files were not there."""
+    _parsing.update(entities=entities, left_out=left_out)
+    try:
+        yield
+    finally:
+        _parsing.clear()
+
+
+def _patch(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
+    """The replacement is handed dbt's function first."""
+    plain = getattr(owner, name)
+    return lambda new: setattr(owner, name, wraps(plain)(lambda *args, **options: new(plain, *args, **options)))
+
+
+def import_package(amend: Callable[[OwnFiles], Amendments]) -> None:
+    """Has a project with Footfall's profile import the package, whose macros then count like dbt's built-in ones."""
+    amendments = Amendments()
+
+    @_patch(RuntimeConfig, "load_dependencies")
+    def _(plain: Any, config: Any, base_only: bool = False) -> Any:
+        projects = plain(config, base_only)
+        plugins = getattr(config.credentials, "plugins", None) or ()
+        if PACKAGE not in projects and any(plugin.alias == PACKAGE for plugin in plugins):
+            projects[PACKAGE] = config.new_project(str(bundled_project()))
+        return projects
+
+    @_patch(ManifestLoader, "build_manifest_state_check")
+    def _(plain: Any, loader: Any) -> Any:
+        nonlocal amendments
+        amendments, state = Amendments(), plain(loader)
+        if PACKAGE in loader.all_projects and loader.root_project.project_name != PACKAGE:
+            try:
+                amendments = amend(_own_files(loader.root_project))
+            except FootfallError as error:
+                raise DbtRuntimeError(str(error)) from error
+            state.project_hashes[PACKAGE].checksum += amendments.version
+        return state
+
+    @_patch(read_files, "filesystem_search")
+    def _(plain: Any, *arguments: Any) -> Any:
+        skipped = amendments.left_out.union(_parsing.get("left_out", ()))
+        return [found for found in plain(*arguments) if Path(found.absolute_path) not in skipped]
+
+    @_patch(read_files, "load_file_contents")
+    def _(plain: Any, path: str, strip: bool) -> Any:
+        return amendments.texts.get(Path(path)) or plain(path, strip)
+
+    @_patch(ManifestLoader, "load")
+    def _(plain: Any, loader: Any) -> Any:
+        # The partial parse remembers where seeds lay, and would go on reading there after a move or a copy.
+        manifest = plain(loader)
+        for seed in (node for node in manifest.nodes.values() if node.resource_type == "seed"):
+            extended = seed.package_name == PACKAGE and amendments.seed_folders.get(seed.name)
+            seed.root_path = str(extended or loader.all_projects[seed.package_name].project_root)
+        return manifest
+
+    @_patch(ContextConfig, "__init__")
+    def _(plain: Any, config: Any, active_project: Any, fqn: list[str], resource_type: Any, project_name: str) -> None:
+        # Where YAML describes a model of the other project, dbt would let a folder's config beat the model's own.
+        plain(config, active_project, fqn, resource_type, fqn[0] if PACKAGE in (fqn[0], project_name) else project_name)
+
+    @_patch(MacroNamespaceBuilder, "build_namespace")
+    def _(plain: Any, builder: Any, *arguments: Any) -> Any:
+        namespace, own = plain(builder, *arguments), builder.packages.get(builder.root_package, {})
+        if builder.root_package != PACKAGE:
+            for name, macro in builder.packages.get(PACKAGE, {}).items():
+                dispatched = own.get(f"duckdb__{name}") or own.get(f"default__{name}")
+                namespace.global_project_namespace[name] = dispatched or macro
+            if builder.search_package == PACKAGE:
+                namespace.local_namespace = {}
+        return namespace
+
+    @_patch(Manifest, "find_materialization_macro_by_name")
+    def _(plain: Any, manifest: Any, project: str, name: str, adapter: str) -> Any:
+        found = plain(manifest, project, name, adapter)
+        ours = manifest.macros.get(f"macro.{PACKAGE}.materialization_{name}_{adapter}", found)
+        return found if found and found.package_name == project else ours
+
+
+def _own_files(root: Any) -> OwnFiles:
+    ignored = read_files.generate_dbt_ignore_spec(root.project_root)
+
+    def find(folders: list[str], *endings: str) -> list[Path]:
+        search = vars(read_files)["filesystem_search"]
+        return sorted(Path(found.absolute_path) for end in endings for found in search(root, folders, end, ignored))
+
+    return OwnFiles(
+        folder=Path(os.path.abspath(root.project_root)),
+        target=Path(os.path.abspath(root.project_target_path)),
+        config={"models": root.models, "seeds": root.seeds},
+        models=find(root.model_paths, ".sql", ".py"),
+        seeds=find(root.seed_paths, ".csv"),
+        macros=find(root.macro_paths, ".sql"),
+        properties=find(root.all_source_paths, ".yml", ".yaml"),
+        entities=_parsing.get("entities"),
+    )

@@ -154,7 +154,8 @@ def _stage_of(kind: str, tags: list[str], parents: list[Node]) -> Work | None:
 def _macros_by_name(manifest: Manifest) -> dict[str, list[str]]:
     by_name: dict[str, list[str]] = {}
     for macro in manifest.macros.values():
-        by_name.setdefault(macro.name, []).append(macro.unique_id)
+        for name in {macro.name, macro.name.removeprefix("default__").removeprefix("duckdb__")}:
+            by_name.setdefault(name, []).append(macro.unique_id)
     return by_name
 
 
@@ -167,5 +168,5 @@ def _macros_of(manifest: Manifest, node: Any, by_name: Mapping[str, list[str]]) 
         macro = manifest.macros.get(waiting.pop())
         if macro and macro.unique_id not in reached and macro.package_name not in _DBTS_OWN:
             reached[macro.unique_id] = macro.macro_sql
-            waiting += macro.depends_on.macros
+            waiting += [*macro.depends_on.macros, *by_name[macro.name]]
     return [code for _, code in sorted(reached.items())]

@@ -4,6 +4,7 @@ import pickle
 import re
 import shutil
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -16,7 +17,7 @@ from footfall.dbt import internals
 from footfall.dbt.graph import Graph, digest
 from footfall.dbt.internals import Manifest
 from footfall.dbt.outlining import outline
-from footfall.dbt.project import GENERATED, Project, bundled_project
+from footfall.dbt.project import TEMPLATE, Project, bundled_project, files_in, overrides_a_macro
 from footfall.errors import FootfallError, summary_of
 from footfall.storage.faults import is_machine_fault
 from footfall.storage.writer import flush
@@ -74,12 +75,13 @@ def _keep(parsed: Parsed, path: Path) -> None:
 
 def _parse_what_parses(project: Project, fingerprint: str) -> Parsed:
     folder = project.folder
+    _start_from_the_template(project)
     broken: dict[str, str] = {}
     while True:
-        result = dbtRunner().invoke(["parse", *_arguments(folder, project.cache)])
+        with internals.parsing_with(project.entities, {folder / name for name in broken}):
+            result = dbtRunner().invoke(["parse", *_arguments(folder, project.cache)])
         error = result.exception
         if isinstance(manifest := result.result, Manifest):
-            internals.find_seeds_in(manifest, folder)
             project_vars = yaml.safe_load((folder / "dbt_project.yml").read_bytes()).get("vars")
             try:
                 return Parsed(folder, fingerprint, manifest, Graph(outline(manifest, project_vars).nodes, broken))
@@ -88,42 +90,37 @@ def _parse_what_parses(project: Project, fingerprint: str) -> Parsed:
         if not isinstance(error, Exception) or is_machine_fault(error):
             raise error or FootfallError("dbt parsed nothing.")
         reason = summary_of(error, lines=4)
-        culprit = _culprit(project, str(error), broken)
+        culprit = _culprit(folder, str(error), broken)
         if culprit is None:
             first_reason = next(iter(broken.values()), reason)
-            raise FootfallError(f"dbt cannot parse {project.folder}, so the last reports are kept: {first_reason}")
+            raise FootfallError(f"dbt cannot parse {folder}, so the last reports are kept: {first_reason}")
         broken[culprit] = reason
-        folder = _copy_without(project, list(broken), fingerprint)
 
 
-def _culprit(project: Project, message: str, broken: dict[str, str]) -> str | None:
-    """The user's own file that dbt's message names. The core reports cannot do without any of Footfall's."""
-    core = bundled_project()
-    for path in project.files():
-        name = path.relative_to(project.folder).as_posix()
+def _start_from_the_template(project: Project) -> None:
+    """With dbt's record of an empty project, the first parse of a new one reads only the user's files."""
+    record, config = project.cache / internals.PARTIAL_PARSE_FILE_NAME, project.folder / "dbt_project.yml"
+    is_new = not record.exists() and config.read_bytes() == (TEMPLATE / config.name).read_bytes()
+    if is_new and project.folder != TEMPLATE and (template := Project.shared(TEMPLATE)):
+        if not template.remembered_graph():
+            parse(template)
+        with suppress(FileNotFoundError):
+            shutil.copyfile(template.cache / record.name, record)
+
+
+def _culprit(project_folder: Path, message: str, broken: dict[str, str]) -> str | None:
+    """The user's file that dbt's message names, unless the core reports would be different without it."""
+    for path in files_in(project_folder) if project_folder != bundled_project() else ():
+        name = path.relative_to(project_folder).as_posix()
         folder, _, below = name.partition("/")
         # dbt names a YAML file from below its resource folder.
         is_named = below and re.search(rf"(?<![\w./-])({re.escape(folder)}/)?{re.escape(below)}(?!\w)", message)
-        if is_named and name not in broken and not (core / name).exists():
+        if is_named and name not in broken and not overrides_a_macro(path):
             return name
     return None
 
 
-def _copy_without(project: Project, names: list[str], fingerprint: str) -> Path:
-    """Another process may be building from it, so it lasts as long as the project stays the same."""
-    copies = project.cache / "parsable"
-    copy = copies / fingerprint[:16] / digest(names)
-    if not copy.exists():
-        for old in set(copies.glob("*")) - {copy.parent}:
-            shutil.rmtree(old)
-        shutil.rmtree(draft := copy.with_name("draft"), ignore_errors=True)
-        shutil.copytree(project.folder, draft, ignore=lambda at, _: GENERATED if Path(at) == project.folder else ())
-        for name in names:
-            (draft / name).unlink()
-        draft.rename(copy)
-    return copy
-
-
 def _arguments(folder: Path, scratch: Path) -> list[str]:
-    places = {"--project-dir": folder, "--profiles-dir": folder, "--target-path": scratch, "--log-path": scratch}
+    profiles = folder if (folder / "profiles.yml").exists() else bundled_project()
+    places = {"--project-dir": folder, "--profiles-dir": profiles, "--target-path": scratch, "--log-path": scratch}
     return [*_QUIET, *(str(word) for option in places.items() for word in option)]

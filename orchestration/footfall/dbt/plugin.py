@@ -6,7 +6,6 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from dbt import selected_resources
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.adapters.duckdb.utils import TargetConfig
 from dbt.adapters.factory import get_adapter_by_type
@@ -14,12 +13,12 @@ from dbt.contracts.graph.manifest import Manifest
 from dbt.flags import get_flags
 from dbt_common.exceptions import DbtRuntimeError
 
+from dbt import selected_resources
 from footfall.dbt import months
 from footfall.dbt.build import SOURCES, Build, staged_relation_of
 from footfall.dbt.contract import check_contract
 from footfall.dbt.facts import facts_for
 from footfall.dbt.graph import SEED, TEST, Graph
-from footfall.dbt.internals import find_seeds_in
 from footfall.dbt.outlining import outline
 from footfall.dbt.parents import provide
 from footfall.dbt.project import workspace_of
@@ -104,7 +103,6 @@ class Plugin(BasePlugin):
         config, manifest = self._adapter.config, self._adapter.get_macro_resolver()
         graph = Graph({})
         if isinstance(manifest, Manifest):
-            find_seeds_in(manifest, Path(config.project_root))
             graph = outline(manifest, config.vars.to_dict() or None)
         # `dbt retry` names no selection, and has lost the rest of a core stage. It stores only the user's models.
         building = self._selected or {node.id for node in graph.stored_by(Work.CUSTOM)}

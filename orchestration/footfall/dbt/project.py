@@ -3,30 +3,97 @@
 import hashlib
 import json
 import os
-from dataclasses import asdict, dataclass
+import re
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
 import footfall
 from footfall.dbt.graph import Graph, Node
+from footfall.errors import FootfallError
 from footfall.settings.environment import USUAL_WORKSPACE, workspace_root
 from footfall.workspace import Workspace, is_workspace
 
-_PACKAGE = Path(footfall.__file__).parent
+PACKAGE = "footfall"
+"""The name of Footfall's own dbt project, which a user's project imports."""
 GENERATED = ("target", "logs", "__pycache__")
+_CODE = Path(footfall.__file__).parent.resolve()
+TEMPLATE = _CODE / "own_project/template"
+_PARSING_CODE = ("dbt/graph.py", "dbt/outlining.py", "dbt/internals.py", "own_project/amending.py")
+_MACRO = re.compile(rb"\{%-?\s*macro\s+(?:default__|duckdb__)?(\w+)")
+
+
+@dataclass(frozen=True)
+class OwnFiles:
+    """A user's project, as dbt finds it."""
+
+    folder: Path
+    target: Path
+    config: dict[str, Any]
+    models: list[Path]
+    seeds: list[Path]
+    macros: list[Path]
+    properties: list[Path]
+    entities: tuple[str, ...] | None
+    """None in a terminal's dbt, which has yet to find its workspace."""
+
+
+@dataclass(frozen=True)
+class Amendments:
+    """Where dbt is to read something else than the files hold. A new `version` has it parse all files again."""
+
+    left_out: set[Path] = field(default_factory=set)
+    texts: dict[Path, str] = field(default_factory=dict)
+    seed_folders: dict[str, Path] = field(default_factory=dict)
+    version: str = ""
 
 
 def bundled_project() -> Path:
     """Inside the package in a wheel, and beside its source root in a checkout."""
-    packaged = _PACKAGE / "dbt_project"
-    return packaged if packaged.is_dir() else _PACKAGE.parents[1] / "dbt_project"
+    packaged = _CODE / "dbt_project"
+    return packaged if packaged.is_dir() else _CODE.parents[1] / "dbt_project"
+
+
+def overrides_a_macro(path: Path) -> bool:
+    core = b"".join(each.read_bytes() for each in bundled_project().glob("macros/**/*.sql"))
+    return not set(_MACRO.findall(core)).isdisjoint(_MACRO.findall(path.read_bytes()))
+
+
+def is_old_copy(folder: Path) -> bool:
+    """Only the package has the hook that commits."""
+    config = folder / "dbt_project.yml"
+    return config.exists() and b"commit_and_publish" in config.read_bytes() and is_workspace(folder.parent)
+
+
+def refuse_old_copy(folder: Path) -> None:
+    if is_old_copy(folder) and folder != bundled_project():
+        raise FootfallError(
+            f"{folder} is a copy of an earlier Footfall's dbt project. Run `footfall init --dbt` to convert it: "
+            "your own and edited files are kept."
+        )
 
 
 def workspace_of(project_folder: Path) -> Path:
     """For dbt in a terminal: the workspace that the project lies in, else the usual one."""
+    refuse_old_copy(project_folder.resolve())
     home = project_folder.resolve().parent
     return home if is_workspace(home) else workspace_root(default=home / USUAL_WORKSPACE)
+
+
+def files_in(project_folder: Path) -> list[Path]:
+    found, seen = [], set()
+    for folder, subfolders, names in os.walk(project_folder, followlinks=True):
+        skipped = GENERATED if "dbt_project.yml" in names else ("__pycache__",)
+        # A local package is linked in, and can link back.
+        if (real := Path(folder).resolve()) in seen:
+            subfolders.clear()
+            continue
+        seen.add(real)
+        subfolders[:] = [name for name in subfolders if name not in skipped and not name.startswith(".")]
+        found += [Path(folder, name) for name in names if not name.startswith(".") or name == ".dbtignore"]
+    return sorted(path for path in found if path.exists())
 
 
 @dataclass(frozen=True)
@@ -34,38 +101,30 @@ class Project:
     folder: Path
     cache: Path
     """Holds what dbt parsed, and no data."""
+    entities: tuple[str, ...] = ()
+    """Each is a source to a user's models."""
 
     @classmethod
     def of(cls, workspace: Workspace) -> "Project":
-        is_own = (workspace.own_dbt_project / "dbt_project.yml").exists()
-        if not is_own:
-            # Workspaces share the bundled project, so a new one does not wait for a full parse.
-            name = hashlib.sha256(bytes(bundled_project())).hexdigest()[:12]
-            shared = platformdirs.user_cache_path("footfall") / name
-            if os.access(next(path for path in (shared, *shared.parents) if path.exists()), os.W_OK):
-                return cls(bundled_project(), shared)
-        return cls(workspace.own_dbt_project if is_own else bundled_project(), workspace.state / "dbt")
+        own, cache = workspace.own_dbt_project, workspace.state / "dbt"
+        if not (own / "dbt_project.yml").exists():
+            return cls.shared(bundled_project()) or cls(bundled_project(), cache)
+        refuse_old_copy(own)
+        return cls(own, cache, tuple(workspace.settings.all_entities))
 
-    def files(self) -> list[Path]:
-        found, seen = [], set()
-        for folder, subfolders, names in os.walk(self.folder, followlinks=True):
-            skipped = GENERATED if "dbt_project.yml" in names else ("__pycache__",)
-            # A local package is linked in, and can link back.
-            if (real := Path(folder).resolve()) in seen:
-                subfolders.clear()
-                continue
-            seen.add(real)
-            subfolders[:] = [name for name in subfolders if name not in skipped and not name.startswith(".")]
-            found += [Path(folder, name) for name in names if not name.startswith(".") or name == ".dbtignore"]
-        return sorted(path for path in found if path.exists())
+    @classmethod
+    def shared(cls, folder: Path) -> "Project | None":
+        """Workspaces share what was parsed of Footfall's own files, so a new one does not wait for a full parse."""
+        cache = platformdirs.user_cache_path("footfall") / hashlib.sha256(bytes(folder)).hexdigest()[:12]
+        is_writable = os.access(next(path for path in (cache, *cache.parents) if path.exists()), os.W_OK)
+        return cls(folder, cache) if is_writable else None
 
     def fingerprint(self) -> str:
-        """Changes with any file of the project, or with the code that outlines it."""
-        stamps = [
-            (str(path), (s := path.stat()).st_size, s.st_ctime_ns)
-            for path in (*self.files(), _PACKAGE / "dbt/graph.py", _PACKAGE / "dbt/outlining.py")
-        ]
-        return hashlib.sha256(repr(stamps).encode()).hexdigest()
+        """Changes with any file of the project or the package, or with the code that reads them."""
+        paths = {path for folder in {self.folder, bundled_project()} for path in files_in(folder)}
+        paths.update(_CODE / name for name in _PARSING_CODE)
+        stamps = sorted((str(path), (s := path.stat()).st_size, s.st_ctime_ns) for path in paths)
+        return hashlib.sha256(repr((stamps, self.entities)).encode()).hexdigest()
 
     def remembered_graph(self) -> Graph | None:
         try:

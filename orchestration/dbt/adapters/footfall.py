@@ -1,0 +1,23 @@
+"""What `type: footfall` in profiles.yml stands for: dbt-duckdb, with the installed Footfall's package imported.
+
+dbt loads this module before it reads a project, whichever program runs it. The credentials are dbt-duckdb's own, so
+from then on dbt and all packages see the adapter `duckdb`.
+"""
+
+from dbt.adapters.base.plugin import AdapterPlugin
+from dbt.adapters.duckdb.credentials import DuckDBCredentials
+from dbt.adapters.duckdb.impl import DuckDBAdapter
+
+from footfall.dbt.internals import import_package
+from footfall.dbt.project import PACKAGE, bundled_project
+from footfall.own_project.amending import amend
+
+
+class _Adapter(DuckDBAdapter):
+    @classmethod
+    def type(cls) -> str:
+        return PACKAGE
+
+
+import_package(amend)
+Plugin = AdapterPlugin(_Adapter, DuckDBCredentials, str(bundled_project()), ["duckdb"], PACKAGE)  # type: ignore[arg-type]
