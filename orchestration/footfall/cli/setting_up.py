@@ -4,7 +4,7 @@ import os
 import sys
 from contextlib import suppress
 from importlib.resources import files
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +12,10 @@ from footfall.cli import summaries
 from footfall.cli.arguments import workspace_of
 from footfall.cli.exits import finish
 from footfall.cli.output import progress, say, show_rows
+from footfall.errors import FootfallError
+
+if TYPE_CHECKING:
+    from footfall.workspace import Workspace
 
 app = typer.Typer()
 
@@ -49,7 +53,8 @@ def init(
         bool, typer.Option("--dbt", help="Also make a dbt project for your own models, or convert an old copy.")
     ] = False,
 ) -> None:
-    """Write a commented footfall.toml. Nothing that exists is overwritten."""
+    """Write a commented footfall.toml. One that exists is kept."""
+    from footfall.own_project.converting import needs_converting
     from footfall.own_project.making import make_project
     from footfall.settings import SETTINGS_FILE
 
@@ -61,11 +66,30 @@ def init(
     else:
         settings_file.write_bytes(files("footfall.settings").joinpath("template.toml").read_bytes())
         say(f"Wrote {settings_file}. Drop files into {workspace.landing}/<source>/ and run `footfall run`.")
-    if dbt and (workspace.own_dbt_project / "dbt_project.yml").exists():
+    if dbt and needs_converting(workspace.own_dbt_project):
+        _convert(workspace)
+    elif dbt and (workspace.own_dbt_project / "dbt_project.yml").exists():
         say(f"Kept {workspace.own_dbt_project}.")
     elif dbt:
         make_project(workspace.own_dbt_project)
         say(f"Made a dbt project in {workspace.own_dbt_project}. Add models there and run `dbt run`.")
+
+
+def _convert(workspace: "Workspace") -> None:
+    from footfall.dbt.project import current_graph
+    from footfall.own_project.converting import convert
+
+    with workspace.lock("conversion"):
+        conversion = convert(workspace.own_dbt_project)
+    say(f"Converted {workspace.own_dbt_project} to a project that imports Footfall's models.")
+    for line in conversion.done:
+        say(f"  {line}")
+    say(f"Removed the files that you had not changed. The project as it was is in {conversion.backup}.")
+    try:
+        broken = current_graph(workspace).broken_files
+    except FootfallError as error:
+        return finish([str(error)], conversion.doubts)
+    return finish([], [*conversion.doubts, *(f"dbt cannot parse {name}: {reason}" for name, reason in broken.items())])
 
 
 @app.command()

@@ -109,7 +109,6 @@ class Project:
         own, cache = workspace.own_dbt_project, workspace.state / "dbt"
         if not (own / "dbt_project.yml").exists():
             return cls.shared(bundled_project()) or cls(bundled_project(), cache)
-        refuse_old_copy(own)
         return cls(own, cache, tuple(workspace.settings.all_entities))
 
     @classmethod
@@ -121,6 +120,7 @@ class Project:
 
     def fingerprint(self) -> str:
         """Changes with any file of the project or the package, or with the code that reads them."""
+        refuse_old_copy(self.folder)
         paths = {path for folder in {self.folder, bundled_project()} for path in files_in(folder)}
         paths.update(_CODE / name for name in _PARSING_CODE)
         stamps = sorted((str(path), (s := path.stat()).st_size, s.st_ctime_ns) for path in paths)

@@ -1,8 +1,6 @@
 """Works out how dbt must read the package and a user's project, so that the two act as one. No file is changed."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +12,18 @@ from footfall.entities import ENTITIES
 from footfall.errors import FootfallError
 from footfall.own_project.lists import core_lists, extended
 from footfall.own_project.making import core_models, disable
+from footfall.own_project.released import document_in, entries_in
 from footfall.settings import read_settings
 
 _TESTS = ("data_tests", "tests")
 
 
 def amend(own: OwnFiles) -> Amendments:
+    if own.config["models"].keys() & {"materialized", "+materialized"}:
+        raise FootfallError(
+            "In dbt_project.yml, `materialized` directly under `models` would also change how Footfall's models are "
+            "stored. Move it under the name of your project."
+        )
     overrides = _overrides(own)
     lists = core_lists()
     additions = [path for path in own.seeds if path.stem in lists and _is_enabled(own, lists[path.stem])]
@@ -40,7 +44,8 @@ def _overrides(own: OwnFiles) -> set[str]:
     namesakes = [path for path in (*own.models, *own.seeds) if path.stem in core]
     for path in namesakes:
         if _is_enabled(own, core[path.stem]) and not path.suffix == core[path.stem].suffix == ".csv":
-            disable(config := {}, core[path.stem])
+            config: dict[str, Any] = {}
+            disable(config, core[path.stem])
             raise FootfallError(
                 f"{path.relative_to(own.folder)} has the name of one of Footfall's tables. Rename it, or to replace "
                 f"Footfall's add this to dbt_project.yml: {yaml.dump(config, default_flow_style=True, width=999)[1:-2]}"
@@ -73,7 +78,8 @@ def _with_own_entities(own: OwnFiles) -> dict[Path, str]:
     entities = read_settings(workspace_of(own.folder)).all_entities if own.entities is None else own.entities
     if not (names := sorted(set(entities) - ENTITIES.keys())):
         return {}
-    document = _read(path := min(bundled_project().glob("models/staging/_*sources.yml")))
+    path = min(bundled_project().glob("models/staging/_*sources.yml"))
+    document = document_in(path.read_bytes())
     document["sources"][0]["tables"] += [{"name": name, "description": "Declared in footfall.toml."} for name in names]
     return {path: yaml.safe_dump(document)}
 
@@ -83,8 +89,8 @@ def _with_shared_descriptions(own: OwnFiles, overrides: set[str]) -> dict[Path, 
     core = {**core_lists(), **core_models()}
     documents: dict[Path, Any] = {}
     for path in own.properties:
-        document = _read(path)
-        for kind, entry in _entries(document):
+        document = document_in(path.read_bytes())
+        for kind, entry in entries_in(document):
             if found := entry["name"] in core and _take_entry(core[entry["name"]], kind, documents):
                 # Footfall's columns and tests need not suit a model that replaces it. What it declares still holds.
                 base = {"config": {"meta": found.get("config", {}).get("meta", {})}}
@@ -96,7 +102,7 @@ def _with_shared_descriptions(own: OwnFiles, overrides: set[str]) -> dict[Path, 
 def _take_entry(core_file: Path, kind: str, documents: dict[Path, Any]) -> Any:
     for path in sorted(core_file.parent.glob("*.yml")):
         if re.search(rf"name: {core_file.stem}\b", path.read_text(encoding="utf-8")):
-            document = documents.get(path) or _read(path)
+            document = documents.get(path) or document_in(path.read_bytes())
             for entry in document.get(kind, ()):
                 if entry["name"] == core_file.stem:
                     documents[path] = {**document, kind: [each for each in document[kind] if each is not entry]}
@@ -110,21 +116,8 @@ def _merged(core: Any, own: Any, key: str = "") -> Any:
         return core | {name: _merged(core.get(name), value, name) for name, value in own.items()}
     if isinstance(core, list) and isinstance(own, list):
         if key == "columns" and all(isinstance(column, dict) and "name" in column for column in own):
-            return list(_merged(*({column["name"]: column for column in each} for each in (core, own))).values())
+            core, own = ({column["name"]: column for column in columns} for columns in (core, own))
+            return list(_merged(core, own).values())
         if key in _TESTS:
             return core + [test for test in own if test not in core]
     return own
-
-
-def _entries(document: Any) -> Iterator[tuple[str, dict[str, Any]]]:
-    for kind in ("models", "seeds"):
-        entries = document.get(kind) if isinstance(document, dict) else None
-        for entry in entries if isinstance(entries, list) else ():
-            if isinstance(entry, dict) and isinstance(entry.get("name"), str):
-                yield kind, entry
-
-
-def _read(path: Path) -> Any:
-    """dbt reports a file that is not YAML."""
-    with suppress(yaml.YAMLError):
-        return yaml.safe_load(path.read_bytes())

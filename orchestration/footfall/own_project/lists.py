@@ -12,10 +12,13 @@ def core_lists() -> dict[str, Path]:
     return {path.stem: path for path in bundled_project().glob("seeds/*.csv")}
 
 
+def rows_in(text: str) -> list[list[str]]:
+    return [row for row in csv.reader(io.StringIO(text.removeprefix("\ufeff"), newline="")) if "".join(row).strip()]
+
+
 def rows_of(path: Path) -> list[list[str]]:
     try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            return [row for row in csv.reader(file) if "".join(row).strip()]
+        return rows_in(path.read_bytes().decode())
     except (UnicodeDecodeError, csv.Error) as error:
         raise FootfallError(f"{path} is not a CSV file in UTF-8: {error}") from error
 
@@ -32,11 +35,12 @@ def as_csv(rows: list[list[str]]) -> str:
 def extended(core: Path, own: Path) -> str | None:
     """The list with the user's rows at its end, each in place of Footfall's row for the same value. None if no rows."""
     header, *rows = rows_of(core)
-    columns, added = header, rows_of(own)
-    if added and header[0] in added[0]:
-        columns = added.pop(0)
-    if unknown := [name for name in columns if name not in header]:
-        raise FootfallError(f'{own} has a column "{unknown[0]}". Its columns can be {", ".join(header)}.')
+    columns, *added = rows_of(own) or [header]
+    if header[0] not in columns or not set(columns) <= set(header):
+        raise FootfallError(
+            f"{own} adds rows to Footfall's list of that name, so its first line must be {','.join(header)}. "
+            "If it is about something else, rename it."
+        )
     if long := [row for row in added if len(row) > len(columns)]:
         raise FootfallError(f"{own} has {len(columns)} columns, and a row with more: {','.join(long[0])}")
     added = [[dict(zip(columns, row, strict=False)).get(name, "") for name in header] for row in added]

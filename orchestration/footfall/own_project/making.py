@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from footfall.dbt.project import PACKAGE, TEMPLATE, bundled_project
+from footfall.dbt.project import PACKAGE, TEMPLATE, bundled_project, files_in
 from footfall.own_project.lists import core_lists
 
 
@@ -14,7 +14,7 @@ def make_project(folder: Path) -> None:
         (folder / name).mkdir(parents=True, exist_ok=True)
     headers = {f"seeds/{path.name}": path.read_bytes().splitlines(keepends=True)[0] for path in core_lists().values()}
     for name, content in headers.items():
-        if not any(folder.glob(f"seeds/**/{Path(name).name}")):
+        if not any(path.stem == Path(name).stem for path in files_in(folder)):
             (folder / name).write_bytes(content)
     for path in (bundled_project() / "profiles.yml", TEMPLATE / "dbt_project.yml"):
         if not (folder / path.name).exists():
