@@ -49,11 +49,15 @@ def finish_erasures(workspace: "Workspace") -> tuple[list[str], list[str]]:
 
 
 def _show(report: "ErasureReport") -> tuple[list[str], list[str]]:
+    from footfall.privacy.purge import ROWS_OF
+
     counts = report.counts
     if any(counts.values()):
         removed = f"{count(counts['contacts'], 'contact record')} and {count(counts['events'], 'event')}"
         sales = f"{count(counts['orders'], 'order')} and {count(counts['order_items'], 'line')}"
         say(f"Erased {removed} of {count(counts['devices'], 'device')}, and the buyer of {sales}.")
+        for name in sorted(name for name in counts if name.startswith(ROWS_OF)):
+            say(f"Erased them from {count(counts[name], 'row')} of {name.removeprefix(ROWS_OF)}.")
     elif counts:
         say("Nothing of theirs was found. They are on the suppression list all the same.")
     say(f"Rewrote {count(report.exports, 'export')} that held them. The receipt is {report.receipt}.")

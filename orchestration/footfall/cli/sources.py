@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from footfall.cli.arguments import workspace_of
 from footfall.cli.exits import finish
 from footfall.cli.output import say, warn
 
@@ -15,6 +16,7 @@ app.add_typer(source, name="source")
 
 @source.command()
 def suggest(
+    context: typer.Context,
     file: Annotated[Path, typer.Argument(help="A file, or a folder of files that are alike.")],
     name: Annotated[str | None, typer.Option(help="Of the source. Default: from the file's name.")] = None,
     entity: Annotated[str | None, typer.Option(help="What its rows are. Default: what the headings point to.")] = None,
@@ -23,7 +25,7 @@ def suggest(
     """Print a block for footfall.toml, from a file's headings and values."""
     from footfall.ingest.suggesting.suggest import suggest
 
-    suggestion = suggest(file, name, entity, sheet)
+    suggestion = suggest(file, name, entity, sheet, workspace_of(context).settings.all_entities)
     # The empty line keeps the block apart when it is appended to a file that lacks a final newline.
     for line in ("", *suggestion.lines):
         say(line)

@@ -1,10 +1,10 @@
 """Puts staged rows into the collection and takes deliveries back, in as many entities as that touches."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from footfall.entities import ENTITIES, REJECTS
+from footfall.entities import REJECTS
 from footfall.ingest import deliveries, erasures, input_files
 from footfall.ingest.affected import Affected, follow_change
 from footfall.ingest.deliveries import Delivery
@@ -15,7 +15,7 @@ from footfall.ingest.merging.tally import Tally, counted_as
 from footfall.ingest.reading.raw import DELIVERY
 from footfall.ingest.readings import Reading
 from footfall.ingest.report import Amounts
-from footfall.ingest.screening import screen
+from footfall.ingest.screening import Screened, screen
 from footfall.ingest.staging import Staged
 from footfall.ledger.database import Transaction
 from footfall.plugins import outbox
@@ -47,19 +47,20 @@ def prepare_change(
     staged: Staged,
     taken_back: Collection[Delivery],
     readings: Sequence[Reading] = (),
+    screened_already: Mapping[str, Screened] | None = None,
 ) -> Change:
     change = Change(edit, sorted({delivery.id for delivery in taken_back}))
     if any(delivery.rejected for delivery in taken_back):
         edit.delete(REJECTS, f"{DELIVERY} in {change.retracted}")
-    for name, entity in ENTITIES.items():
+    for name, entity in edit.before.entities.items():
         retracted = {delivery.id for delivery in taken_back if name in delivery.entities}
-        screened = screen(edit, name, staged.groups.get(name, []))
+        screened = (screened_already or {}).get(name) or screen(edit, entity, staged.groups.get(name, []))
         groups = screened.groups
         change.requests += screened.erasures
         if not groups and not retracted:
             continue
         merge = Merge(edit, entity, groups, retracted, readings)
-        tally = merge.run(is_ready_source=bool(edit.worker.workspace.settings.source(source).format))
+        tally = merge.run(is_ready_source=bool(groups and edit.worker.workspace.settings.source(source).format))
         if entity.amount:
             change.replaced_amounts |= {(entity.amount[0], code): total for code, total in merge.replaced_amounts}
         if groups and staged.outcomes:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 
 import pyarrow as pa
 
-from footfall.entities import ENTITIES, ROW_ID, Entity
+from footfall.entities import Entity
 from footfall.ingest.inputs import RefusedFilesError
-from footfall.ingest.merging.identity import Identity
+from footfall.ingest.merging.identity import Identity, day_of, delivered_rows
 from footfall.ingest.reading.raw import DELIVERY
 from footfall.ingest.readings import OnChange, Reading
 from footfall.ingest.staging import Staged
@@ -15,7 +16,7 @@ from footfall.ingest.values.typed import PROBLEM, TypedRows
 from footfall.settings import Settings
 from footfall.storage import sql
 from footfall.storage.engine import Connection
-from footfall.storage.snapshot import Snapshot, conform, select_files
+from footfall.storage.snapshot import Snapshot, conform
 
 
 @dataclass
@@ -46,7 +47,7 @@ def judge_changes(
         return verdict
     pairs = [{"new_id": each.id, "old_id": old} for each in changed.values() for old in each.earlier]
     db.register("changed_paths", pa.Table.from_pylist(pairs))
-    entities = [ENTITIES[name] for name, groups in staged.groups.items() if groups]
+    entities = [settings.all_entities[name] for name, groups in staged.groups.items() if groups]
     dated = [entity for entity in entities if entity.time_column]
     overlapping = {(pair["new_id"], pair["old_id"]) for pair in pairs} if not dated else set()
     for entity in dated or entities:
@@ -64,8 +65,9 @@ def judge_changes(
     for new_id, rows, is_unclear, first, last in db.execute("from dropped_rows").fetchall() if entities else ():
         lacks = f"lacks {rows:,} of the rows that an earlier file at its path had"
         if is_unclear:
+            dates = f"Both cover {first} to {last}, and no" if date.min < first <= last < date.max else "No"
             refusals[new_id] = (
-                f"has changed, and {lacks}. Both cover {first} to {last}, and no line ids tell what became of those. "
+                f"has changed, and {lacks}. {dates} ids tell what became of those. "
                 "Ingest it with --replace to take the earlier file back, or with --add to keep the rows of both. "
                 f'To settle it for good, set on_change = "replace" or "add" under [sources.{source_name}].'
             )
@@ -80,17 +82,15 @@ def _compare(db: Connection, zone: str, collection: Snapshot, entity: Entity, gr
     tables = (entity.name, entity.versions_table)
     layouts = [*map(collection.layout, tables), *(group.layout for group in groups)]
     layout = tuple(dict(column for each in layouts for column in each).items())
-    standing, versions = (select_files(collection.store, collection.files(table), layout) for table in tables)
     arriving = (f"select {conform(g.layout, layout)} from ({g.query}) where {PROBLEM} is null" for g in groups)
     identity, is_earlier = Identity(entity, layout), f"{DELIVERY} in (select old_id from changed_paths)"
     db.execute(
         sql.script(
             __package__,
             "changed_files.sql",
-            old_rows=f"from ({versions}) where {is_earlier} union all "
-            f"from (from ({standing}) where {is_earlier}) anti join ({versions}) using ({ROW_ID})",
+            old_rows=delivered_rows(collection, entity, layout, is_earlier),
             new_rows=" union all ".join(arriving),
-            day=f"timezone({sql.text(zone)}, {entity.time_column})::date" if entity.time_column else "date 'epoch'",
+            day=day_of(entity, zone),
             key=identity.key,
             is_anonymous=identity.is_anonymous,
             order=identity.order_without_line_ids,

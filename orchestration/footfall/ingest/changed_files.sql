@@ -4,9 +4,24 @@ create or replace temp view new_rows as
 select *, _row_id >> 32 as _delivery from ({new_rows}) where _delivery in (select new_id from changed_paths);
 
 create or replace temp table overlapping as
-with old_spans as (select _delivery as old_id, min({day}) as first_day, max({day}) as last_day from old_rows group by 1),
+-- A file without dates may cover any.
+with spans as (
+    select
+        _delivery,
+        is_new,
+        coalesce(min(day), date '0001-01-01') as first_day,
+        coalesce(max(day), date '9999-12-31') as last_day
+    from (
+        select _delivery, {day} as day, false as is_new from old_rows
+        union all
+        select _delivery, {day}, true from new_rows
+    )
+    group by _delivery, is_new
+),
 
-new_spans as (select _delivery as new_id, min({day}) as first_day, max({day}) as last_day from new_rows group by 1)
+old_spans as (select _delivery as old_id, first_day, last_day from spans where not is_new),
+
+new_spans as (select _delivery as new_id, first_day, last_day from spans where is_new)
 
 select
     new_id,

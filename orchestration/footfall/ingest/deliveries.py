@@ -19,7 +19,7 @@ class Delivery:
     id: int
     source: str
     entity: str
-    """What it added to. A ready source's file can add to several, which stand here with spaces between."""
+    """What it added to. A ready source's file can add to several, which are named here with spaces between."""
     digest: str
     path: str
     loaded: int
@@ -27,7 +27,7 @@ class Delivery:
     rejected: int
     replaced: int
     superseded: int = 0
-    """Rows that share an id with a different row, which stands."""
+    """Rows that share an id with a different row, which is the current one."""
     erased: int = 0
     ingested_at: float = 0
 

@@ -14,11 +14,13 @@ from pathlib import Path
 
 from footfall.errors import DamagedStoreError, UsageError
 from footfall.ingest import deliveries, input_files
+from footfall.ingest.declarations import follow_declarations
 from footfall.ingest.deliveries import LandingFile
 from footfall.ingest.inputs import InputFile, RefusedFileError, files_under, is_data, printable, stamp_of
 from footfall.ingest.readings import location_of
 from footfall.ingest.ready import export_folder
 from footfall.ingest.report import IngestReport
+from footfall.settings import SETTINGS_FILE
 from footfall.workspace import Workspace
 
 _LANDING_LOCK = "landing"
@@ -50,7 +52,10 @@ def finished_arrivals(workspace: Workspace) -> list[Arrival]:
 
 def ingest_landing(workspace: Workspace, wait_to_settle: bool = True) -> IngestReport:
     ledger = workspace.ledger
-    report = IngestReport()
+    followed = follow_declarations(workspace)
+    report = IngestReport(notes=followed.notes)
+    if followed.refusals and (followed.is_news or workspace.entry_point != "live"):
+        report.refused[workspace.root / SETTINGS_FILE] = " It also ".join(followed.refusals.values())
     with workspace.lock(_LANDING_LOCK):
         with ledger.read() as tx:
             seen = deliveries.landing(tx)
@@ -62,7 +67,9 @@ def ingest_landing(workspace: Workspace, wait_to_settle: bool = True) -> IngestR
         report.unfinished = sorted({file.path for file in waiting} - {file.path for file in finished})
         by_source = defaultdict(list)
         for file in finished:
-            by_source[file.source].append(file)
+            # The files of an entity whose declaration was refused wait until it is mended.
+            if _entity_of(workspace, file) not in followed.refusals:
+                by_source[file.source].append(file)
         noted: list[LandingFile] = []
         damage = None
         for source, files in by_source.items():
@@ -111,8 +118,15 @@ def _arrivals(workspace: Workspace, present: Mapping[str, Arrival], seen: Mappin
     return [file for file in present.values() if is_unread(file)]
 
 
+def _entity_of(workspace: Workspace, file: Arrival) -> str:
+    source = workspace.settings.sources.get(file.source)
+    return source.entity if source else file.source
+
+
 def _refusal_stamp(workspace: Workspace, file: Arrival) -> str:
     settings = repr(workspace.settings.sources.get(file.source))
+    if declaration := workspace.settings.entities.get(_entity_of(workspace, file)):
+        settings += repr(declaration)
     return f"{file.stamp}:{hashlib.sha256(settings.encode()).hexdigest()[:12]}"
 
 

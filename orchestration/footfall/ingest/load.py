@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from footfall.entities import ENTITIES
+from footfall.errors import FootfallError
 from footfall.ingest import deliveries, input_files
 from footfall.ingest.apart import read_apart
 from footfall.ingest.change import prepare_change
 from footfall.ingest.changed_files import judge_changes
+from footfall.ingest.declarations import follow_declarations
 from footfall.ingest.deliveries import OUTCOMES, Delivery
 from footfall.ingest.gathering import Location, batches, gather
 from footfall.ingest.inputs import InputFile, RefusedFileError
@@ -17,11 +18,13 @@ from footfall.ingest.merging.tally import Tally
 from footfall.ingest.readings import History, Options, Reading
 from footfall.ingest.ready.context import Known
 from footfall.ingest.report import IngestReport
-from footfall.ingest.screening import screen
+from footfall.ingest.screening import Screened, screen
 from footfall.ingest.staging import Staged, stage
 from footfall.ingest.undo import note_files
 from footfall.ingest.values.currency_signs import check_codes, check_signs
+from footfall.ingest.values.typed import TypedRows
 from footfall.ledger.database import SALT
+from footfall.settings import SETTINGS_FILE
 from footfall.storage.edit import COLLECTION_LOCK, CollectionEdit, editing
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
@@ -49,7 +52,10 @@ def ingest(
 def ingest_inputs(
     workspace: Workspace, source: str, inputs: Sequence[InputFile], options: Options = _USUAL
 ) -> IngestReport:
-    report, settings = IngestReport(), workspace.settings
+    followed = follow_declarations(workspace, workspace.settings.source(source).feeds)
+    for refusal in followed.refusals.values():
+        raise FootfallError(f"{workspace.root / SETTINGS_FILE} {refusal}")
+    report, settings = IngestReport(notes=followed.notes), workspace.settings
     for batch in batches(settings.source(source), inputs, settings.timezone, report):
         with workspace.lock(COLLECTION_LOCK):
             report.absorb(_Batch(workspace, source, options).ingest(batch))
@@ -60,6 +66,7 @@ class _Batch:
     def __init__(self, workspace: Workspace, source: str, options: Options) -> None:
         self._workspace, self._source, self._options = workspace, source, options
         self._report = IngestReport()
+        self._last_history: History | None = None
 
     def ingest(self, inputs: Sequence[InputFile]) -> IngestReport:
         report, history = self._report, self._history(inputs)
@@ -73,8 +80,11 @@ class _Batch:
         return report
 
     def _history(self, inputs: Sequence[InputFile]) -> History:
-        with self._workspace.ledger.read() as tx:
-            return History(self._workspace, tx, self._source, inputs)
+        """The last one serves until this batch writes to the ledger, since it holds the collection's lock."""
+        if self._last_history is None or not self._last_history.covers(inputs):
+            with self._workspace.ledger.read() as tx:
+                self._last_history = History(self._workspace, tx, self._source, inputs)
+        return self._last_history
 
     def _note_copies(self, inputs: Sequence[InputFile]) -> None:
         if inputs:
@@ -85,6 +95,7 @@ class _Batch:
                 "If it is to take the place of that change, ingest it with --replace."
                 for file in filter(history.has_gone_back, inputs)
             ]
+            self._last_history = None
             note_files(self._workspace, self._source, history.copies(inputs))
 
     def _load(self, readings: Sequence[Reading]) -> None:
@@ -92,6 +103,9 @@ class _Batch:
         with workspace.ledger.read() as tx:
             salt = tx.get(SALT)
         with editing(workspace, "ingest") as edit:
+            for name in workspace.settings.entities.keys() & workspace.settings.source(self._source).feeds:
+                if edit.before.entities.get(name) != workspace.settings.all_entities[name]:
+                    raise FootfallError(f"[entities.{name}] changed while the files were waiting. Run this again.")
             known = Known(edit.before, [each.id for each in readings if each.is_again])
             staged = stage(edit.db, workspace.settings, self._source, paths, edit.worker.scratch, known, salt)
             if accepted := [each for each in readings if each.id not in staged.refusals]:
@@ -100,21 +114,20 @@ class _Batch:
 
     def _commit(self, edit: CollectionEdit, staged: Staged, readings: Sequence[Reading]) -> IngestReport:
         source, settings = self._source, self._workspace.settings
-        verdict = judge_changes(
-            edit.db,
-            settings,
-            source,
-            edit.before,
-            staged,
-            readings,
-            self._options.on_change,
-            as_stored=lambda entity, groups: screen(edit, entity, groups).groups,
-        )
-        change = prepare_change(edit, source, staged, self._taken_back(readings, verdict.replaced), readings)
+        screened: dict[str, Screened] = {}
+
+        def as_stored(entity: str, groups: list[TypedRows]) -> list[TypedRows]:
+            screened[entity] = screen(edit, edit.before.entities[entity], groups)
+            return screened[entity].groups
+
+        on_change = self._options.on_change
+        verdict = judge_changes(edit.db, settings, source, edit.before, staged, readings, on_change, as_stored)
+        change = prepare_change(edit, source, staged, self._taken_back(readings, verdict.replaced), readings, screened)
         signs = self._checked_signs(edit, staged)
         if any(each.file.has_changed() for each in readings):
             raise RefusedFileError("changed while it was being read. Deliver it again once it is complete.")
         delivered = [self._delivery(each, " ".join(staged.groups), change.tally) for each in readings]
+        self._last_history = None
         with edit.worker.commit() as tx:
             deliveries.take_ids_up_to(tx, max(each.place for each in readings))
             change.apply(tx, delivered, [file for each in readings for file in (each.outgrown, each.known_as) if file])
@@ -136,7 +149,7 @@ class _Batch:
         check_signs(staged.signs, stated, earlier)
         signs = earlier if stated else earlier | staged.signs
         if not settings.currency:
-            files = [file for entity in staged.groups if ENTITIES[entity].amount for file in edit.files(entity)]
+            files = [file for name in staged.groups if edit.before.entities[name].amount for file in edit.files(name)]
             codes = {code for file in files for code in file.currencies.splitlines()}
             check_codes(signs, codes | {stated} if stated else codes)
         return signs

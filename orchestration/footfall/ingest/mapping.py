@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import duckdb
 
-from footfall.entities import ENTITIES, Entity, Kind, column_name, heading_key
+from footfall.entities import Entity, Kind, column_name, heading_key
 from footfall.errors import did_you_mean, summary_of
 from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.reading.raw import RawTable
@@ -30,9 +30,9 @@ class Cell:
         return self.type == "VARCHAR"
 
 
-def wanted_headings(source: Source) -> set[str]:
+def wanted_headings(source: Source, entity: Entity) -> set[str]:
     """The keys of all headings that would mean something to this source."""
-    wanted = list(ENTITIES[source.entity].columns)
+    wanted = list(entity.columns)
     for mapped in source.columns.values():
         if isinstance(mapped, SqlExpression):
             wanted += [quoted or bare for quoted, bare in re.findall(r'"([^"]+)"|([^\W\d]\w*)', mapped.sql)]
@@ -41,8 +41,7 @@ def wanted_headings(source: Source) -> set[str]:
     return {heading_key(heading) for heading in wanted} - {""}
 
 
-def map_columns(db: Connection, raw: RawTable, source: Source) -> dict[str, Cell]:
-    entity = ENTITIES[source.entity]
+def map_columns(db: Connection, raw: RawTable, source: Source, entity: Entity) -> dict[str, Cell]:
     cells = {}
     for column, mapped in source.columns.items():
         if isinstance(mapped, SqlExpression):

@@ -7,13 +7,13 @@ from datetime import date
 from decimal import Decimal
 from pathlib import Path
 
-from footfall.entities import ENTITIES, LINE_BITS, LINEAGE, ROW_ID, Entity
+from footfall.entities import LINE_BITS, LINEAGE, ROW_ID, Entity
 from footfall.ingest import deliveries
 from footfall.ingest.apart import read_apart
 from footfall.ingest.changed_files import judge_changes
 from footfall.ingest.gathering import Location, batches, gather
 from footfall.ingest.inputs import InputFile
-from footfall.ingest.merging.identity import Identity
+from footfall.ingest.merging.identity import Identity, currency_of, day_of
 from footfall.ingest.merging.shared_ids import refuse_shared_ids
 from footfall.ingest.readings import History, Options, Reading
 from footfall.ingest.ready.context import Known
@@ -87,7 +87,7 @@ def _preview(
     inputs, settings = {each.id: each.file for each in readings}, workspace.settings
     if workspace.exists:
         with workspace.ledger.read() as tx:
-            snapshot = Snapshot.take(tx, workspace.store)
+            snapshot = Snapshot.take(tx, workspace.store, entities=settings.all_entities)
             earlier = deliveries.with_digests(tx, source, [file.digest for file in inputs.values()])
     known = Known(snapshot, [each.id for each in readings if each.is_again])
     staged = stage(db, settings, source, {n: file.path for n, file in inputs.items()}, scratch, known)
@@ -95,7 +95,7 @@ def _preview(
     verdict = judge_changes(db, settings, source, snapshot, staged, accepted, options.on_change)
     found = Preview(files=len(accepted))
     for name, groups in staged.groups.items():
-        if groups and (shown := _of_entity(db, workspace, source, ENTITIES[name], groups)).rows:
+        if groups and (shown := _of_entity(db, workspace, source, settings.all_entities[name], groups)).rows:
             found.entities.append(shown)
     found.readable = sum(entity.rows for entity in found.entities)
     if staged.outcomes:
@@ -124,17 +124,15 @@ def _of_entity(
     if not workspace.settings.source(source).format:
         refuse_shared_ids(db, Identity(entity, layout), rows, earlier=f"from {rows} where false")
     columns = [name for name, _ in layout if name in sent and name not in LINEAGE]
-    zone, time = sql.text(workspace.settings.timezone), entity.time_column
+    zone, day = sql.text(workspace.settings.timezone), day_of(entity, workspace.settings.timezone)
     shown = [f"timezone({zone}, {sql.name(c)})" if sent[c].startswith("TIMESTAMP") else sql.name(c) for c in columns]
     first_rows = db.execute(f"select {', '.join(shown)} from {rows} order by {ROW_ID} limit {_SHOWN_ROWS}").fetchall()
-    span = f"timezone({zone}, min({time}))::date, timezone({zone}, max({time}))::date" if time else "null, null"
-    ((count, first_day, last_day),) = db.execute(f"select count(*), {span} from {rows}").fetchall()
+    ((count, first_day, last_day),) = db.execute(f"select count(*), min({day}), max({day}) from {rows}").fetchall()
     totals = []
     if entity.amount:
         label, amount = entity.amount
-        query = (
-            f"select ?, sum({amount}) as _total, coalesce(currency, ?) from {rows} group by 3 having _total is not null"
-        )
+        currency = f"coalesce({currency_of(entity)}, ?)"
+        query = f"select ?, sum({amount}) as _total, {currency} from {rows} group by 3 having _total is not null"
         totals = db.execute(f"{query} order by 3", [label, workspace.settings.source(source).currency]).fetchall()
     return EntityPreview(entity.name, count, columns, first_rows, first_day and (first_day, last_day), totals)
 

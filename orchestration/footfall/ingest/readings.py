@@ -51,7 +51,7 @@ class History:
     """What the ledger knows of some files' paths and contents."""
 
     def __init__(self, workspace: Workspace, tx: Transaction, source: str, inputs: Sequence[InputFile]) -> None:
-        self._source = source
+        self._source, self._inputs = source, set(inputs)
         self._locations = {
             file.path: file.shown_as or location_of(workspace, file.path) for file in inputs if not file.is_request
         }
@@ -69,6 +69,9 @@ class History:
             for known in input_files.with_digests(tx, source, (file.digest for file in inputs))
             if known.state == State.OUTGROWN
         }
+
+    def covers(self, inputs: Iterable[InputFile]) -> bool:
+        return self._inputs.issuperset(inputs)
 
     def last_at(self, file: InputFile) -> KnownFile | None:
         return next(reversed(self._at_path_of(file)), None)

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from footfall.entities import COLLECTION_COLUMNS, EVENTS, FIRST_EVENTS, ORDERS, REJECTS, SUPPRESSED
+from footfall.entities import EVENTS, FIRST_EVENTS, INTERNAL_COLUMNS, ORDERS, REJECTS, SUPPRESSED, Entity, OnForget
 from footfall.ingest.erasures import Erasure
 from footfall.ingest.reading.raw import DELIVERY
-from footfall.ingest.suppression import SCREENED_TABLES, Suppression, added_to, hashed, salt_of
+from footfall.ingest.suppression import Suppression, added_to, hashed, salt_of
 from footfall.ingest.traits import is_anonymous
 from footfall.ingest.values.typed import PROBLEM, TypedRows
 from footfall.storage.edit import CollectionEdit
@@ -21,10 +21,10 @@ class Screened:
     erasures: list[Erasure] = field(default_factory=list)
 
 
-def screen(edit: CollectionEdit, entity: str, groups: Sequence[TypedRows]) -> Screened:
+def screen(edit: CollectionEdit, declared: Entity, groups: Sequence[TypedRows]) -> Screened:
     """Rows with a problem go on, to become rejects."""
-    screened = Screened(list(groups))
-    if not groups or entity not in SCREENED_TABLES or not (suppression := _suppression(edit)):
+    screened, entity = Screened(list(groups)), declared.name
+    if not groups or declared.on_forget is OnForget.IGNORE or not (suppression := _suppression(edit, declared)):
         return screened
     for group in groups:
         suppression.spare_names(entity, group.query, group.layout)
@@ -51,7 +51,7 @@ def screen(edit: CollectionEdit, entity: str, groups: Sequence[TypedRows]) -> Sc
 
 
 def screened_rejects(edit: CollectionEdit, rows: str) -> str:
-    suppression, layout = _suppression(edit), tuple(COLLECTION_COLUMNS[REJECTS].items())
+    suppression, layout = _suppression(edit), tuple(INTERNAL_COLUMNS[REJECTS].items())
     if suppression and suppression.recognise(REJECTS, rows, layout):
         return suppression.cleared(REJECTS, rows, layout)
     return rows
@@ -67,5 +67,5 @@ def _new_orders(edit: CollectionEdit, suppression: Suppression, orders: TypedRow
     return [Erasure(order_ids=ids, with_orders=is_dropped) for ids, is_dropped in edit.db.execute(query).fetchall()]
 
 
-def _suppression(edit: CollectionEdit) -> Suppression | None:
-    return Suppression(edit, edit.before.select(SUPPRESSED)) if edit.before.files(SUPPRESSED) else None
+def _suppression(edit: CollectionEdit, entity: Entity | None = None) -> Suppression | None:
+    return Suppression(edit, edit.before.select(SUPPRESSED), entity) if edit.before.files(SUPPRESSED) else None

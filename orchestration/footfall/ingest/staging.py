@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from footfall.entities import heading_key
+from footfall.entities import ENTITIES, Entity, heading_key
 from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.mapping import map_columns, wanted_headings
 from footfall.ingest.reading.raw import RawTable
@@ -19,7 +19,7 @@ from footfall.ingest.values.table import TypedTable, type_table
 from footfall.ingest.values.typed import TypedRows
 from footfall.settings import Settings
 from footfall.settings.sources import Source
-from footfall.storage import engine, sql
+from footfall.storage import engine
 from footfall.storage.engine import Connection
 
 
@@ -40,6 +40,7 @@ class Staged:
         self.refusals |= typed.refusals
         self.signs |= typed.signs
         self.placeholders += typed.placeholders
+        self.hints += typed.hints
         self.groups.setdefault(entity, []).extend(typed.groups)
 
 
@@ -55,18 +56,17 @@ def stage(
     """`salt` is the workspace's secret. Without one, the ids that are made with it are good only for a preview."""
     source = settings.source(source_name)
     is_in_utc = source.format and FORMATS[source.format].is_in_utc
-    # DuckDB reads times that carry no zone in the connection's.
-    db.execute(f"set TimeZone = {sql.text(source.timezone or ('UTC' if is_in_utc else settings.timezone))}")
-    define_readers(db)
+    define_readers(db, source.timezone or ("UTC" if is_in_utc else settings.timezone))
     if source.format:
         context.prepare(db, settings, source_name, paths, known)
         db.execute("set variable salt = ?", [salt or secrets.token_hex(16)])
         db.execute("set variable has_own_hosts = ?", [bool(settings.own_hosts)])
         return _stage_records(db, source_name, source, paths, scratch)
-    raw_tables, refusals = Reader(db, source, wanted_headings(source), scratch).read(paths)
+    entity = settings.all_entities[source.entity]
+    raw_tables, refusals = Reader(db, source, wanted_headings(source, entity), scratch).read(paths)
     staged = Staged({source.entity: []}, refusals)
     for raw in raw_tables:
-        _add_typed(db, raw, source_name, source, staged)
+        _add_typed(db, raw, source_name, source, entity, staged)
     return staged
 
 
@@ -97,15 +97,15 @@ def _add_records(
     staged.refusals = feed.run_script(db, source, tables) | staged.refusals
     for entity in source.feeds:
         if rows := feed.feed(db, source, entity, deliveries):
-            _add_typed(db, rows, name, source.model_copy(update={"entity": entity}), staged)
+            _add_typed(db, rows, name, source, ENTITIES[entity], staged)
             staged.groups[entity] = typed_once(db, entity, staged.groups.get(entity, []))
     staged.outcomes = Outcomes(db, name, tables, staged.groups, staged.refusals)
 
 
-def _add_typed(db: Connection, raw: RawTable, name: str, source: Source, staged: Staged) -> None:
+def _add_typed(db: Connection, raw: RawTable, name: str, source: Source, entity: Entity, staged: Staged) -> None:
     try:
-        cells = map_columns(db, raw, source)
+        cells = map_columns(db, raw, source, entity)
     except RefusedFileError as error:
         staged.refusals |= dict.fromkeys(raw.deliveries, str(error))
         return
-    staged.add(source.entity, type_table(db, raw, cells, name, source))
+    staged.add(entity.name, type_table(db, raw, cells, name, source, entity))

@@ -1,23 +1,15 @@
 """Recognises the rows of erased people, in what is stored and in what arrives, by a list of salted hashes."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 
-from footfall.entities import (
-    CONTACTS,
-    DISCOUNT,
-    ENTITIES,
-    ERASED_AS,
-    EVENTS,
-    ORDER_ITEMS,
-    ORDERS,
-    PRODUCTS,
-    REJECTS,
-    SOURCE,
-)
+from footfall.entities import CONTACTS, DISCOUNT, ERASED_AS, EVENTS, ORDER_ITEMS, REJECTS, SOURCE, Entity, Role
 from footfall.ingest.mentioning import MentionSearch
 from footfall.ingest.mentions import Finder
+from footfall.ingest.owners import Owners
 from footfall.ingest.traits import (
+    MENTION,
+    PERSONAL_TABLES,
     SALES,
     Trait,
     cells_of,
@@ -28,31 +20,32 @@ from footfall.ingest.traits import (
     text_columns,
     traits_of,
     whole_names_in,
+    words_of_rejects,
 )
 from footfall.ledger.database import SALT
 from footfall.ledger.files import Layout
+from footfall.settings import Settings
 from footfall.storage import engine, sql
 from footfall.storage.edit import CollectionEdit
 from footfall.storage.snapshot import Snapshot
 
-PERSONAL_TABLES = (EVENTS.name, CONTACTS.name, ORDER_ITEMS.name, ORDERS.name)
-SCREENED_TABLES = (*PERSONAL_TABLES, PRODUCTS.name)
-"""A product is nobody's, but trackers make them from sales, whose names can mention the buyer."""
 ERASED = "(erased)"
-MENTION = "mention in "
 _NAMES_THE_BUYER = {"customer_id", "customer_name", "email", "identifiers"}
 
 
 class Suppression:
     """The list has these kinds: `contact` ids and `key`s; a `visitor` that was named; each device that they `used`,
-    and each `moment` at which they did; a `device` of theirs alone; an `order`; and any other `word` for them.
-    An `anchor` finds one of these inside a text. Contacts and keys that were listed with theirs are `anchored`.
-    Exports have less to go by, so for them there are also each erased `event` and each `cell` with a mention.
+    and each `moment` at which they did; a `device` of theirs alone; an `order`; the key of a `row` of another
+    entity; and any other `word` for them. An `anchor` finds one of these inside a text. Contacts and keys that were
+    listed with theirs are `anchored`. Exports have less to go by, so for them there are also each erased `event` and
+    each `cell` with a mention.
     """
 
-    def __init__(self, edit: CollectionEdit, listed: str) -> None:
-        self._db, self._listed = edit.db, listed
-        exclude = edit.worker.workspace.settings.insights.exclude
+    def __init__(self, edit: CollectionEdit, listed: str, redeclared: Entity | None = None) -> None:
+        self._db, self._listed, settings, stored = edit.db, listed, edit.worker.workspace.settings, edit.before
+        self._entities = {**stored.entities, **({redeclared.name: redeclared} if redeclared else {})}
+        self._words = words_of_rejects(_headings_of_ids(self._entities.values(), settings))
+        exclude = settings.insights.exclude
         self._excluded = exclude if isinstance(exclude, dict) else {}
         self._salt = salt_of(edit)
         self._kinds = set(engine.values_of(self._db, f"select distinct kind from ({listed})"))
@@ -66,21 +59,34 @@ class Suppression:
         self._has_unanchored = bool(engine.value_of(self._db, f"select count(*) {self._unanchored}"))
         anchors = self._db.execute(f"select digest, with_orders from ({listed}) where kind = 'anchor'").fetchall()
         self._search = MentionSearch(self._db, Finder(self._salt, anchors))
-        for table in PERSONAL_TABLES:
-            # Only when needed, or a damaged file of sales would hold back events.
-            self._search.spare(partial(_stored_names, edit.before, table))
+        for table, entity in self._entities.items():
+            if table in PERSONAL_TABLES or (entity.is_own and stored.files(table)):
+                # Only when needed, or a damaged file of sales would hold back events.
+                self._search.spare(partial(self._stored_names, stored, table))
 
     def recognise(self, table: str, rows: str, layout: Layout) -> bool:
         """Look up what these rows hold, which the methods below rest on. Returns whether anything is on the list."""
-        found = [self.look_up(name, trait, rows) for name, trait in traits_of(table, layout).items()]
-        if columns := text_columns(table, layout):
+        owners = self.owners(table, layout)
+        traits = owners.traits() if owners else {"words": self._words} if table == REJECTS else traits_of(table, layout)
+        found = [self.look_up(name, trait, rows) for name, trait in traits.items()]
+        columns, ids = self._searched(table, layout)
+        if table != REJECTS and self._entities[table].is_own:
+            # Any of its ids may be a person's, even a random one.
+            columns, ids = columns + ids, []
+        if columns:
             found.append(self.find_mentions(cells_of(columns, rows)))
-        if ids := id_columns(table, layout):
+        if ids:
             found.append(self.find_mentions(id_cells_of(ids, rows)))
         for name in columns if self._has_unanchored else ():
-            if name in ("page", "referrer", "name", "customer_name", "content") or _is_sent(table, name):
+            if name in ("page", "referrer", "name", "customer_name", "content") or self._is_sent(table, name):
                 found.append(self.look_up(MENTION + name, whole_names_in(sql.name(name)), rows, self._unanchored))
+        for name, trait in owners.sole_traits().items() if owners else ():
+            self.look_up(name, trait, rows)
         return any(found)
+
+    def owners(self, table: str, layout: Layout) -> Owners | None:
+        """For an entity that has no rules of its own."""
+        return None if table in (*PERSONAL_TABLES, REJECTS) else Owners(self._entities[table], layout, self.has)
 
     def recognise_names(self, table: str, rows: str, layout: Layout) -> bool:
         """Only as much as `is_named` needs."""
@@ -123,7 +129,7 @@ class Suppression:
 
     def spare_names(self, table: str, rows: str, layout: Layout) -> None:
         """An erased address or id that is only a part of one of these rows' own is no mention."""
-        self._search.spare(partial(names_in, table, rows, layout))
+        self._search.spare(partial(self._names_in, table, rows, layout))
 
     def spare_devices(self, visitors: str) -> None:
         """Somebody else has identified themselves on these, so only the erased people's own moments are dropped."""
@@ -139,11 +145,12 @@ class Suppression:
         return f"({' or '.join(conditions)})"
 
     def is_theirs(self, table: str, layout: Layout, only: str = "true") -> str:
-        traits, has_a_mention = traits_of(table, layout), self._mentions(text_columns(table, layout), only)
+        if owners := self.owners(table, layout):
+            return owners.is_theirs
+        has_a_mention = self._mentions(self._searched(table, layout)[0], only)
         if table == REJECTS:
-            return f"({self.has('words', traits['words'].value)} or {has_a_mention})"
-        if table not in PERSONAL_TABLES:
-            return "false"
+            return f"({self.has('words', self._words.value)} or {has_a_mention})"
+        traits = traits_of(table, layout)
         others = {EVENTS.name: ("visitor", "device", "moment"), CONTACTS.name: ("merged_into",)}
         conditions = [self.has(name, traits[name].value, only) for name in others.get(table, ("order",))]
         conditions.append(f"({is_anonymous(table, layout)} and {has_a_mention})")
@@ -151,11 +158,13 @@ class Suppression:
 
     def is_touched(self, table: str, layout: Layout) -> str:
         """True also for somebody else's row that mentions them."""
-        columns = [*text_columns(table, layout), *id_columns(table, layout)]
-        return f"({self.is_theirs(table, layout)} or {self._mentions(columns)})"
+        texts, ids = self._searched(table, layout)
+        return f"({self.is_theirs(table, layout)} or {self._mentions(texts + ids)})"
 
     def is_dropped(self, table: str, layout: Layout) -> str:
         """A sale stays without its buyer, unless it was erased too."""
+        if owners := self.owners(table, layout):
+            return owners.is_dropped
         return self.is_theirs(table, layout, "with_orders" if table in SALES else "true")
 
     def cleared(self, table: str, rows: str, layout: Layout, spared: str = "false") -> str:
@@ -171,16 +180,19 @@ class Suppression:
         return f"select * exclude ({replaced}){columns} from ({marked})"
 
     def _blanks(self, table: str, layout: Layout) -> Iterator[tuple[str, str]]:
-        traits, present = traits_of(table, layout), dict(layout)
+        (texts, ids), present = self._searched(table, layout), dict(layout)
         for name in present:
-            conditions = [self._mentions([name])] if name in text_columns(table, layout) else []
-            if table in SALES and (name in _NAMES_THE_BUYER or name == "customer_group" or _is_sent(table, name)):
+            conditions = [self._mentions([name])] if name in texts else []
+            if name in texts and table not in PERSONAL_TABLES:
+                conditions.append("_is_theirs")
+            if table in SALES and (name in _NAMES_THE_BUYER or name == "customer_group" or self._is_sent(table, name)):
                 conditions.append(f"(_is_theirs and not {self.describes_the_sale(name, sql.name(name))})")
             if conditions:
                 yield name, f"if({' or '.join(conditions)}, null, {sql.name(name)})"
-        for name in id_columns(table, layout):
+        for name in ids:
             yield name, f"if({self._mentions([name])}, {self.stand_in(sql.name(name))}, {sql.name(name)})"
         if ERASED_AS in dict(added_to(table, layout)) and table == ORDER_ITEMS.name:
+            traits = traits_of(table, layout)
             buyer = f"concat({traits['contact'].value}, {traits['keys'].value}, epoch_us(ordered_at))"
             before = ERASED_AS if ERASED_AS in present else "null"
             yield ERASED_AS, f"coalesce({before}, if(_is_theirs, {hashed(self._salt, buyer)}[:16], null))"
@@ -191,6 +203,24 @@ class Suppression:
 
     def _mentions(self, columns: Collection[str], only: str = "true") -> str:
         return f"({' or '.join(['false', *(self.has(MENTION + name, sql.name(name), only) for name in columns)])})"
+
+    def _searched(self, table: str, layout: Layout) -> tuple[list[str], list[str]]:
+        """The columns of text, and those of ids, in which somebody can be mentioned."""
+        if table == REJECTS:
+            return ["reason", "content"], []
+        return text_columns(self._entities[table], layout), id_columns(self._entities[table], layout)
+
+    def _is_sent(self, table: str, column: str) -> bool:
+        """Whether it is a column of the user's, which may hold anything."""
+        entity = self._entities.get(table)
+        return entity is not None and (entity.is_own or column not in entity.stored_columns)
+
+    def _names_in(self, table: str, rows: str, layout: Layout) -> str:
+        owners = self.owners(table, layout)
+        return owners.names(rows) if owners else names_in(table, rows, layout)
+
+    def _stored_names(self, collection: Snapshot, table: str) -> str:
+        return self._names_in(table, collection.select(table), collection.layout(table))
 
     def describes_the_sale(self, name: str, value: str) -> str:
         """An amount of discount, or a value that keeps the line out of the insights."""
@@ -216,9 +246,10 @@ def hashed(salt: str, token: str) -> str:
     return f"sha256({sql.text(salt)} || {token})"
 
 
-def _stored_names(collection: Snapshot, table: str) -> str:
-    return names_in(table, collection.select(table), collection.layout(table))
-
-
-def _is_sent(table: str, column: str) -> bool:
-    return table in ENTITIES and column not in ENTITIES[table].stored_columns
+def _headings_of_ids(entities: Iterable[Entity], settings: Settings) -> Iterator[str]:
+    """Those under which the files of the user's entities have people's ids."""
+    for entity in (entity for entity in entities if entity.is_own):
+        columns = entity.columns_for(entity.columns, Role.CONTACT, Role.VISITOR)
+        yield from columns
+        for source in (source for source in settings.sources.values() if source.entity == entity.name):
+            yield from (mapped for column in columns if isinstance(mapped := source.columns.get(column), str))

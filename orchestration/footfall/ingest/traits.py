@@ -1,6 +1,7 @@
 """What a row can have that is on the suppression list, as SQL."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from footfall.entities import (
@@ -9,25 +10,26 @@ from footfall.entities import (
     EVENTS,
     GUEST_ID,
     LINEAGE,
-    ORDER_ITEMS,
-    ORDERS,
     PLACEHOLDER_IDS,
-    REJECTS,
+    Entity,
     Kind,
+    OnForget,
+    Role,
 )
 from footfall.ingest.mentions import SHORTEST_NAME
 from footfall.ingest.spellings import decoded_once
 from footfall.ledger.files import Layout
 from footfall.storage import sql
 
-SALES = (ORDER_ITEMS.name, ORDERS.name)
+SALES = tuple(name for name, entity in ENTITIES.items() if entity.on_forget is OnForget.CLEAR_BUYER)
+PERSONAL_TABLES = (EVENTS.name, CONTACTS.name, *SALES)
+"""Those from which the reports know people. `owners.py` has the rules for all other entities."""
+MENTION = "mention in "
 IDS_OF_THINGS = ("event_id", "session_id", "order_id", "line_id", "product_id")
 _NUMBER_OR_RANDOM = r"(event-)?[\d.]+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{32}"
 _CELLS = r"""[word for word in regexp_split_to_array(value, '[\t,;|"\\]') || regexp_extract_all(value, '[\pL\d_.@+-]+')
     if strlen(word) >= 5]"""
-_ID_CELLS = r"""regexp_extract_all(
-    value, '(?i)(?:customer|contact|visitor|user|client|guest|member|kunde)[^"]*":\s*"?([^",}]+)', 1)"""
-_WORDS = rf"[regexp_replace(trim(word), '\.0$', '') for word in {_CELLS} || {_ID_CELLS}]"
+_HEADINGS_OF_IDS = "customer|contact|visitor|user|client|guest|member|kunde"
 _DECODED = decoded_once("value")
 _ID_OR_ADDRESS = f"[value, if(contains({_DECODED}, '@'), 'email ' || lower({_DECODED}), null)]"
 _WHOLE_NAMES = rf"""flatten([
@@ -40,7 +42,7 @@ _WHOLE_NAMES = rf"""flatten([
 @dataclass(frozen=True)
 class Trait:
     kinds: tuple[str, ...]
-    """`address` stands for the keys that are addresses."""
+    """`address` means the keys that are addresses."""
     value: str
     tokens: str = "[value]"
     """The texts whose hashes are looked up."""
@@ -63,13 +65,19 @@ def real_id(value: str, is_visitor: bool = False) -> str:
 
 
 def contact_column(table: str) -> str:
-    return "customer_id" if table in SALES else "contact_id"
+    return ENTITIES[table].columns_for(ENTITIES[table].people, Role.CONTACT)[0]
+
+
+def words_of_rejects(headings_of_ids: Iterable[str]) -> Trait:
+    """A short id counts only under a heading that speaks of a person, or one of these."""
+    spelt = (r"[^\pL\d]*".join(re.findall(r"[^\W_]", heading)) for heading in headings_of_ids)
+    pattern = rf"""(?i)(?:{"|".join([_HEADINGS_OF_IDS, *filter(None, spelt)])})[^"]*":\s*"?([^",}}]+)"""
+    words = rf"{_CELLS} || regexp_extract_all(value, {sql.text(pattern)}, 1)"
+    kinds = ("contact", "key", "visitor", "device", "order", "word")
+    return Trait(kinds, "content", rf"[regexp_replace(trim(word), '\.0$', '') for word in {words}]")
 
 
 def traits_of(table: str, layout: Layout) -> dict[str, Trait]:
-    if table == REJECTS:
-        return {"words": Trait(("contact", "key", "visitor", "device", "order", "word"), "content", _WORDS)}
-
     def column(name: str) -> str:
         return sql.name(name) if name in dict(layout) else "null::varchar"
 
@@ -83,8 +91,6 @@ def traits_of(table: str, layout: Layout) -> dict[str, Trait]:
         return {**traits, "merged_into": id_trait("contact", real_id(column("merged_into")))}
     if table in SALES:
         return {**traits, "order": Trait(("order",), f"if({contact} is null, {column('order_id')}, null)")}
-    if table != EVENTS.name:
-        return traits
     visitor = real_id("visitor_id", is_visitor=True)
     anonymous_visitor = f"if({contact} is null and {keys} is null, {visitor}, null)"
     is_used = "visitor_id in (select value from recognised where trait = 'used')"
@@ -97,17 +103,20 @@ def traits_of(table: str, layout: Layout) -> dict[str, Trait]:
     }
 
 
-def text_columns(table: str, layout: Layout) -> list[str]:
-    """Those in which somebody can be mentioned."""
-    if table == REJECTS:
-        return ["reason", "content"]
-    return [name for name, _ in layout if name not in LINEAGE and ENTITIES[table].kind_of(name) is Kind.TEXT]
+def text_columns(entity: Entity, layout: Layout) -> list[str]:
+    """Those that lose a cell in which somebody is mentioned."""
+    kinds = (Kind.TEXT, Kind.CODE) if entity.is_own else (Kind.TEXT,)
+    return [name for name in _texts(layout) if entity.kind_of(name) in kinds and name not in entity.key]
 
 
-def id_columns(table: str, layout: Layout) -> list[str]:
+def id_columns(entity: Entity, layout: Layout) -> list[str]:
     """The ids that can be made from a person's, as in the order `cust-10421042-7`."""
-    columns = ENTITIES[table].columns if table in ENTITIES else {}
-    return [name for name, _ in layout if name in IDS_OF_THINGS and columns.get(name) is Kind.ID]
+    ids = [name for name in _texts(layout) if entity.kind_of(name) is Kind.ID or name in entity.key]
+    return [name for name in ids if name in IDS_OF_THINGS or entity.name not in PERSONAL_TABLES]
+
+
+def _texts(layout: Layout) -> list[str]:
+    return [name for name, type_ in layout if type_ == "VARCHAR" and name not in LINEAGE]
 
 
 def cells_of(columns: Sequence[str], rows: str) -> str:

@@ -1,4 +1,4 @@
-"""Takes back files that were loaded wrongly. What they had replaced stands again."""
+"""Takes back files that were loaded wrongly. What they had replaced comes back."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +15,7 @@ from footfall.ingest.readings import location_of
 from footfall.ingest.staging import Staged
 from footfall.ledger.database import Transaction
 from footfall.storage.edit import COLLECTION_LOCK, editing
+from footfall.storage.snapshot import stored_entities
 from footfall.workspace import Workspace
 
 
@@ -39,7 +40,7 @@ def undo(workspace: Workspace, source: str, locations: Iterable[Location]) -> Un
 
 
 def note_files(workspace: Workspace, source: str, files: Sequence[KnownFile]) -> list[Delivery]:
-    """Takes back, and returns, the deliveries for which no file then stands. The caller holds the collection's lock."""
+    """Takes back, and returns, the deliveries of which no file is then left. The caller holds the collection's lock."""
     with workspace.ledger.read() as tx:
         orphans = input_files.last_copies(tx, [file for file in files if not file.is_loaded])
         taken_back = list(deliveries.with_ids(tx, orphans - {f.delivery_id for f in files if f.is_loaded}).values())
@@ -59,7 +60,8 @@ def _find(workspace: Workspace, tx: Transaction, source: str, location: Location
     name = str(location) if is_url(location) else location_of(workspace, path)
     found = [file for file in input_files.under(tx, source, name) if file.is_loaded]
     if path.is_dir():
-        format_ = workspace.settings.source(source).format
+        # The source of an entity that is no longer declared has gone with it.
+        format_ = "" if source in stored_entities(tx) else workspace.settings.source(source).format
         present = {location_of(workspace, file): file for file in files_under(path) if is_data(file, format_)}
         read_there = input_files.at(tx, source, present)
         found += [old for at, file in present.items() if at not in read_there for old in _moved(tx, source, file)]

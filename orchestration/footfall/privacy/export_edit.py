@@ -12,8 +12,8 @@ from pathlib import Path
 
 from footfall.entities import CONTACTS, EVENTS, SUPPRESSED
 from footfall.export.entities import describe, write_file
-from footfall.ingest.suppression import MENTION, PERSONAL_TABLES, Suppression, hashed, salt_of
-from footfall.ingest.traits import Trait, contact_column, id_trait, real_id
+from footfall.ingest.suppression import Suppression, hashed, salt_of
+from footfall.ingest.traits import MENTION, PERSONAL_TABLES, Trait, contact_column, id_trait, real_id
 from footfall.lake.manifest import ExportedFile, Manifest
 from footfall.lake.place import Place
 from footfall.privacy.exported_rows import ExportedRows

@@ -16,6 +16,7 @@ from footfall.entities import GUEST_ID, PLACEHOLDER_IDS
 from footfall.errors import FootfallError, UsageError
 from footfall.export.destinations import note_exports_as_due
 from footfall.ingest import deliveries, erasures
+from footfall.ingest.declarations import follow_declarations
 from footfall.ingest.erasures import Erasure
 from footfall.ledger import pool, schema
 from footfall.ledger.database import Transaction
@@ -27,6 +28,7 @@ from footfall.privacy.exclusive import exclusively
 from footfall.privacy.exports import rewrite_due_exports
 from footfall.privacy.purge import Purge, Purged
 from footfall.processing.drain import drain
+from footfall.settings import SETTINGS_FILE
 from footfall.settings.environment import dagster_home
 from footfall.storage.edit import editing
 from footfall.storage.publish import publish
@@ -85,6 +87,9 @@ def finish_erasures(
                 return report
             is_in_workspace = bool(erasures.requested(tx) or tx.get(erasures.PURGED))
         if is_in_workspace:
+            # A declaration may have come to say whose rows are.
+            refusals = follow_declarations(workspace).refusals.values()
+            report.remarks += [f"{workspace.root / SETTINGS_FILE} {refusal}" for refusal in refusals]
             on_step("Waiting for work in flight")
             with exclusively(workspace, "forget") as worker:
                 _purge(workspace, on_step)

@@ -3,7 +3,8 @@
 import pyarrow as pa
 
 from footfall.ingest.mentions import Finder
-from footfall.ingest.suppression import MENTION, hashed
+from footfall.ingest.suppression import hashed
+from footfall.ingest.traits import MENTION
 from footfall.storage import sql
 from footfall.storage.engine import Connection
 

@@ -5,10 +5,23 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
-from footfall.entities import ENTITIES, ERASED_AS, EVENTS, LINE_BITS, ORDER_ITEMS, OUTBOX, REJECTS, ROW_ID, SUPPRESSED
+from footfall.entities import (
+    ERASED_AS,
+    EVENTS,
+    LINE_BITS,
+    ORDER_ITEMS,
+    OUTBOX,
+    REJECTS,
+    ROW_ID,
+    SUPPRESSED,
+    Entity,
+    OnForget,
+)
 from footfall.ingest import erasures
-from footfall.ingest.affected import follow_change
-from footfall.ingest.suppression import SCREENED_TABLES, Suppression
+from footfall.ingest.affected import Affected, follow_change
+from footfall.ingest.merging.identity import delivered_rows
+from footfall.ingest.merging.rewrite import rewrite, sent_layout
+from footfall.ingest.suppression import Suppression
 from footfall.ledger import pool, targets
 from footfall.ledger.database import SALT
 from footfall.ledger.files import DataFile, Layout
@@ -22,6 +35,8 @@ from footfall.storage import engine
 from footfall.storage.edit import CollectionEdit
 from footfall.storage.snapshot import Snapshot, select_files
 
+ROWS_OF = "rows of "
+"""Before the name of an entity of the user's own, in the counts."""
 _IS_A_WORD = "kind in ('contact', 'key', 'visitor', 'device', 'word')"
 
 
@@ -49,38 +64,46 @@ class Purge:
             primary = Snapshot.take(tx, edit.store, targets.primary(tx))
         find_subjects(edit, primary, self._requests.values(), salt)
         self._listed = anchored_subjects(self._db, salt)
-        self._db.execute(f"create temp table listed as {self._listed}")
-        self._suppression = Suppression(edit, "from listed")
+        self._screened = {name: e for name, e in edit.before.entities.items() if e.on_forget is not OnForget.IGNORE}
+        self._suppression = self._suppression_of_subjects()
+        if self._list_their_rows():
+            self._suppression = self._suppression_of_subjects()
 
     def run(self) -> None:
         edit, before = self._edit, self._edit.before
-        for name in SCREENED_TABLES:
+        consequences = []
+        for name, entity in self._screened.items():
+            if entity.is_own:
+                consequences += self._clear_own(entity)
+                continue
             self._counts[name] = self._clear(name, before.files(name), before.layout(name))
             # Settings and models may name a column that only their rows had.
             edit.keep_columns(name)
-            versions = ENTITIES[name].versions_table
-            self._clear(name, before.files(versions), before.layout(versions))
+            self._clear(name, before.files(entity.versions_table), before.layout(entity.versions_table))
         self._counts[REJECTS] = self._clear(REJECTS, before.files(REJECTS), before.layout(REJECTS))
         is_removed = self._suppression.is_touched(EVENTS.name, before.layout(EVENTS.name))
-        self._db.execute(f"create table rows_removed as from ({before.select(EVENTS.name)}) where {is_removed}")
+        self._db.execute(f"create table their_events as from ({before.select(EVENTS.name)}) where {is_removed}")
+        self._db.execute("create or replace view rows_removed as from their_events")
         is_erased = self._suppression.is_dropped(EVENTS.name, before.layout(EVENTS.name))
         add_signs_for_exports(self._db, f"from rows_removed where {is_erased}")
         edit.append(SUPPRESSED, f"({self._listed}) except ({before.select(SUPPRESSED)})")
         # Somebody else's event that only mentioned them stays, without that cell.
         cleared = self._suppression.cleared(EVENTS.name, "from rows_removed", before.layout(EVENTS.name))
-        self._db.execute(f"create view rows_added as (from rows_removed where false) union all by name ({cleared})")
-        affected = follow_change(edit, EVENTS)
+        kept = f"(from rows_removed where false) union all by name ({cleared})"
+        self._db.execute(f"create or replace view rows_added as {kept}")
+        consequences.append(follow_change(edit, EVENTS))
         visitors = engine.values_of(self._db, "select distinct visitor_id from rows_removed")
         contacts, devices = self._subjects("kind = 'contact'"), self._subjects("kind in ('visitor', 'device')")
-        days = sorted(map(str, affected.days))
-        tasks = TaskOutputEdit(edit, contacts, visitors, days)
+        days = sorted({str(day) for affected in consequences for day in affected.days})
+        tasks = TaskOutputEdit(edit, contacts, visitors, list(map(str, consequences[-1].days)))
         renamed = self._clear_outbox()
         words = [word.removeprefix("email ") for word in self._subjects(_IS_A_WORD)]
         self._counts["devices"] = len(visitors)
         with edit.worker.commit() as tx:
             edit.apply(tx)
             tasks.apply(tx)
-            affected.queue(tx)
+            for affected in consequences:
+                affected.queue(tx)
             queue_after_erasure(tx, set(visitors))
             for call in self._calls:
                 if batch := renamed.get(call.details["batch"]):
@@ -90,6 +113,43 @@ class Purge:
             purged = Purged(tx.revision, days, words, dict(self._counts), sorted(self._deliveries), tasks.emptied)
             tx.set(erasures.PURGED, [*tx.get(erasures.PURGED, []), asdict(purged)])
             erasures.settle(tx, list(self._requests))
+
+    def _suppression_of_subjects(self) -> Suppression:
+        self._db.execute(f"create or replace temp table listed as {self._listed}")
+        return Suppression(self._edit, "from listed")
+
+    def _list_their_rows(self) -> bool:
+        """A correction need not say again whose a row is, so the keys of their rows go on the list too."""
+        before, listed = self._edit.before, 0
+        for name in (name for name, entity in self._screened.items() if entity.is_own and before.files(name)):
+            rows, layout = before.select(name), before.layout(name)
+            owners = self._suppression.owners(name, layout)
+            if owners and owners.key and self._suppression.recognise(name, rows, layout):
+                keys = f"select 'row', {owners.key}, false from ({rows}) where {owners.is_dropped}"
+                listed += engine.value_of(self._db, f"insert into subjects {keys}")
+        return listed > 0
+
+    def _clear_own(self, entity: Entity) -> list[Affected]:
+        """A current row is put together from its versions, so it is worked out again from those that are left."""
+        name, before = entity.name, self._edit.before
+        layout = sent_layout(before, entity)
+        rows = delivered_rows(before, entity, layout)
+        if not before.files(name) or not self._suppression.recognise(name, rows, layout):
+            return []
+        if not self._count_theirs(name, rows, layout):
+            return []
+        is_touched = self._suppression.is_touched(name, before.layout(name))
+        current = engine.value_of(self._db, f"select count(*) from ({before.select(name)}) where {is_touched}")
+        self._counts[ROWS_OF + name] = current
+        return [rewrite(self._edit, entity, self._suppression.cleared(name, rows, layout), layout)]
+
+    def _count_theirs(self, table: str, rows: str, layout: Layout) -> int:
+        """The rows that are theirs or mention them. Notes the deliveries that brought those."""
+        is_theirs = self._suppression.is_touched(table, layout)
+        query = f"select {ROW_ID} >> {LINE_BITS}, count(*) from ({rows}) where {is_theirs} group by all"
+        by_delivery = dict(self._db.execute(query).fetchall())
+        self._deliveries.update(by_delivery)
+        return sum(by_delivery.values())
 
     def _subjects(self, condition: str) -> list[str]:
         return engine.values_of(self._db, f"select distinct value from subjects where {condition} order by value")
@@ -108,15 +168,13 @@ class Purge:
         by_part = defaultdict(list)
         for file in files:
             by_part[file.part].append(file)
-        total, is_theirs = 0, self._suppression.is_touched(table, layout)
+        total = 0
         also = [ERASED_AS] if table == ORDER_ITEMS.name and new_part is None else []
         for part_files in by_part.values():
             rows = select_files(store, part_files, layout)
-            query = f"select {ROW_ID} >> {LINE_BITS}, count(*) from ({rows}) where {is_theirs} group by all"
-            if by_delivery := dict(self._db.execute(query).fetchall()):
+            if theirs := self._count_theirs(table, rows, layout):
                 self._edit.replace(part_files, self._suppression.cleared(table, rows, layout), new_part, also)
-                self._deliveries.update(by_delivery)
-                total += sum(by_delivery.values())
+                total += theirs
         return total
 
     def _clear_outbox(self) -> dict[str, str]:
@@ -124,6 +182,6 @@ class Purge:
         renamed = {}
         for batch, entity in {call.details["batch"]: call.details.get("entity") for call in self._calls}.items():
             files, fresh = self._edit.before.files(OUTBOX, [batch]), uuid.uuid4().hex
-            if files and entity in SCREENED_TABLES and self._clear(entity, files, files[0].layout, fresh):
+            if files and entity in self._screened and self._clear(entity, files, files[0].layout, fresh):
                 renamed[batch] = fresh
         return renamed

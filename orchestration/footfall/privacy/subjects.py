@@ -1,15 +1,17 @@
 """Works out all that identifies the people in some requests: their ids, addresses, devices and orders."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import pyarrow as pa
 
-from footfall.entities import CONTACTS, ENTITIES, EVENTS, ORDER_ITEMS, ORDERS
+from footfall.entities import CONTACTS, ENTITIES, EVENTS, ORDER_ITEMS, ORDERS, OnForget, Role
 from footfall.ingest.erasures import Erasure
+from footfall.ingest.merging.identity import delivered_rows
+from footfall.ingest.owners import id_as_text
 from footfall.ingest.spellings import decoded_once
-from footfall.ingest.suppression import PERSONAL_TABLES, Suppression
-from footfall.ingest.traits import contact_column, is_anonymous, real_id
+from footfall.ingest.suppression import Suppression
+from footfall.ingest.traits import PERSONAL_TABLES, contact_column, is_anonymous, real_id
 from footfall.privacy.listing import hashed_subjects
 from footfall.storage import engine, sql
 from footfall.storage.edit import CollectionEdit
@@ -49,6 +51,8 @@ def find_subjects(edit: CollectionEdit, primary: Snapshot, requests: Collection[
             merged=select_files(edit.store, primary.files("int_contact_merges"), _MERGES),
         )
     )
+    if pairs := list(_own_sightings(collection)):
+        db.execute(sql.script(__package__, "own_sightings.sql", rows=" union all ".join(pairs)))
     db.register("requested", _as_table(requests))
     ids = {"real_id": real_id("value"), "real_visitor_id": real_id("value", is_visitor=True)}
     db.execute(sql.script(__package__, "named.sql", is_a_real_key=is_a_real_key, **ids))
@@ -88,6 +92,18 @@ def find_subjects(edit: CollectionEdit, primary: Snapshot, requests: Collection[
 def _sightings(collection: Snapshot, name: str, is_old: bool) -> str:
     rows = collection.select(ENTITIES[name].versions_table if is_old else name)
     return f"select {real_id(contact_column(name))} as id, identifiers, email, {is_old} as is_old from ({rows})"
+
+
+def _own_sightings(collection: Snapshot) -> Iterator[str]:
+    """The contact ids in the user's entities, each with its address where a row has just one of either."""
+    for entity in collection.entities.values():
+        if entity.is_own and entity.on_forget is OnForget.DELETE_ROWS and collection.files(entity.name):
+            layout = collection.layout(entity.name)
+            ids, emails = (entity.columns_for(dict(layout), role) for role in (Role.CONTACT, Role.EMAIL))
+            email = sql.name(emails[0]) if len(ids) == len(emails) == 1 else "null"
+            rows = delivered_rows(collection, entity, layout)
+            for column in ids:
+                yield f"select {real_id(id_as_text(entity, column))} as id, {email}::varchar as email from ({rows})"
 
 
 def _as_table(requests: Collection[Erasure]) -> pa.Table:

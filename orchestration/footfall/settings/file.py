@@ -2,14 +2,16 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import Field, ValidationError, model_validator
 
 from footfall.entities import ENTITIES, READY_FORMATS, TRACKERS, Entity
 from footfall.errors import FootfallError, UsageError, did_you_mean
+from footfall.settings.entities import Declaration, OwnEntityName
 from footfall.settings.jobs import Cluster, Dagster, Export, Insights, Live, Paths, Plugins, Processing, Tasks, Traffic
 from footfall.settings.section import Currency, Name, Section, Zone
 from footfall.settings.sources import Source
@@ -21,6 +23,7 @@ class Settings(Section):
     timezone: Zone = "UTC"
     currency: Currency | None = None
     own_hosts: list[str] = []
+    entities: dict[OwnEntityName, Declaration] = {}
     sources: dict[Name, Source] = {}
     traffic: Traffic = Field(default_factory=Traffic)
     paths: Paths = Field(default_factory=Paths)
@@ -38,13 +41,31 @@ class Settings(Section):
     def _let_ready_sources_omit_their_entity(cls, values: Any) -> Any:
         sources = values.get("sources") if isinstance(values, dict) else None
         for name, source in sources.items() if isinstance(sources, dict) else ():
+            own = values["entities"] if isinstance(values.get("entities"), dict) else {}
             if isinstance(source, dict) and source.keys().isdisjoint({"entity", "format"}):
-                source |= _implied_by(name)
+                source |= _implied_by(name, own)
         return values
 
-    @property
+    @model_validator(mode="after")
+    def _check_named_entities(self) -> Self:
+        named = [(f"sources.{name}.entity", source.entity) for name, source in self.sources.items() if source.entity]
+        if webhook := self.plugins.webhook:
+            named += [("plugins.webhook.entities", entity) for entity in webhook.entities or ()]
+        for place, entity in named:
+            if entity not in self.all_entities:
+                raise ValueError(f'{place}: "{entity}" is not an entity. {did_you_mean(entity, self.all_entities)}')
+        for name, source in self.sources.items():
+            try:
+                if source.entity:
+                    source.check_columns(self.all_entities[source.entity])
+            except ValueError as error:
+                raise ValueError(f"sources.{name}: {error}") from None
+        return self
+
+    @cached_property
     def all_entities(self) -> Mapping[str, Entity]:
-        return ENTITIES
+        """The built-in ones, then the user's."""
+        return ENTITIES | {name: declaration.entity(name) for name, declaration in self.entities.items()}
 
     @property
     def tracker_sources(self) -> list[str]:
@@ -54,14 +75,14 @@ class Settings(Section):
     def source(self, name: str) -> Source:
         if name in self.sources:
             return self.sources[name]
-        if implied := _implied_by(name):
+        if implied := _implied_by(name, self.entities):
             return Source.model_validate(implied)
-        nearest = did_you_mean(name, [*self.sources, *ENTITIES, *READY_FORMATS])
+        nearest = did_you_mean(name, [*self.sources, *self.all_entities, *READY_FORMATS])
         raise UsageError(f'There is no source "{name}". {nearest} Add your own as [sources.{name}] in {SETTINGS_FILE}.')
 
 
-def _implied_by(source_name: str) -> dict[str, str]:
-    if source_name in ENTITIES:
+def _implied_by(source_name: str, own_entities: Collection[str]) -> dict[str, str]:
+    if source_name in ENTITIES or source_name in own_entities:
         return {"entity": source_name}
     return {"format": source_name} if source_name in READY_FORMATS else {}
 

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from footfall.entities import heading_key
 from footfall.settings.environment import BROKER_PASSWORD_VARIABLE, default_memory_limit
-from footfall.settings.section import EntityName, Name, Section, Share
+from footfall.settings.section import Name, Section, Share
 
 
 def _without_password(variable: str) -> AfterValidator:
@@ -125,7 +125,7 @@ class Live(Section):
 
 class Webhook(Section):
     url: str = Field(pattern=r"^https?://", repr=False)
-    entities: list[EntityName] | None = None
+    entities: list[str] | None = None
     timeout_seconds: float = Field(10, gt=0)
 
 

@@ -6,7 +6,6 @@ from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from footfall.entities import ENTITIES
 from footfall.errors import did_you_mean
 
 _time_zones = cache(available_timezones)
@@ -18,13 +17,6 @@ def _known_zone(name: str) -> str:
     return name
 
 
-def _known_entity(name: str) -> str:
-    if name not in ENTITIES:
-        raise ValueError(f'"{name}" is not an entity. {did_you_mean(name, ENTITIES)}')
-    return name
-
-
-EntityName = Annotated[str, AfterValidator(_known_entity)]
 Zone = Annotated[str, AfterValidator(_known_zone)]
 Currency = Annotated[str, Field(min_length=1), AfterValidator(str.upper)]
 Name = Annotated[str, Field(pattern=r"^\w[\w.-]*$")]

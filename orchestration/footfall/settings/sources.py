@@ -6,9 +6,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from footfall.entities import ENTITIES, EVENTS, READY_FORMATS, column_name
+from footfall.entities import ENTITIES, EVENTS, READY_FORMATS, Entity, column_name
 from footfall.errors import did_you_mean
-from footfall.settings.section import Currency, EntityName, Section, Zone
+from footfall.settings.section import Currency, Section, Zone
 
 _PAGE_VIEWS = ("page_view", "screen_view", "page", "screen", "view")
 
@@ -31,9 +31,9 @@ class SqlExpression(Section):
 
 
 class Source(Section):
-    entity: EntityName = ""
+    entity: str = ""
     format: Annotated[str, AfterValidator(_known_format)] = ""
-    entities: Annotated[list[EntityName], Field(min_length=1)] | None = None
+    entities: Annotated[list[str], Field(min_length=1)] | None = None
     goals: list[str] = []
     item_price: Literal["unit", "line"] | None = None
     columns: dict[str, str | Annotated[list[str], Field(min_length=1)] | SqlExpression] = {}
@@ -80,7 +80,9 @@ class Source(Section):
     def _check_own_options(self) -> None:
         if misplaced := self.model_fields_set & {"entities", "goals", "item_price"}:
             raise ValueError(f"{min(misplaced)} is only for a source with a format, such as ga4.")
-        native = ENTITIES[self.entity].columns
+
+    def check_columns(self, entity: Entity) -> None:
+        native = entity.columns
         for name in self.columns.keys() - native.keys():
             # Any other name makes a column of the user's own, but a near miss would silently lose data.
             if get_close_matches(name.lower(), native, cutoff=0.88):

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 import duckdb
 
-from footfall.entities import COLLECTION_COLUMNS, EVENTS
+from footfall.entities import EVENTS, Entity, Kind
 from footfall.errors import LeaseLostError
 from footfall.ledger import files
 from footfall.ledger.database import Transaction
@@ -70,9 +71,16 @@ class CollectionEdit:
         """Take files off the list without reading them."""
         self._removed.update(old_files)
 
+    def start_afresh(self, entity: Entity) -> None:
+        """Take all its files off the list, and go on as if it had always had this declaration and no rows."""
+        tables = dict(self.before.tables)
+        self.drop(file for table in (entity.name, entity.versions_table) for file in tables.pop(table, ()))
+        self.before = replace(self.before, tables=tables, entities={**self.before.entities, entity.name: entity})
+
     def keep_columns(self, table: str) -> None:
         """A sent column lasts as long as a file has it. Leave an empty file for each that would go."""
-        left = {name for file in self.files(table) for name, _ in file.layout} | COLLECTION_COLUMNS[table].keys()
+        left = {name for file in self.files(table) for name, _ in file.layout}
+        left |= self.before.entities[table].stored_columns.keys()
         for file in self.before.files(table):
             if lost := dict(file.layout).keys() - left:
                 self.adopt([writer.write_empty(self.db, self.worker, file)])
@@ -87,10 +95,12 @@ class CollectionEdit:
         files.remove(tx, COLLECTION, self._removed)
 
     def _with_currencies(self, file: DataFile) -> DataFile:
-        columns = dict(file.layout)
-        if "currency" not in columns or (file.table == EVENTS.name and "monetary_value" not in columns):
+        columns, entity = dict(file.layout), self.before.entities.get(file.table)
+        if "currency" not in columns or not entity or entity.kind_of("currency") is not Kind.CODE:
             return file
-        has_amount = "monetary_value <> 0" if file.table == EVENTS.name else "true"
+        if entity is EVENTS and "monetary_value" not in columns:
+            return file
+        has_amount = "monetary_value <> 0" if entity is EVENTS else "true"
         rows = select_files(self.store, [file], file.layout)
         query = f"select distinct currency from ({rows}) where {has_amount} and currency is not null order by 1"
         return file._replace(currencies="\n".join(engine.values_of(self.db, query)))

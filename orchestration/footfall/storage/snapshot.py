@@ -1,12 +1,13 @@
 """The files of one area as of one revision, and the SQL that reads them."""
 
+import json
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from footfall.entities import COLLECTION_COLUMNS, Entity
+from footfall.entities import ENTITIES, INTERNAL_COLUMNS, VERSIONS, Entity
 from footfall.ledger import files as ledger_files
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import COLLECTION, DataFile, Layout, StoredModel
@@ -15,6 +16,8 @@ from footfall.storage.integrity import require_sound
 
 PINNED = "collection."
 """In a target, the prefix of the collection's tables as its views saw them."""
+DECLARATIONS = "entities"
+"""In the ledger's state, the declarations that the stored rows of the user's entities follow."""
 
 
 @dataclass(frozen=True)
@@ -24,13 +27,16 @@ class Snapshot:
     revision: int
     tables: Mapping[str, Sequence[DataFile]]
     models: Mapping[str, StoredModel]
-    entities: Mapping[str, Entity] = field(default_factory=dict)
-    """Those of the settings. Without them, an entity of the user's own has only the columns of its files."""
+    entities: Mapping[str, Entity] = field(default_factory=ENTITIES.copy)
 
     @classmethod
-    def take(cls, tx: Transaction, store: Path, area: str = COLLECTION) -> "Snapshot":
+    def take(
+        cls, tx: Transaction, store: Path, area: str = COLLECTION, entities: Mapping[str, Entity] | None = None
+    ) -> "Snapshot":
+        """`entities` are those of the settings, for a reader that needs one to which nothing was delivered yet."""
         models = {} if area == COLLECTION else ledger_files.stored_models(tx, area)
-        return cls(store, area, tx.revision, ledger_files.live(tx, area), models)
+        known = {**ENTITIES, **stored_entities(tx), **(entities or {})}
+        return cls(store, area, tx.revision, ledger_files.live(tx, area), models, known)
 
     def files(self, table: str, parts: Collection[str] | None = None) -> list[DataFile]:
         return [file for file in self.tables.get(table, ()) if parts is None or file.part in parts]
@@ -49,12 +55,22 @@ class Snapshot:
         if table in self.models:
             return self.models[table].layout
         name = table.removeprefix(PINNED)
-        native = self.entities[name].stored_columns if name in self.entities else COLLECTION_COLUMNS.get(name, {})
+        entity = self.entities.get(name.removesuffix(VERSIONS))
+        native = entity.stored_columns if entity else INTERNAL_COLUMNS.get(name, {})
         sent = {name: type_ for layout in {file.layout for file in self.files(table)} for name, type_ in layout}
+        if entity and entity.is_own:
+            # A changed type holds once ingest has converted the rows. A cast here could round them.
+            native = {column: sent.get(column, type_) for column, type_ in native.items()}
         return (*native.items(), *sorted(column for column in sent.items() if column[0] not in native))
 
     def select(self, table: str, parts: Collection[str] | None = None) -> str:
         return select_files(self.store, self.files(table, parts), self.layout(table))
+
+
+def stored_entities(tx: Transaction) -> dict[str, Entity]:
+    """Also those that the settings no longer declare, whose rows are still there."""
+    declarations = tx.get(DECLARATIONS, {})
+    return {name: Entity.declared(name, json.loads(declaration)) for name, declaration in declarations.items()}
 
 
 def select_files(store: Path, files: Iterable[DataFile], layout: Layout) -> str:

@@ -5,7 +5,6 @@ from functools import partial
 
 import duckdb
 
-from footfall.entities import ENTITIES
 from footfall.errors import DamagedStoreError, summary_of
 from footfall.ledger.files import Layout
 from footfall.storage import engine, sql
@@ -35,13 +34,13 @@ def create_views_for_readers(db: Connection, snapshot: Snapshot) -> bool:
 
 
 def source_name(table: str) -> str:
-    """As it stands in compiled SQL."""
+    """As it is written in compiled SQL."""
     return f"{sql.name(SOURCE_SCHEMA)}.{sql.name(table)}"
 
 
 def _views(snapshot: Snapshot) -> Iterator[tuple[str, str, Layout, Callable[[], str]]]:
     """Pinned views come last, after the tables and pinned sources that they read."""
-    for table in ENTITIES:
+    for table in snapshot.entities:
         if any(source_name(table) in (model.view_sql or "") for model in snapshot.models.values()):
             yield SOURCE_SCHEMA, table, snapshot.layout(PINNED + table), partial(snapshot.select, PINNED + table)
     for model in sorted(snapshot.models.values(), key=lambda model: (model.view_sql is not None, model.depth)):

@@ -1,1 +1,1 @@
-"""Decides what stands when the same thing is delivered more than once."""
+"""Decides which rows are current when the same thing is delivered more than once."""

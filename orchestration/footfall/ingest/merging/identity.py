@@ -1,4 +1,4 @@
-"""For each entity, the SQL that says which rows are the same thing and which of them stand."""
+"""For each entity, the SQL that says which rows are the same thing and which of them are current."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -6,7 +6,6 @@ from datetime import date, timedelta
 
 from footfall.entities import (
     ALL_SENT,
-    CHANNEL_RULES,
     CONTACTS,
     ERASED_AS,
     EVENTS,
@@ -16,11 +15,14 @@ from footfall.entities import (
     ROW_ID,
     SENT,
     SOURCE,
+    UPDATED_AT,
     Entity,
+    Kind,
 )
 from footfall.ingest.reading.raw import DELIVERY
 from footfall.ledger.files import Layout
 from footfall.storage import sql
+from footfall.storage.snapshot import Snapshot, select_files
 
 _IS_RETURN = "coalesce(coalesce(revenue, unit_price) < 0 or quantity < 0, false)"
 PRODUCT = "coalesce(product_id, product_name)"
@@ -39,8 +41,8 @@ class Identity:
 
     @property
     def content(self) -> str:
-        """What readers see of a row. For channel rules that includes their order."""
-        return f"row({sql.names([*self.content_columns, *([ROW_ID] if self.entity is CHANNEL_RULES else [])])})"
+        """What readers see of a row. Where the first row wins, that includes their order."""
+        return f"row({sql.names([*self.content_columns, *([ROW_ID] if self.entity.first_row_wins else [])])})"
 
     @property
     def values(self) -> str:
@@ -58,62 +60,65 @@ class Identity:
         return f"hash({self.key})"
 
     @property
-    def rival(self) -> str:
-        """Rows that share a fingerprint compete only if they differ in this."""
+    def version(self) -> str:
+        """Rows that share a fingerprint are compared only if they differ in this."""
         return f"if({self._is_identified}, {ROW_ID}, {DELIVERY})"
 
     @property
     def part(self) -> str:
-        if self.entity.partition_by is None:
+        if not (self.entity.partition_by and self.entity.time_column):
             return "null::date"
-        day = f"make_timestamp(epoch_us({self.entity.time_column}))::date"
+        day = f"make_timestamp(epoch_us({sql.name(self.entity.time_column)}))::date"
         return day if self.entity.partition_by == "day" else f"date_trunc('month', {day})::date"
 
     def context_parts(self, parts: Collection[str]) -> set[str] | None:
-        """Where rivals of rows in these parts can lie; None for anywhere."""
+        """Where other versions of rows in these parts can lie; None for anywhere."""
         return _shifted(parts, (-1, 0, 1)) if self.entity is EVENTS else None
 
     def decided_parts(self, parts: Collection[str]) -> set[str] | None:
-        """Where rows in these parts can change what stands. An event only ever displaces later copies."""
+        """Where rows in these parts can change which rows are current. An event only ever displaces later copies."""
         return _shifted(parts, (0, 1)) if self.entity is EVENTS else None
 
-    def standing(self, versions: str, trackers: Collection[str]) -> str:
-        """The rows that stand, of all the delivered ones in a table. `trackers` names sources."""
+    def current(self, versions: str, trackers: Collection[str]) -> str:
+        """The current rows, of all the delivered ones in a table. `trackers` names sources."""
         columns = sql.names(name for name, _ in self.layout)
         content = sql.names(self.content_columns)
         if self.entity is EVENTS:
-            return sql.script(__package__, "standing_events.sql", versions=versions, columns=columns, content=content)
-        merged = [
-            f"arg_max_null({sql.name(name)}, _rank)"
-            + ("" if name in LINEAGE else f" filter ({_was_sent(name)})")
-            + f" as {sql.name(name)}"
-            for name, _ in self.layout
-        ]
+            return sql.script(__package__, "current_events.sql", versions=versions, columns=columns, content=content)
+        merged = [f"{self._latest(name)} as {sql.name(name)}" for name, _ in self.layout]
         return sql.script(
             __package__,
-            "standing_records.sql",
+            "current_records.sql",
             versions=versions,
             key=self.key,
+            updated_at=UPDATED_AT if self.entity.key else "null::timestamptz",
             is_outranked=f"{SOURCE} in {sql.texts(trackers)}" if self.entity.amount and trackers else "false",
             is_identified=self._is_identified,
             is_anonymous=self.is_anonymous,
-            # Among channel rules the first match wins, so within a file the earlier row does.
-            line=f"{'-' if self.entity is CHANNEL_RULES else ''}({ROW_ID} & {(1 << LINE_BITS) - 1})",
+            line=f"{'-' if self.entity.first_row_wins else ''}({ROW_ID} & {(1 << LINE_BITS) - 1})",
             merged=", ".join(merged),
         )
+
+    def _latest(self, column: str) -> str:
+        """Its value in the latest version that was sent with it. A default gives way to any that was."""
+        latest = f"arg_max_null({sql.name(column)}, _rank)"
+        if column in LINEAGE:
+            return latest
+        sent = f"{latest} filter ({_was_sent(column)})"
+        return f"coalesce({sent}, {latest})" if column in self.entity.defaults else sent
 
     @property
     def _is_identified(self) -> str:
         """Whether a row has an id of its own. Rows without one are separate facts inside their file."""
         return {EVENTS.name: "event_id is not null", ORDER_ITEMS.name: "line_id is not null"}.get(
-            self.entity.name, "true"
+            self.entity.name, "true" if self.entity.key else "false"
         )
 
     @property
     def is_anonymous(self) -> str:
         """Whether a row has no id at all."""
         conditions = {EVENTS.name: "event_id is null", ORDER_ITEMS.name: "order_id is null and line_id is null"}
-        return f"({conditions.get(self.entity.name, 'false')})"
+        return f"({conditions.get(self.entity.name, 'false' if self.entity.key else 'true')})"
 
     @property
     def order_without_line_ids(self) -> str:
@@ -135,7 +140,34 @@ class Identity:
             return f"row(order_id, line_id, case when {_IS_WHOLE_ORDER} is not true then {line} end, {anonymous})"
         if self.entity is CONTACTS:
             return "row(contact_id, case when contact_id is null then coalesce(identifiers, lower(email)) end)"
-        return f"row({sql.names(self.entity.key)})"
+        if not self.entity.key:
+            return f"row({SOURCE}, {self.content})"
+        return f"row({', '.join(key_parts(self.entity))})"
+
+
+def key_parts(entity: Entity) -> list[str]:
+    return [f"lower({sql.name(name)})" if name in entity.ignore_case else sql.name(name) for name in entity.key]
+
+
+def currency_of(entity: Entity) -> str:
+    return "currency::varchar" if "currency" in entity.columns else "null::varchar"
+
+
+def day_of(entity: Entity, zone: str) -> str:
+    if not (time := entity.time_column):
+        return "null::date"
+    is_a_date = entity.kind_of(time) is Kind.DATE
+    return sql.name(time) if is_a_date else f"timezone({sql.text(zone)}, {sql.name(time)})::date"
+
+
+def delivered_rows(collection: Snapshot, entity: Entity, layout: Layout, condition: str = "true") -> str:
+    """The stored rows as they were delivered: every version, and none that was put together from several."""
+    tables = (entity.name, entity.versions_table)
+    current, versions = (select_files(collection.store, collection.files(table), layout) for table in tables)
+    return (
+        f"from ({versions}) where {condition} union all "
+        f"from (from ({current}) where {condition}) anti join ({versions}) using ({ROW_ID})"
+    )
 
 
 def _was_sent(column: str) -> str:

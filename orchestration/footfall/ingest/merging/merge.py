@@ -1,7 +1,7 @@
 """Merges typed rows into the collection's files.
 
-Most rows have no rival and stream straight to their files. Only the contested ones are loaded and compared, and
-all their versions are put by, so that the outcome never depends on the order in which they came.
+A row whose key is new is written without being compared. The others are contested: they are loaded and compared, and
+all their versions are kept, so that the outcome never depends on the order in which they came.
 """
 
 from collections import Counter
@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from footfall.entities import EVENTS, LINE_BITS, PLACE, REJECTS, ROW_ID, Entity
 from footfall.ingest.inputs import RefusedFileError
-from footfall.ingest.merging.identity import Identity
+from footfall.ingest.merging.identity import Identity, currency_of
 from footfall.ingest.merging.purchases import Purchases
 from footfall.ingest.merging.shared_ids import refuse_shared_ids
 from footfall.ingest.merging.tally import Tally, counted_as, tally_of
@@ -42,7 +42,7 @@ class Merge:
         retracted: Collection[int],
         readings: Sequence[Reading],
     ) -> None:
-        self._placings = [each for each in readings if (each.is_again or each.follows) and entity is not EVENTS]
+        self._placings = [each for each in readings if (each.is_again or each.follows) and entity.has_corrections]
         self._edit = edit
         self._db = edit.db
         self._entity = entity
@@ -74,12 +74,12 @@ class Merge:
             self._load_contested(contested, context)
             # A ready source's script gives its lines their ids, and knows what a repeated one means.
             if not is_ready_source:
-                earlier = f"from (from stood union all from kept) where not {self._is_retracted}"
+                earlier = f"from (from old_current union all from old_versions) where not {self._is_retracted}"
                 refuse_shared_ids(self._db, self._identity, "from arrived", earlier)
             self._settle(self._identity.decided_parts(touched) if touched else None)
             self._count_contested()
-            self._db.execute(f"create or replace view rows_added as {fresh_rows} union all from come")
-            self._db.execute("create or replace view rows_removed as from gone")
+            self._db.execute(f"create or replace view rows_added as {fresh_rows} union all from added")
+            self._db.execute("create or replace view rows_removed as from removed")
         else:
             self._db.execute(f"create or replace view rows_added as {fresh_rows}")
             self._db.execute("create or replace view rows_removed as from rows_added where false")
@@ -110,8 +110,8 @@ class Merge:
         return parts + self._purchases.days_of_copies(rows, self._everything)
 
     def _find_contested(self, context: Collection[str] | None) -> None:
-        fingerprint, rival = self._identity.fingerprint, self._identity.rival
-        arriving = f"select {fingerprint} as fingerprint, {rival} as rival from ({self._arriving()})"
+        fingerprint, version = self._identity.fingerprint, self._identity.version
+        arriving = f"select {fingerprint} as fingerprint, {version} as version from ({self._arriving()})"
         found = [sql.script(__package__, "repeated.sql", arriving=arriving)]
         for table in (self._entity.name, self._entity.versions_table):
             if self._edit.before.files(table, context):
@@ -141,7 +141,7 @@ class Merge:
 
     def _load_contested(self, contested: Sequence[DataFile], context: set[str] | None) -> None:
         is_contested = f"{self._identity.fingerprint} in (from contested)"
-        for name, table in (("stood", self._entity.name), ("kept", self._entity.versions_table)):
+        for name, table in (("old_current", self._entity.name), ("old_versions", self._entity.versions_table)):
             rows = f"from ({self._stored(table, context)}) where {is_contested}"
             self._db.execute(f"create or replace temp table {name} as {rows}")
         arrived = select_files(self._edit.store, contested, self._layout)
@@ -160,7 +160,7 @@ class Merge:
             sql.script(
                 __package__,
                 "compare.sql",
-                standing=identity.standing(self._purchases.in_force("all_versions"), self._purchases.trackers),
+                current=identity.current(self._purchases.in_force("all_versions"), self._purchases.trackers),
                 fingerprint=identity.fingerprint,
                 content=identity.content,
                 is_retracted=self._is_retracted,
@@ -168,10 +168,10 @@ class Merge:
             )
         )
         is_changed = f"{identity.fingerprint} in (select fingerprint from differences)"
-        self._edit.delete(table, is_changed, self._parts_of("gone"), self._layout)
-        self._edit.append(table, self._to_store("come"))
-        self._edit.delete(versions, self._is_retracted, self._parts_of(f"kept where {self._is_retracted}"))
-        self._edit.append(versions, self._to_store("newly_kept", also=[PLACE] * (self._entity is not EVENTS)))
+        self._edit.delete(table, is_changed, self._parts_of("removed"), self._layout)
+        self._edit.append(table, self._to_store("added"))
+        self._edit.delete(versions, self._is_retracted, self._parts_of(f"old_versions where {self._is_retracted}"))
+        self._edit.append(versions, self._to_store("new_versions", also=[PLACE] * self._entity.has_corrections))
 
     def _count_contested(self) -> None:
         identity = self._identity
@@ -181,10 +181,10 @@ class Merge:
         if self._entity.amount:
             replaced = "select fingerprint from contested_outcomes where outcome = 'replaced'"
             self.replaced_amounts = self._db.execute(
-                f"select currency, sum(_side * ({self._entity.amount[1]})) as _change "
-                "from (select *, 1 as _side from come union all select *, -1 from gone) "
+                f"select {currency_of(self._entity)} as _currency, sum(_side * ({self._entity.amount[1]})) as _change "
+                "from (select *, 1 as _side from added union all select *, -1 from removed) "
                 f"where {identity.fingerprint} in ({replaced}) "
-                "group by currency having _change is not null"
+                "group by _currency having _change is not null"
             ).fetchall()
 
     def _to_store(self, rows: str, also: Collection[str] = ()) -> str:

@@ -1,9 +1,9 @@
--- What became of each contested row that arrived. Among equal rows that stand, those are taken for the new ones.
+-- What became of each contested row that arrived. Among equal current rows, those are taken for the new ones.
 create or replace temp table contested_outcomes as
 with sides as (
-    select _row_id, {fingerprint} as fingerprint, {content} as content, 1 as side from come
+    select _row_id, {fingerprint} as fingerprint, {content} as content, 1 as side from added
     union all
-    select _row_id, {fingerprint}, {content}, -1 from gone
+    select _row_id, {fingerprint}, {content}, -1 from removed
 ),
 
 gained as (
@@ -29,7 +29,7 @@ changes as (
 ),
 
 identical as (
-    select {values} from standing union all select {values} from stood union all select {values} from kept
+    select {values} from new_current union all select {values} from old_current union all select {values} from old_versions
 )
 
 select
@@ -37,7 +37,7 @@ select
     {fingerprint} as fingerprint,
     case
         when _change is not null then _change
-        when _row_id in (select _row_id from standing) or {values} in (from identical) then 'known'
+        when _row_id in (select _row_id from new_current) or {values} in (from identical) then 'known'
         else 'superseded'
     end as outcome
 from arrived

@@ -1,7 +1,7 @@
 -- The rows that have arrived, each with its place in the order of deliveries. A row keeps the place that it had: by
 -- its line in a file that is read again, and by its values in another version of a file.
 with earlier as (
-    from kept union all (from stood anti join kept using (_row_id))
+    from old_versions union all (from old_current anti join old_versions using (_row_id))
 ),
 
 by_values as (

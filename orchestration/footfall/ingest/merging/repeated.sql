@@ -4,5 +4,5 @@ from (
     select fingerprint
     from ({arriving})
     window sorted as (order by fingerprint)
-    qualify fingerprint = lag(fingerprint) over sorted and rival <> lag(rival) over sorted
+    qualify fingerprint = lag(fingerprint) over sorted and version <> lag(version) over sorted
 )

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from footfall.entities import EVENTS, heading_key
+from footfall.entities import ENTITIES, heading_key
 from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.reading import json_records, parquet
 from footfall.ingest.reading.content import Content, Format, examine
@@ -55,8 +55,9 @@ class Reader:
         self._text_tables: dict[tuple[tuple[str, ...], str | None, bool], TextTable] = {}
         self._parquet_files: dict[Layout, dict[int, Path]] = defaultdict(dict)
         self._dialects: dict[str, Dialect] = {}
-        # No event replaces another column by column, so which keys each has is of no interest.
-        self._json = JsonColumns(db, scratch, notes_keys=bool(source.format) or source.entity != EVENTS.name)
+        # Where no row replaces another column by column, which keys each has is of no interest.
+        built_in = ENTITIES.get(source.entity)
+        self._json = JsonColumns(db, scratch, notes_keys=not built_in or built_in.has_corrections)
         self._records: TextRows = (
             TextTable(db, "raw_records", [json_records.RECORD], scratch) if framing.envelopes else self._json
         )

@@ -19,7 +19,7 @@ from footfall.ingest.reading.raw import FAULTY_LINE, KEYS, SLICE_ROWS, RawTable
 from footfall.ingest.ready.formats import FORMATS
 from footfall.ingest.ready.shapes import ReadyFormat
 from footfall.ingest.values.table import TypedTable, type_table
-from footfall.ingest.values.typed import PROBLEM, TypedRows, rejects_query
+from footfall.ingest.values.typed import PROBLEM, TypedRows, lacks_time, rejects_query
 from footfall.settings.sources import Source
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
@@ -48,8 +48,9 @@ def type_records(db: Connection, name: str, source: Source, tables: Sequence[Raw
     for script in ("flat", *ready.helpers, source.format):
         db.execute(sql.script(__package__, f"{script}.sql"))
     deliveries = [delivery for raw in narrowed for delivery in raw.deliveries if delivery not in refusals]
-    native = _type_mapped(db, name, source.model_copy(update={"entity": source.feeds[0]}), deliveries)
-    groups = [_with_rejects_of(narrowed, group, ENTITIES[source.feeds[0]]) for group in native.groups]
+    entity = ENTITIES[source.feeds[0]]
+    native = _type_mapped(db, name, source, entity, deliveries)
+    groups = [_with_rejects_of(narrowed, group, entity) for group in native.groups]
     return replace(native, groups=groups, refusals=refusals | native.refusals, signs=signs)
 
 
@@ -76,14 +77,14 @@ def _with_close_offsets(raw: RawTable, time: Cell | None) -> RawTable:
     return replace(raw, query=f"select * replace ({closed}) from ({raw.query})")
 
 
-def _type_mapped(db: Connection, name: str, source: Source, deliveries: Sequence[int]) -> TypedTable:
+def _type_mapped(db: Connection, name: str, source: Source, entity: Entity, deliveries: Sequence[int]) -> TypedTable:
     """The values have their types already. This applies the rules for ids, and notes what each row was sent with."""
-    query = f"select *, null::varchar as {FAULTY_LINE} from mapped.{source.entity}"
+    query = f"select *, null::varchar as {FAULTY_LINE} from mapped.{entity.name}"
     found = dict(engine.layout_of(db, query))
     types = {column: type_ for column, type_ in found.items() if not column.startswith("_")}
     cells = {column: Cell(column, type_, (column,), column, is_tidy=True) for column, type_ in types.items()}
     raw = RawTable(query, _slices(db, query), types, deliveries, has_keys=KEYS in found)
-    return type_table(db, raw, cells, name, source)
+    return type_table(db, raw, cells, name, source, entity)
 
 
 def _slices(db: Connection, query: str) -> list[str]:
@@ -98,6 +99,6 @@ def _slices(db: Connection, query: str) -> list[str]:
 def _with_rejects_of(tables: Sequence[RawTable], group: TypedRows, entity: Entity) -> TypedRows:
     """A reject shows the vendor's row, and not the one that was made of it."""
     rejects = " union all ".join(
-        f"({rejects_query(raw, group.query, f'typed.{entity.time_column} is null')})" for raw in tables
+        f"({rejects_query(raw, group.query, lacks_time(entity, group.layout))})" for raw in tables
     )
     return replace(group, rejects_query=f"select * replace (kept_of(content) as content) from ({rejects})")

@@ -2,10 +2,11 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
-from footfall.entities import ENTITIES, column_name, heading_key
+from footfall.entities import ENTITIES, Entity, column_name, heading_key
 
 _CURRENCY = re.compile(r"[ _(\[]+(?:in )?(USD|EUR|GBP|CAD|AUD|NZD|CHF|SEK|NOK|DKK|PLN|INR|JPY|BRL|MXN)\W*$", re.I)
 
@@ -71,14 +72,24 @@ def rank(heading: str, entity: str, column: str) -> int | None:
     return keys[bare] + 1 if bare in keys else None
 
 
-def known_keys() -> set[str]:
-    return {key for entity in ENTITIES.values() for column in entity.columns for key in _keys_for(entity.name, column)}
+def known_keys(entities: Iterable[Entity]) -> set[str]:
+    return {key for entity in entities for column in entity.columns for key in _keys_for(entity.name, column)}
 
 
 @cache
 def _keys_for(entity: str, column: str) -> dict[str, int]:
-    words = (column, *_synonyms().get(entity, {}).get(column, "").split())
+    synonyms = _synonyms().get(entity, {}).get(column, "").split() if entity in ENTITIES else _other_forms(column)
+    words = (column, *synonyms)
     return {key: position for position, key in enumerate(dict.fromkeys(map(heading_key, words)))}
+
+
+def _other_forms(column: str) -> list[str]:
+    """Nothing is known of a user's column but its name: `opened_at` may be headed `Opened` or `Date opened`."""
+    if found := re.fullmatch(r"(.+)_id", column):
+        return [found[1] + ending for ending in ("number", "no", "nr", "ref", "")]
+    if found := re.fullmatch(r"(.+)_(at|on|date)", column):
+        return [*(found[1] + ending for ending in ("at", "on", "date", "time", "")), f"date{found[1]}"]
+    return [column.removeprefix("is_")]
 
 
 @cache

@@ -1,8 +1,9 @@
 """Finds the entity and the columns that a table's headings and values point to."""
 
 import re
+from collections.abc import Mapping
 
-from footfall.entities import CONTACTS, ENTITIES, EVENTS, ORDER_ITEMS, ORDERS, PRODUCTS, Entity, heading_key
+from footfall.entities import CONTACTS, EVENTS, ORDER_ITEMS, ORDERS, PRODUCTS, Entity, heading_key
 from footfall.ingest.suggesting.guess import Guess, quoted
 from footfall.ingest.suggesting.headings import rank, says
 from footfall.ingest.suggesting.sample import Sample
@@ -16,9 +17,9 @@ _EVENT_TYPES = {
 _ONLY_OF_LINES = {"product_id", "product_name", "line_id", "quantity", "unit_price", "cost", "margin"}
 
 
-def best_guess(sample: Sample, entity: str | None) -> Guess:
+def best_guess(sample: Sample, entity: str | None, entities: Mapping[str, Entity]) -> Guess:
     """Of the entity that has a use for most headings and lacks least."""
-    guesses = {name: _match(ENTITIES[name], sample) for name in ([entity] if entity else ENTITIES)}
+    guesses = {name: _match(entities[name], sample) for name in ([entity] if entity else entities)}
     guess = max(guesses.values(), key=lambda each: _score(each, sample))
     if not entity and _are_whole_orders(guess, guesses[ORDERS.name], sample):
         guess = guesses[ORDERS.name]
@@ -79,6 +80,9 @@ def _score(guess: Guess, sample: Sample) -> float:
     if not guess.columns:
         return float("-inf")
     score = len(guess.columns) - 1.5 * len(guess.lacking)
+    if guess.entity.is_own and not guess.lacking and len(guess.columns) * 2 > len(guess.entity.columns):
+        # The user has declared it for files like this one, which also have headings of contacts or orders.
+        score += 2
     if guess.entity is EVENTS and (kind := guess.heading("type") or guess.heading("name")):
         # A shop's log of views and carts has as many headings of sales as of events.
         return score + 4 * bool(_native_types(sample, kind))
@@ -106,7 +110,7 @@ def _are_whole_orders(lines: Guess, orders: Guess, sample: Sample) -> bool:
 
 def _repeating_key(guess: Guess, sample: Sample) -> list[str]:
     """The headings of the entity's key, if rows that differ share it and so would replace each other."""
-    if "updated_at" in guess.columns or guess.entity.key[-1] not in guess.columns:
+    if "updated_at" in guess.columns or not guess.entity.key or guess.entity.key[-1] not in guess.columns:
         return []
     key = [heading for column in guess.entity.key for heading in guess.columns.get(column, ())]
     # A tracker sends some events twice, with small differences.
@@ -119,7 +123,7 @@ def _check_ids(guess: Guess, sample: Sample) -> None:
         guess.notes.append(f"{quoted(*guess.columns.pop(own_id))} is no {own_id}, since different rows share one.")
     elif key:
         guess.open_points.append(
-            f"Different rows share the same {quoted(*key)}, and as {guess.entity.name} only one of them would stand. "
+            f"Different rows share the same {quoted(*key)}, and as {guess.entity.name} only one of them would be kept. "
             "Map another id, or choose another --entity."
         )
     if guess.entity is ORDER_ITEMS:
@@ -133,13 +137,18 @@ def _check_ids(guess: Guess, sample: Sample) -> None:
             guess.columns["customer_id"] = guess.columns["customer_name"]
             guess.notes.append("Customers have no id here, so they are told apart by name.")
         if not guess.lacking and sample.rows > 2 and _is_a_price_list(guess, sample):
-            guess.open_points.append("No product stands twice. If this is a price list, add --entity products.")
-    elif guess.entity not in (EVENTS, ORDERS, CONTACTS, PRODUCTS) and len(guess.columns) * 2 < len(sample.profiles):
+            guess.open_points.append("No product comes twice. If this is a price list, add --entity products.")
+    elif guess.entity not in (EVENTS, ORDERS, CONTACTS, PRODUCTS) and len(guess.columns) * 2 < _usable(guess, sample):
         guess.open_points.append(f"Few headings point to {guess.entity.name}. If that is wrong, add --entity.")
 
 
+def _usable(guess: Guess, sample: Sample) -> int:
+    """How many headings should have matched. A user may declare only the few columns that are not text."""
+    return min(len(sample.profiles), len(guess.entity.columns)) if guess.entity.is_own else len(sample.profiles)
+
+
 def _native_types(sample: Sample, heading: str) -> dict[str, str]:
-    """The values that stand for one of Footfall's types of event."""
+    """The values that mean one of Footfall's types of event."""
     words = sample.profiles[heading].words
     return {word: name for word in words for name, form in _EVENT_TYPES.items() if form.fullmatch(heading_key(word))}
 

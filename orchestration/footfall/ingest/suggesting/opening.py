@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from footfall.entities import TRACKERS, heading_key
+from footfall.entities import ENTITIES, TRACKERS, Entity, heading_key
 from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.reading.content import Content, Format, examine
 from footfall.ingest.reading.delimited import find_dialect
@@ -22,27 +22,29 @@ _MOST_LINES_OF_A_CELL = 1000
 _SEGMENT_CALLS = ("track", "page", "screen", "identify", "alias", "group")
 
 
-def open_file(db: Connection, file: Path, sheet: str | None, scratch: Path, may_be_ready: bool) -> RawTable | str:
+def open_file(
+    db: Connection, file: Path, sheet: str | None, scratch: Path, entities: Collection[Entity], may_be_ready: bool
+) -> RawTable | str:
     """The name of the ready source that reads it, or else its rows."""
     content = examine(file, scratch, None)
-    is_json = content.format is Format.JSON
+    is_json, wanted = content.format is Format.JSON, _wanted(entities)
     if may_be_ready and content.format is Format.DELIMITED:
         if is_access_log(content.head):
             return "access_log"
         # By the header alone, since a vendor's rows may break the rules of CSV.
-        if format_ := _ready_format(find_dialect(content, None, _wanted()).header, is_json, kinds=[]):
+        if format_ := _ready_format(find_dialect(content, None, wanted).header, is_json, kinds=[]):
             return format_
     start = _start_of(content, scratch) or file
     envelopes = tuple(key for ready in FORMATS.values() for key in ready.framing.envelopes)
     framing = Framing(envelopes, FORMATS["snowplow"].framing.unwritten_header) if may_be_ready else PLAIN
-    raw = _read(db, start, sheet, scratch, framing)
+    raw = _read(db, start, sheet, scratch, wanted, framing)
     if may_be_ready and (format_ := _ready_format(raw.types, is_json, _kinds_in(db, raw))):
         return format_
     if may_be_ready and is_json and any(f'"{key}"' in content.head for key in envelopes):
         # A source of the user's own does not look inside a tracker's list of records.
         for table in engine.values_of(db, "select table_name from duckdb_tables()"):
             db.execute(f"drop table {sql.name(table)}")
-        return _read(db, start, sheet, scratch, PLAIN)
+        return _read(db, start, sheet, scratch, wanted, PLAIN)
     return raw
 
 
@@ -64,12 +66,12 @@ def _start_of(content: Content, scratch: Path) -> Path | None:
     return start
 
 
-def _wanted() -> set[str]:
-    return known_keys() | {heading_key(field) for ready in FORMATS.values() for field in ready.fields}
+def _wanted(entities: Collection[Entity]) -> set[str]:
+    return known_keys(entities) | {heading_key(field) for ready in FORMATS.values() for field in ready.fields}
 
 
-def _read(db: Connection, file: Path, sheet: str | None, scratch: Path, framing: Framing) -> RawTable:
-    reader = Reader(db, Source(entity="events", sheet=sheet), _wanted(), scratch, framing)
+def _read(db: Connection, file: Path, sheet: str | None, scratch: Path, wanted: set[str], framing: Framing) -> RawTable:
+    reader = Reader(db, Source(entity="events", sheet=sheet), wanted, scratch, framing)
     tables, refusals = reader.read({_FILE: file})
     if refusals or not tables:
         raise RefusedFileError(refusals.get(_FILE, "holds no records."))
@@ -89,7 +91,7 @@ def _ready_format(headings: Collection[str], is_json: bool, kinds: list[str]) ->
     for name, ready in FORMATS.items():
         fields = keys & set(map(heading_key, ready.fields))
         # Anybody's table of events can have a type, a user and a time, so a tracker's file must show more.
-        is_anybodys = not is_json and name in TRACKERS and fields <= known_keys()
+        is_anybodys = not is_json and name in TRACKERS and fields <= known_keys(ENTITIES.values())
         has_other_kinds = name == "segment" and sum(kind in _SEGMENT_CALLS for kind in kinds) * 2 <= len(kinds)
         if not (ready.lacks(headings) or is_anybodys or has_other_kinds):
             read[name] = len(fields)

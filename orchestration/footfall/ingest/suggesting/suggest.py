@@ -5,13 +5,13 @@ import json
 import re
 import tempfile
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import duckdb
 
-from footfall.entities import ENTITIES, READY_FORMATS, TRACKERS, column_name
+from footfall.entities import ENTITIES, READY_FORMATS, TRACKERS, Entity, column_name
 from footfall.errors import FootfallError, UsageError, did_you_mean
 from footfall.ingest.inputs import RefusedFileError, expand, refusal_for
 from footfall.ingest.suggesting.checks import check_amounts
@@ -36,27 +36,33 @@ class Suggestion:
     """What the user must settle before the block can be trusted."""
 
 
-def suggest(path: Path, name: str | None = None, entity: str | None = None, sheet: str | None = None) -> Suggestion:
-    if entity and entity not in ENTITIES:
-        raise UsageError(f'"{entity}" is not an entity. {did_you_mean(entity, ENTITIES)}')
+def suggest(
+    path: Path,
+    name: str | None = None,
+    entity: str | None = None,
+    sheet: str | None = None,
+    entities: Mapping[str, Entity] = ENTITIES,
+) -> Suggestion:
+    if entity and entity not in entities:
+        raise UsageError(f'"{entity}" is not an entity. {did_you_mean(entity, entities)}')
     if name and not re.fullmatch(r"\w[\w.-]*", name):
         raise UsageError(f'"{name}" cannot name a source. Use letters, digits, _ and -.')
     file = expand([path])[0][0]
     with tempfile.TemporaryDirectory(prefix="footfall-") as scratch, engine.connect(Processing(), Path(scratch)) as db:
         define_readers(db)
         try:
-            opened = open_file(db, file, sheet, Path(scratch), may_be_ready=not entity)
+            opened = open_file(db, file, sheet, Path(scratch), entities.values(), may_be_ready=not entity)
             if isinstance(opened, str):
                 return _ready(name or opened, opened, sheet)
-            return _own(Sample(db, opened), name or _name_for(path), entity, sheet)
+            return _own(Sample(db, opened), name or _name_for(path, entities), entity, sheet, entities)
         except (RefusedFileError, duckdb.Error, csv.Error, UnicodeError) as error:
             raise FootfallError(f"{file} {refusal_for(error)}") from None
 
 
-def _name_for(path: Path) -> str:
+def _name_for(path: Path, entities: Collection[str]) -> str:
     """Without the date or number that tells one file from the next, and never a ready source's."""
     name = re.sub(r"^[\d_]+|[\d_]+$", "", column_name(path.absolute().name.partition(".")[0]))
-    return f"my_{name or 'data'}" if not name or name in ENTITIES or name in READY_FORMATS else name
+    return f"my_{name or 'data'}" if not name or name in entities or name in READY_FORMATS else name
 
 
 def _ready(name: str, format_: str, sheet: str | None) -> Suggestion:
@@ -67,12 +73,14 @@ def _ready(name: str, format_: str, sheet: str | None) -> Suggestion:
     return Suggestion(name, lines)
 
 
-def _own(sample: Sample, name: str, entity: str | None, sheet: str | None) -> Suggestion:
+def _own(
+    sample: Sample, name: str, entity: str | None, sheet: str | None, entities: Mapping[str, Entity]
+) -> Suggestion:
     if fault := sample.usual_fault():
         raise RefusedFileError(f"has rows that do not fit its header: a row {fault}.")
     if not sample.profiles:
         raise RefusedFileError("has no values below its first row.")
-    guess = best_guess(sample, entity)
+    guess = best_guess(sample, entity, entities)
     if not entity and ((len(guess.columns) < 2 and guess.lacking) or not guess.columns):
         reason = (
             f"No heading points to an entity: {', '.join(sample.raw.types)[:200]}. If these are values, give the file "
@@ -88,7 +96,10 @@ def _own(sample: Sample, name: str, entity: str | None, sheet: str | None) -> Su
     lines += _settings({"entity": guess.entity.name, "sheet": sheet, **guess.settings}.items())
     lines += [f"# {line}" for line in _settings(guess.choices)]
     lines += ["", f"[sources.{_key(name)}.columns]", *_column_lines(guess, sample)]
-    lines += [f'# {column} = "?"' for group in guess.lacking for column in group[:2]]
+    unmatched = [column for group in guess.lacking for column in group[:2]]
+    if guess.entity.is_own:
+        unmatched = [column for column in guess.entity.declaration["columns"] if column not in guess.columns]
+    lines += [f'# {_key(column)} = "?"' for column in unmatched]
     others = [_text(heading) for heading in sample.raw.types if heading not in guess.taken]
     kept = [f"Kept as text: {', '.join(others)}"] if others else []
     lines += _comments([*kept, *guess.notes, *(f"OPEN: {point}" for point in guess.open_points)])
@@ -111,7 +122,7 @@ def _column_lines(guess: Guess, sample: Sample) -> list[str]:
     examples = {line: " ".join(sample.profiles[each].example for each in headings) for line, headings in plain.items()}
     return [
         *(f"{line:{width}}  # {_text(example[:40])}" for line, example in examples.items()),
-        *(f"{column} = {{ sql = {_sql_text(expression)} }}" for column, expression in guess.computed.items()),
+        *(f"{_key(column)} = {{ sql = {_sql_text(expression)} }}" for column, expression in guess.computed.items()),
     ]
 
 

@@ -37,16 +37,16 @@ def try_out(guess: Guess, sample: Sample) -> None:
     """Pins how this file writes dates and numbers, since the next one may be too short to tell, and counts rejects."""
     db, (delivery,) = sample.db, sample.raw.deliveries
     plain = Source(entity=guess.entity.name, columns={**guess.columns})
-    cells = map_columns(db, sample.raw, plain)
+    cells = map_columns(db, sample.raw, plain, guess.entity)
     for setting, other, choices in (
         ("date_format", {"decimal": "."}, ("%d/%m/%Y", "%m/%d/%Y")),
         ("decimal", {"date_format": "%Y"}, (".", ",")),
     ):
         # With the other form given, only this one can be in doubt.
         source = plain.model_copy(update=other)
-        decisions = decide_forms(db, sample.raw, cells, source, no_id_list(source))
+        decisions = decide_forms(db, sample.raw, cells, source, no_id_list(source), guess.entity)
         if setting in decisions.refusals.get(delivery, ""):
-            decisions = decide_forms(db, sample.whole, cells, source, no_id_list(source))
+            decisions = decide_forms(db, sample.whole, cells, source, no_id_list(source), guess.entity)
         if reason := decisions.refusals.get(delivery):
             is_a_choice = setting in reason
             guess.choices += [(setting, choice) for choice in choices if is_a_choice]
@@ -59,9 +59,9 @@ def try_out(guess: Guess, sample: Sample) -> None:
 def _count_rejects(guess: Guess, sample: Sample) -> None:
     db, raw = sample.db, sample.raw
     source = Source.model_validate({"entity": guess.entity.name, "columns": guess.mapping, **guess.settings})
-    cells = map_columns(db, raw, source)
-    for forms, deliveries in decide_forms(db, raw, cells, source, no_id_list(source)).deliveries.items():
-        rejects = type_rows(raw, cells, forms, deliveries, "trial", source).rejects_query
+    cells = map_columns(db, raw, source, guess.entity)
+    for forms, deliveries in decide_forms(db, raw, cells, source, no_id_list(source), guess.entity).deliveries.items():
+        rejects = type_rows(raw, cells, forms, deliveries, "trial", source, guess.entity).rejects_query
         ((count, reason),) = db.execute(f"select count(*), arg_min(reason, _row_id) from ({rejects})").fetchall()
         if count:
             said = f"{count:,} of the {sample.rows:,} rows tried would be rejected. The first: {reason}."

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from footfall.entities import ENTITIES, Entity, Kind
+from footfall.entities import NUMBER_PLACES, Entity, Kind
 from footfall.ingest.inputs import RefusedFileError
 from footfall.ingest.limits import END_YEAR, FIRST_YEAR
 from footfall.ingest.mapping import Cell
@@ -63,19 +63,20 @@ class Decisions:
     """Of currencies, in amounts that have no column for theirs."""
 
 
-def define_readers(db: Connection) -> None:
-    """Times are read in the zone that the connection has now."""
+def define_readers(db: Connection, zone: str | None = None) -> None:
+    """DuckDB reads times that carry no zone in the connection's, which `zone` sets."""
+    if zone:
+        db.execute(f"set TimeZone = {sql.text(zone)}")
     zones = abbreviations_in(engine.value_of(db, "select current_setting('TimeZone')"))
     slots = {"zone_names": sql.texts(zones), "zone_suffixes": sql.texts(zones.values())}
     db.execute(sql.script(__package__, "cells.sql"))
-    db.execute(sql.script(__package__, "numbers.sql", currency_sign=_CURRENCY_SIGN))
+    db.execute(sql.script(__package__, "numbers.sql", currency_sign=_CURRENCY_SIGN, places=NUMBER_PLACES))
     db.execute(sql.script(__package__, "times.sql", first_year=FIRST_YEAR, end_year=END_YEAR, **slots))
 
 
 def decide_forms(
-    db: Connection, raw: RawTable, cells: Mapping[str, Cell], source: Source, no_id: str, entity: Entity | None = None
+    db: Connection, raw: RawTable, cells: Mapping[str, Cell], source: Source, no_id: str, entity: Entity
 ) -> Decisions:
-    entity = entity or ENTITIES[source.entity]
     numbers: dict[int, Evidence] = defaultdict(dict)
     dates: dict[int, Evidence] = defaultdict(dict)
     float_ids: dict[int, set[str]] = defaultdict(set)
@@ -105,11 +106,17 @@ def decide_forms(
 
 
 def _gather(
-    db: Connection, raw: RawTable, cell: Cell, telling: str, evidence: str, column: str, into: dict[int, Evidence]
+    db: Connection,
+    raw: RawTable,
+    cell: Cell,
+    may_be_evidence: str,
+    evidence: str,
+    column: str,
+    into: dict[int, Evidence],
 ) -> None:
     db.execute(
         f"create or replace temp table cells as select distinct delivery, cell from "
-        f"(select {DELIVERY} as delivery, {cell.expression} as cell from ({raw.query})) where {telling}"
+        f"(select {DELIVERY} as delivery, {cell.expression} as cell from ({raw.query})) where {may_be_evidence}"
     )
     # Merely planning the search for evidence takes a tenth of a second.
     if not db.execute("from cells where cell <> '' limit 1").fetchall():

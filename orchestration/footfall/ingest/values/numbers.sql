@@ -1,8 +1,8 @@
 -- Readers of amounts and their currencies.
 
-create macro currency_sign(cell) as regexp_extract(cell, '{currency_sign}');
+create or replace macro currency_sign(cell) as regexp_extract(cell, '{currency_sign}');
 
-create macro currency_code(cell) as
+create or replace macro currency_code(cell) as
     if(
         strlen(cell) = 3,
         upper(cell),
@@ -12,7 +12,7 @@ create macro currency_code(cell) as
     );
 
 -- Digits and marks alone, with a leading minus for any of the ways to write one.
-create macro bare_number(cell) as
+create or replace macro bare_number(cell) as
     regexp_replace(
         regexp_replace(
             translate(regexp_replace(cell, '{currency_sign}', ''), e'−– \'’' || chr(160) || chr(8239) || chr(8201), '--'),
@@ -21,18 +21,18 @@ create macro bare_number(cell) as
         '^\+|^-$', ''
     );
 
-create macro fits_point(bare) as
+create or replace macro fits_point(bare) as
     regexp_full_match(bare, '-?((\d+|[1-9]\d{{0,2}}(,\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}})(\.\d*)?|\.\d+)([eE][-+]?\d+)?');
 
-create macro swap_marks(bare) as translate(bare, '.,', ',.');
+create or replace macro swap_marks(bare) as translate(bare, '.,', ',.');
 
-create macro plain_number(cell, has_decimal_comma) as
+create or replace macro plain_number(cell, has_decimal_comma) as
     [if(has_decimal_comma, swap_marks(bare_number(cell)), bare_number(cell))].apply(
         lambda bare: case when fits_point(bare) then replace(bare, ',', '') end
     )[1];
 
 -- For the SQL of mappings. It is wide enough to be multiplied.
-create macro number(cell, mark := '.') as
+create or replace macro number(cell, mark := '.') as
     try_cast(
         if(
             regexp_full_match(cell::varchar, if(mark = ',', '-?\d+', '-?\d+(\.\d+)?')),
@@ -41,5 +41,15 @@ create macro number(cell, mark := '.') as
         ) as decimal(24, 6)
     );
 
-create macro whole_number(number) as
+create or replace macro whole_number(number) as
     [number].apply(lambda n: case when n = trunc(n) then try_cast(n as bigint) end)[1];
+
+-- Whether it has digits beyond the places that the type `number` keeps.
+create or replace macro has_more_places(cell) as
+    if(
+        regexp_matches(cell, '\d[eE]-\d'),
+        [try_cast(replace(cell, ',', '.') as decimal(38, 30))].apply(
+            lambda n: n <> round(n, {places}) or (n = 0 and regexp_matches(cell, '[1-9].*[eE]'))
+        )[1],
+        regexp_matches(cell, '[.,]\d{{{places}}}0*[1-9]\d*($|[^\deE])')
+    );

@@ -1,9 +1,9 @@
 """Takes one raw table from mapped cells to typed rows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from footfall.entities import ENTITIES, Entity
+from footfall.entities import EVENTS, NUMBER_PLACES, Entity, Kind
 from footfall.ingest.mapping import Cell
 from footfall.ingest.reading.raw import RawTable
 from footfall.ingest.values.forms import decide_forms
@@ -21,18 +21,33 @@ class TypedTable:
     refusals: dict[int, str]
     signs: set[str]
     placeholders: int
+    hints: list[str] = field(default_factory=list)
 
 
 def type_table(
-    db: Connection, raw: RawTable, cells: Mapping[str, Cell], name: str, source: Source, entity: Entity | None = None
+    db: Connection, raw: RawTable, cells: Mapping[str, Cell], name: str, source: Source, entity: Entity
 ) -> TypedTable:
-    """`entity` has the columns to be typed, if they are not those of the source's own."""
-    entity = entity or ENTITIES[source.entity]
     decisions = decide_forms(db, raw, cells, source, no_id_list(source), entity)
     groups = [type_rows(raw, cells, forms, some, name, source, entity) for forms, some in decisions.deliveries.items()]
     placeholders = count_placeholders(db, raw, cells, entity)
-    if placeholders.get("visitor_id"):
+    if entity is EVENTS and placeholders.get("visitor_id"):
         groups = [with_visitors_of_their_own(group, source) for group in groups]
     if not source.format:
-        groups = without_totals(db, raw, cells, groups, source)
-    return TypedTable(groups, decisions.refusals, decisions.signs, sum(placeholders.values()))
+        groups = without_totals(db, raw, cells, groups, source, entity)
+    hints = [
+        hint
+        for column, cell in cells.items()
+        if entity.kind_of(column) is Kind.NUMBER
+        for hint in _rounded(db, raw, cell)
+    ]
+    return TypedTable(groups, decisions.refusals, decisions.signs, sum(placeholders.values()), hints)
+
+
+def _rounded(db: Connection, raw: RawTable, cell: Cell) -> list[str]:
+    """A sentence if the column has more decimal places than are kept, as the result of a division has."""
+    cells = f"select {cell.expression}::varchar as _cell from ({raw.query})"
+    ((count, example),) = db.execute(
+        f"select count(*), max(_cell) from ({cells}) where has_more_places(_cell)"
+    ).fetchall()
+    said = f'Numbers are rounded to {NUMBER_PLACES} decimal places. "{cell.label}" has {count:,} with more'
+    return [f"{said}, such as {example[:40]}."] if count else []

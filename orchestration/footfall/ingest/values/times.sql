@@ -1,12 +1,12 @@
 -- Readers of dates and times.
 
-create macro plausible(instant) as
+create or replace macro plausible(instant) as
     [instant].apply(
         lambda t: case when t >= timestamptz '{first_year}-01-01 00:00:00+00' and t < timestamptz '{end_year}-01-01 00:00:00+00' then t end
     )[1];
 
 -- 20170825, an Excel day number, or seconds, milliseconds, microseconds or nanoseconds since 1970.
-create macro number_instant(n) as
+create or replace macro number_instant(n) as
     case
         when n between 19000101 and 21991231 then try_strptime(n::bigint::varchar, '%Y%m%d')::timestamptz
         -- Hours and minutes, as analytics tools write them. Read as times since 1970, they would lie in 2033 and 1976.
@@ -22,7 +22,7 @@ create macro number_instant(n) as
     end;
 
 -- Drops a weekday, and a zone's name that follows an offset, and moves a year that follows the time.
-create macro plain_date(cell) as
+create or replace macro plain_date(cell) as
     regexp_replace(
         regexp_replace(
             regexp_replace(lower(cell), '^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +|^''', ''),
@@ -31,7 +31,7 @@ create macro plain_date(cell) as
         '^([a-z]{{3}} +\d\d?) (\d\d:\d\d.*) (\d{{4}})$', '\1 \3 \2'
     );
 
-create macro date_parts(cell) as
+create or replace macro date_parts(cell) as
     regexp_extract(
         plain_date(cell),
         '^(\d{{1,4}}|\pL{{3,}})(?:st|nd|rd|th)?[-/., ]+(\d{{1,2}}|\pL{{3,}})(?:st|nd|rd|th)?[-/., ]+(\d{{1,4}})\.?'
@@ -41,7 +41,7 @@ create macro date_parts(cell) as
     );
 
 -- What DuckDB is to be told of the zone. Null for a name that is unknown, or has several meanings.
-create macro zone_suffix(zone, shift) as
+create or replace macro zone_suffix(zone, shift) as
     case
         when shift <> '' and zone in ('', 'z', 'utc', 'gmt') then regexp_replace(shift, '^(.)(\d)($|:)', '\10\2\3')
         when shift <> '' then null
@@ -50,17 +50,17 @@ create macro zone_suffix(zone, shift) as
         else map({zone_names}, {zone_suffixes})[zone]
     end;
 
-create macro month_number(part) as
+create or replace macro month_number(part) as
     coalesce(
         try_cast(part as integer),
         list_position(['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'], part[:3]),
         list_position(['jän', '', 'mär', '', 'mai', '', '', '', '', 'okt', '', 'dez'], part[:3])
     );
 
-create macro full_year(part) as
+create or replace macro full_year(part) as
     case length(part) when 4 then part when 2 then if(part < '69', '20', '19') || part end;
 
-create macro spelled_instant(cell, is_day_first) as
+create or replace macro spelled_instant(cell, is_day_first) as
     [date_parts(regexp_replace(cell, '^(\d{{4}})(\d\d)(\d\d)[T ](\d\d):?(\d\d):?', '\1-\2-\3 \4:\5:'))].apply(
         lambda p: try_cast(
             case
@@ -81,7 +81,7 @@ create macro spelled_instant(cell, is_day_first) as
         )
     )[1];
 
-create macro text_instant(cell, is_day_first) as
+create or replace macro text_instant(cell, is_day_first) as
     coalesce(
         -- Not with an abbreviated zone: DuckDB takes BST for Bangladesh, and drops the minutes of UTC+05:30.
         case

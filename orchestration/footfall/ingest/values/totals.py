@@ -1,13 +1,21 @@
-"""Finds the rows of totals that have a date, and so would pass for sales."""
+"""Finds the rows of totals that have all that a row needs, and so would be added to the rows that they sum up."""
 
 import uuid
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from footfall.entities import ENTITIES, EVENTS, ROW_ID, Kind
+from footfall.entities import EVENTS, ORDER_ITEMS, ORDERS, ROW_ID, Entity, Kind
 from footfall.ingest.mapping import Cell
 from footfall.ingest.reading.raw import DELIVERY, RawTable
-from footfall.ingest.values.typed import NO_DATA, PROBLEM, TOTALS_LABEL, TOTALS_WORDS, TypedRows, rejects_query
+from footfall.ingest.values.typed import (
+    NO_DATA,
+    PROBLEM,
+    TOTALS_LABEL,
+    TOTALS_WORDS,
+    TypedRows,
+    lacks_time,
+    rejects_query,
+)
 from footfall.settings.sources import Source
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
@@ -19,40 +27,88 @@ _LONGEST_FILLER = max(len(filler.encode()) for filler in _FILLERS)
 
 
 def without_totals(
-    db: Connection, raw: RawTable, cells: Mapping[str, Cell], groups: list[TypedRows], source: Source
+    db: Connection, raw: RawTable, cells: Mapping[str, Cell], groups: list[TypedRows], source: Source, entity: Entity
 ) -> list[TypedRows]:
-    entity = ENTITIES[source.entity]
     texts = [name for name, cell in cells.items() if cell.is_text and entity.kind_of(name) in (Kind.ID, Kind.TEXT)]
-    if entity is EVENTS or not entity.amount or not entity.time_column or not (texts or "order_id" in cells):
-        return groups
-    labelled = engine.values_of(db, _with_candidates(raw, cells, texts, entity.time_column))
-    if not labelled:
-        return groups
-    unsent = "".join(f", null as {name}" for name in entity.columns if name not in cells)
+    if entity in (ORDER_ITEMS, ORDERS) and (texts or "order_id" in cells):
+        search = _search_of_sales(db, raw, cells, texts, source, entity)
+    elif (entity.is_own or entity.amount) and entity is not EVENTS and texts:
+        search = _search_of_other_rows(db, raw, cells, texts, source, entity)
+    else:
+        search = None
+    return [_marked(db, raw, group, entity, search) for group in groups] if search else groups
+
+
+@dataclass(frozen=True)
+class _Search:
+    """The deliveries that may have totals, and the SQL by which `totals.sql` tells them."""
+
+    deliveries: list[int]
+    amount: str
+    label: str
+    has_order_id: str = "false"
+    remedy: str = "Remove it, or move it above another row"
+
+
+def _search_of_sales(
+    db: Connection, raw: RawTable, cells: Mapping[str, Cell], texts: list[str], source: Source, entity: Entity
+) -> _Search | None:
+    assert entity.amount
+    assert entity.time_column
+    if not (labelled := engine.values_of(db, _with_candidates(raw, cells, texts, entity.time_column))):
+        return None
     values = {name: _without_prefix(name, source.id_prefix) for name in (*texts, "order_id")}
     order_id = values["order_id"] if "order_id" in cells else "null::varchar"
-    marked = []
-    for group in groups:
-        table = f"totals_{uuid.uuid4().hex}"
-        found = sql.script(
-            __package__,
-            "totals.sql",
-            rows=f"select * {unsent} from ({group.query}) where {DELIVERY} in {labelled}",
-            amount=entity.amount[1],
-            label=_label(values | {"order_id": order_id}, texts),
-            has_order_id=f"not {_is_no_id(order_id)}",
-            totals_label=sql.text(TOTALS_LABEL),
-            no_data=sql.text(NO_DATA),
-        )
-        db.execute(f"create table {table} as {found}")
-        problem = f"coalesce(_verdict, {PROBLEM}) as {PROBLEM}"
-        query, *slices = (
-            f"select * exclude (_verdict) replace ({problem}) from ({rows}) left join {table} using ({ROW_ID})"
-            for rows in (group.query, *group.slices)
-        )
-        rejects = rejects_query(raw, query, f"typed.{entity.time_column} is null")
-        marked.append(replace(group, query=query, slices=slices, rejects_query=rejects))
-    return marked
+    label, remedy = _label(values | {"order_id": order_id}, texts), "Remove it, or give it an order_id"
+    return _Search(labelled, entity.amount[1], label, f"not {_is_no_id(order_id)}", remedy)
+
+
+def _search_of_other_rows(
+    db: Connection, raw: RawTable, cells: Mapping[str, Cell], texts: list[str], source: Source, entity: Entity
+) -> _Search | None:
+    """Free text can say anything, so only a row with a plain label and no other text is in doubt."""
+    numbers = [name for name in cells if entity.kind_of(name).is_number and name not in entity.key]
+    numbers.sort(key=lambda name: (not entity.amount or name != entity.amount[0], entity.kind_of(name) is Kind.INTEGER))
+    if not numbers:
+        return None
+    is_filled = ", ".join(f"bool_or(not {_is_no_id(cells[name].expression)})" for name in numbers)
+    is_labelled = f"{_only_label([cells[name].expression for name in texts])} is not null"
+    query = f"select list(distinct {DELIVERY}), {is_filled} from ({raw.query}) where {is_labelled}"
+    ((labelled, *filled),) = db.execute(query).fetchall()
+    if not any(filled):
+        return None
+    typed = [_without_prefix(name, source.id_prefix) for name in texts if name not in entity.defaults]
+    return _Search(labelled, sql.name(numbers[filled.index(True)]), _only_label(typed))
+
+
+def _only_label(texts: list[str]) -> str:
+    filled = ", ".join(f"if({_is_no_id(text)}, null, {text})" for text in texts) or "null::varchar"
+    is_a_label = f"regexp_matches(coalesce({filled}), {sql.text(TOTALS_LABEL)})"
+    return f"case when {is_a_label} then if(list_count([{filled}]) = 1, coalesce({filled}), null) end"
+
+
+def _marked(db: Connection, raw: RawTable, group: TypedRows, entity: Entity, search: _Search) -> TypedRows:
+    table, sent = f"totals_{uuid.uuid4().hex}", dict(group.layout)
+    unsent = "".join(f", null as {sql.name(name)}" for name in entity.columns if name not in sent)
+    found = sql.script(
+        __package__,
+        "totals.sql",
+        rows=f"select * {unsent} from ({group.query}) where {DELIVERY} in {search.deliveries}",
+        amount=search.amount,
+        label=search.label,
+        has_order_id=search.has_order_id,
+        remedy=sql.text(search.remedy),
+        totals_label=sql.text(TOTALS_LABEL),
+        no_data=sql.text(NO_DATA),
+    )
+    db.execute(f"create table {table} as {found}")
+    problem = f"coalesce(_verdict, {PROBLEM}) as {PROBLEM}"
+    query, *slices = (
+        f"select * exclude (_verdict) replace ({problem}) from ({rows}) left join {table} using ({ROW_ID})"
+        for rows in (group.query, *group.slices)
+    )
+    rejects = rejects_query(raw, query, lacks_time(entity, group.layout) if entity.amount else "false")
+    return replace(group, query=query, slices=slices, rejects_query=rejects)
 
 
 def _with_candidates(raw: RawTable, cells: Mapping[str, Cell], texts: list[str], time_column: str) -> str:

@@ -1,4 +1,4 @@
--- "Total" can be a customer or a product, so a label alone decides only where it stands for the order's id.
+-- "Total" can be a customer or a product, so a label alone decides only where it takes the place of the order's id.
 -- Any other row is a total if every row with its label adds up the rows above it, those below it, or the whole file.
 with cells as (
     select _row_id, _row_id >> 32 as delivery, {has_order_id} as has_order_id, {amount} as amount, {label} as label
@@ -46,7 +46,7 @@ select
         when (file_has_order_ids and (is_plain_label or (has_order_id and not may_be_an_id)))
             or (is_plain_label and bool_and(_row_id > last_row_id) over alike)
             then to_json(label) || ' looks like a row of totals, but is not the sum of the others. '
-                || 'Remove it, or give it an order_id'
+                || {remedy}
     end as _verdict
 from compared
 window alike as (partition by delivery, label)

@@ -7,16 +7,17 @@ from dataclasses import dataclass
 from footfall.entities import (
     ALL_SENT,
     DISCOUNT,
-    ENTITIES,
     EVENTS,
     GUEST_ID,
     LINEAGE,
+    NUMBER_PLACES,
     PLACEHOLDER_IDS,
     ROW_ID,
     SENT,
     SOURCE,
     Entity,
     Kind,
+    Role,
 )
 from footfall.ingest.limits import END_YEAR, FIRST_YEAR
 from footfall.ingest.mapping import Cell
@@ -31,9 +32,8 @@ NO_ID = ("NA", "NULL", "(not set)", "null", "N/A", "#N/A", "NaN", "undefined", "
 _NO_VALUE = (*NO_ID, "Null", "n/a", "nan", "None", "none", "NaT", "-", "\N{EN DASH}", "\N{EM DASH}")
 _NUMBER_TYPE = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
 _NESTED_TYPE = re.compile(r"(STRUCT|MAP|UNION)\(.*|.*\]", re.DOTALL)
-# Either of a pair states the same fact, so a correction of one must not leave the other standing.
-_PARTNERS = {"revenue": "unit_price", "unit_price": "revenue", "cost": "margin", "margin": "cost"}
-_PEOPLE = ("contact_id", "customer_id", "merged_into")
+_LEAST_ROUNDED = "0.000001"
+"""A smaller number would keep too few of its digits."""
 NO_DATA = "(no data)"
 """In place of a problem, for a row that is neither loaded nor rejected."""
 TOTALS_WORDS = (
@@ -49,6 +49,8 @@ _EXPECTED = {
     Kind.INSTANT: f"a time from {FIRST_YEAR} to {END_YEAR - 1}",
     Kind.DATE: f"a date from {FIRST_YEAR} to {END_YEAR - 1}",
     Kind.INTEGER: "a whole number",
+    Kind.NUMBER: f"a number of up to {38 - NUMBER_PLACES} digits and {NUMBER_PLACES} decimal places",
+    Kind.BOOLEAN: "true or false",
     Kind.AMOUNT: "a number of up to 14 digits",
     Kind.RATE: "a positive number of up to 8 digits",
     Kind.ID: "an id: a spreadsheet has rounded it",
@@ -65,13 +67,13 @@ class TypedRows:
 
 
 def no_id_list(source: Source) -> str:
-    return sql.texts([*NO_ID, *placeholders_in("visitor_id"), *source.null_values])
+    return sql.texts([*NO_ID, *placeholders_for(Role.VISITOR), *source.null_values])
 
 
-def placeholders_in(column: str) -> list[str]:
+def placeholders_for(role: Role) -> list[str]:
     """Spelt out, since comparing ids whatever their case would take longer than all the rest of their reading."""
     words = {spelt for word in PLACEHOLDER_IDS for spelt in (word, word.title(), word.upper())} | {"[object Object]"}
-    return sorted(words | {GUEST_ID, f"{GUEST_ID}.0", f"{GUEST_ID},0"} if column in _PEOPLE else words)
+    return sorted(words | {GUEST_ID, f"{GUEST_ID}.0", f"{GUEST_ID},0"} if role is Role.CONTACT else words)
 
 
 def type_rows(
@@ -81,15 +83,18 @@ def type_rows(
     deliveries: Sequence[int],
     name: str,
     source: Source,
-    entity: Entity | None = None,
+    entity: Entity,
 ) -> TypedRows:
-    entity = entity or ENTITIES[source.entity]
+    sent = _sent(cells, raw, entity) if entity.has_corrections else "null::varchar"
+    cells = {column: Cell("null::varchar", "VARCHAR", (), column) for column in entity.defaults} | dict(cells)
     columns = sorted(cells, key=lambda column: (column not in entity.columns, column))
     kinds = {column: entity.kind_of(column) for column in columns}
     given = {column: f"_given_{position}" for position, column in enumerate(columns)}
     checks = [f"when {FAULT} is not null then {FAULT}"]
     for column in columns:
-        if (kind := kinds[column]) in _EXPECTED:
+        # Keys that a spreadsheet has rounded would replace each other, whatever they are called.
+        kind = Kind.ID if column in entity.key and kinds[column] is Kind.TEXT else kinds[column]
+        if kind in _EXPECTED:
             is_bad = (
                 _is_rounded_id(given[column])
                 if kind is Kind.ID
@@ -101,24 +106,30 @@ def type_rows(
         present = [column for column in group if column in cells]
         is_missing = " and ".join(f"{sql.name(column)} is null" for column in present)
         checks.append(f"when {is_missing} then {sql.text(' or '.join(cells[c].label for c in present) + ' is empty')}")
+    values = {column: _value(given[column], column, cells[column], entity, forms, source) for column in columns}
+    for column, default in entity.defaults.items():
+        values[column] = f"if({given[column]} is null, {sql.text(default)}::{kinds[column].sql_type}, {values[column]})"
     slots = {
         "chosen": "true" if len(deliveries) == len(raw.deliveries) else f"{DELIVERY} in {list(deliveries)}",
-        "given": ", ".join(f"{_given(c, cells[c], kinds[c], source)} as {given[c]}" for c in columns),
-        "values": ", ".join(
-            f"{_value(given[c], c, cells[c], kinds[c], forms, source)} as {sql.name(c)}" for c in columns
-        ),
+        "given": ", ".join(f"{_given(c, cells[c], entity, source)} as {given[c]}" for c in columns),
+        "values": ", ".join(f"{value} as {sql.name(column)}" for column, value in values.items()),
         "columns": sql.names(columns),
         "checks": " ".join(checks),
         "source": sql.text(name),
-        "sent": "null::varchar" if entity is EVENTS else _sent(cells, raw),
+        "sent": sent,
     }
     query, *slices = (sql.script(__package__, "typed.sql", raw=rows, **slots) for rows in (raw.query, *raw.slices))
-    lacks_a_time = f"typed.{entity.time_column} is null" if entity.time_column else "true"
     layout = (
         *((column, kinds[column].sql_type) for column in columns),
         *((n, LINEAGE[n]) for n in (ROW_ID, SOURCE, SENT)),
     )
-    return TypedRows(query, slices, rejects_query(raw, query, lacks_a_time), layout)
+    return TypedRows(query, slices, rejects_query(raw, query, lacks_time(entity, layout)), layout)
+
+
+def lacks_time(entity: Entity, layout: Layout) -> str:
+    """SQL for `rejects_query`."""
+    time = entity.time_column
+    return f"typed.{sql.name(time)} is null" if time and time in dict(layout) else "true"
 
 
 def rejects_query(raw: RawTable, typed: str, lacks_a_time: str) -> str:
@@ -137,9 +148,9 @@ def rejects_query(raw: RawTable, typed: str, lacks_a_time: str) -> str:
     )
 
 
-def _given(column: str, cell: Cell, kind: Kind, source: Source) -> str:
+def _given(column: str, cell: Cell, entity: Entity, source: Source) -> str:
     """The cell without padding, and null where it says that it has no value."""
-    value = cell.expression
+    value, kind = cell.expression, entity.kind_of(column)
     if _NESTED_TYPE.fullmatch(cell.type):
         return f"to_json({value})::varchar"
     if cell.type in ("FLOAT", "DOUBLE"):
@@ -154,23 +165,27 @@ def _given(column: str, cell: Cell, kind: Kind, source: Source) -> str:
     if _NUMBER_TYPE.fullmatch(cell.type) and kind is Kind.ID:
         value = rf"regexp_replace({value}::varchar, '\.0+$', '')"
     words = [*(NO_ID if kind is Kind.ID else () if kind is Kind.TEXT else _NO_VALUE), *source.null_values]
-    if kind is Kind.ID and column != "visitor_id":
-        words += placeholders_in(column)
+    role = entity.role_of(column)
+    # An event must have a visitor, so it is given one of its own later.
+    if kind is Kind.ID and not (entity is EVENTS and role is Role.VISITOR):
+        words += placeholders_for(role)
     if cell.is_tidy:
         return f"if({value} in {sql.texts(['', *words])}, null, {value})"
     tidy = f"tidy({value}::varchar)"
     return f"if({tidy} in {sql.texts(words)}, null, {tidy})" if words else tidy
 
 
-def _value(given: str, column: str, cell: Cell, kind: Kind, forms: Forms, source: Source) -> str:
-    has_comma = str(column in forms.decimal_comma)
+def _value(given: str, column: str, cell: Cell, entity: Entity, forms: Forms, source: Source) -> str:
+    kind, has_comma = entity.kind_of(column), str(column in forms.decimal_comma)
     if kind is Kind.ID:
         value = rf"regexp_replace({given}, '[.,]0$', '')" if column in forms.float_ids else given
         return f"{sql.text(source.id_prefix)} || {value}" if source.id_prefix else value
     if kind is Kind.CODE:
         return f"currency_code({given})"
+    if kind is Kind.BOOLEAN:
+        return f"truth({given})"
     if kind is Kind.TEXT:
-        is_amount = DISCOUNT.fullmatch(column) and cell.is_text
+        is_amount = DISCOUNT.fullmatch(column) and cell.is_text and not entity.is_own
         return f"coalesce(plain_number({given}, {has_comma}), {given})" if is_amount else given
     if kind.is_time:
         instant = f"plausible({_instant(given, cell, column not in forms.month_first, source.date_format)})"
@@ -204,11 +219,15 @@ def _number(given: str, cell: Cell, kind: Kind, has_comma: str) -> str:
     if _NUMBER_TYPE.fullmatch(cell.type):
         if kind is Kind.INTEGER and "INT" in cell.type:
             return f"try_cast({given} as bigint)"
-        number = f"try_cast({given} as {wide_type})"
+        # By way of its shortest text, since a double has only binary noise in the last of so many places.
+        number = f"try_cast({given}{'::varchar' if kind is Kind.NUMBER else ''} as {wide_type})"
     else:
         plain = r"-?\d+" if has_comma == "True" else r"-?\d+(\.\d+)?"
         text = f"if(regexp_full_match({given}, '{plain}'), {given}, plain_number({given}, {has_comma}))"
         number = f"try_cast({text} as {wide_type})"
+    if kind is Kind.NUMBER:
+        is_too_small = f"has_more_places({given}::varchar) and abs({number}) < {_LEAST_ROUNDED}"
+        return f"if({is_too_small}, null, {number})"
     if kind is Kind.RATE:
         return f"case when {number} > 0 then {number} end"
     if kind is Kind.INTEGER and cell.is_text:
@@ -220,9 +239,9 @@ def _is_rounded_id(given: str) -> str:
     return rf"contains({given}, 'E+') and regexp_full_match({given}, '\d([.,]\d+)?E\+\d+')"
 
 
-def _sent(cells: Mapping[str, Cell], raw: RawTable) -> str:
+def _sent(cells: Mapping[str, Cell], raw: RawTable, entity: Entity) -> str:
     def listed(column: str) -> str:
-        return f"{column},{_PARTNERS[column]}," if column in _PARTNERS else f"{column},"
+        return f"{column},{entity.alternatives[column]}," if column in entity.alternatives else f"{column},"
 
     if not raw.has_keys:
         # As an enum the text takes one byte a row on its way to the file.

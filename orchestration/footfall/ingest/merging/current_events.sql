@@ -1,4 +1,4 @@
--- An event is dropped when a copy from the same visitor lies in the 24 hours before it, whether or not that copy stands.
+-- An event is dropped when a copy from the same visitor lies in the 24 hours before it, whether or not that copy is kept.
 select {columns}
 from {versions}
 where event_id is not null
@@ -11,7 +11,7 @@ qualify coalesce(
 
 union all
 
--- Without an id, the highest count in any one file stands.
+-- Without an id, the highest count in any one file is kept.
 select {columns}
 from (
     select *, row_number() over (partition by _source, {content}, _row_id >> 32 order by _row_id) as _copy

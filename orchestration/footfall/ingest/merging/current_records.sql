@@ -8,7 +8,7 @@ with keyed as (
     from {versions}
 ),
 
--- A shop's record of a sale stands in place of a tracker's.
+-- A shop's record of a sale takes the place of a tracker's.
 placed as (
     select
         *,
@@ -22,9 +22,9 @@ slotted as (
     select
         *,
         row_number() over (partition by _key, _delivery, _version order by _row_id) as _slot,
-        max(updated_at) over (partition by _key, _delivery, _version) as _stamp,
+        max({updated_at}) over (partition by _key, _delivery, _version) as _stamp,
         -- A version that does not say when it was updated is as new as anything that came before it.
-        max(updated_at) over (partition by _key order by _turn, _delivery, _version) as _stamp_so_far
+        max({updated_at}) over (partition by _key order by _turn, _delivery, _version) as _stamp_so_far
     from placed
 ),
 
@@ -41,7 +41,7 @@ with_latest as (
     select *, max(_rank) over (partition by _key) as _latest from ranked
 )
 
--- Each column comes from the latest version that has it. A slot stands if the latest version fills it; for
+-- Each column comes from the latest version that has it. A slot is kept if the latest version fills it; for
 -- rows with no id at all, if any version does.
 select {merged}
 from with_latest
