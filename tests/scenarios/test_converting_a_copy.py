@@ -63,7 +63,12 @@ def test_a_workspace_of_0_2_0_with_own_models_gives_the_same_figures(shop):
 
 def test_edited_models_macros_and_yaml_stay_in_force(shop):
     unpack(shop, "0.2.0")
-    edit(shop, "models/marts/customers/customer_monthly.sql", "pricing_month >= bounds", "true or pricing_month >= bounds")
+    edit(
+        shop,
+        "models/marts/customers/customer_monthly.sql",
+        "pricing_month >= bounds",
+        "true or pricing_month >= bounds",
+    )
     edit(shop, "macros/text.sql", "(value | string |", "(value | string | replace('UTC', 'GMT') |")
     edit(shop, "models/marts/traffic/bot_sessions.yml", "description: The device or browser.", "description: Mine.")
     edit(shop, "macros/traffic/channel.sql", "google|bing", "kagi|google|bing")
@@ -92,12 +97,15 @@ def test_edited_models_macros_and_yaml_stay_in_force(shop):
 def test_what_own_files_use_and_the_package_has_lost_stays_and_a_name_that_it_has_gained_is_told(shop):
     unpack(shop, "0.2.0")
     shop.add_model("int_refunds", "select {{ default_channel('a', 'b', 'c') }} as channel")
-    doubts = convert(shop.project).doubts
-    assert doubts == [
+    edit(shop, "models/staging/stg_events.sql", "select", "select distinct")
+    conversion = convert(shop.project)
+    assert any("stg_events.sql in place of Footfall's. That has changed since" in line for line in conversion.done)
+    assert conversion.doubts == [
         "Footfall now has a table named int_refunds too. Rename models/int_refunds.sql, and each ref() to it."
     ]
     assert "macros/traffic/channel.sql" in contents(shop.project)
-    assert "footfall" not in yaml.safe_load((shop.project / "dbt_project.yml").read_text())["models"]
+    config = yaml.safe_load((shop.project / "dbt_project.yml").read_text())
+    assert config["models"]["footfall"] == {"staging": {"stg_events": {"+enabled": False}}}
 
 
 def test_added_rows_and_folder_config_are_kept_and_a_list_that_lost_rows_stays_whole(shop):

@@ -18,7 +18,7 @@ class Keeping:
         tests = {path.stem: path for path in bundled_project().glob("tests/*.sql")}
         self._core = {path.name: path for path in (*core_models().values(), *core_lists().values(), *tests.values())}
         self._core_blocks = {
-            block["name"]
+            block["name"]: (path, block["code"])
             for pattern in ("macros/**/*.sql", "models/**/*.md")
             for path in bundled_project().glob(pattern)
             for block in BLOCK.finditer(path.read_text(encoding="utf-8"))
@@ -59,6 +59,11 @@ class Keeping:
             self.doubts.append(f"Footfall now has a table named {path.stem} too. Rename {path}, and each ref() to it.")
         return text
 
+    def _note_override(self, what: str, core: Path, *as_it_is_now: object) -> None:
+        advice = f" That has changed since, and other models may rely on it: compare yours with {core}."
+        advice = "" if self._release.has(*as_it_is_now) else advice
+        self.done.append(f"Kept your edited {what} in place of Footfall's.{advice}")
+
     def _model_or_test(self, path: PurePath, text: str) -> str | None:
         core = self._core.get(path.name)
         if not self._release.has("file", path.name):
@@ -69,7 +74,7 @@ class Keeping:
             self.done.append(f"Kept {path}, which your files read and Footfall no longer has.")
         elif core:
             self.disabled.append(core)
-            self.done.append(f"Kept your edited {path} in place of Footfall's. Compare it with the new one, {core}.")
+            self._note_override(str(path), core, core.name, core.read_text(encoding="utf-8").split())
         else:
             self.doubts.append(f"Your edited {path} is kept, but Footfall no longer uses a file of that name.")
         return text
@@ -86,7 +91,8 @@ class Keeping:
                 if is_core and block["kind"] != "docs":
                     self.doubts.append(f"Footfall now has one named like your {what}, and would call yours. Rename it.")
             elif is_core:
-                self.done.append(f"Kept your edited {what} in place of Footfall's.")
+                core, code = self._core_blocks[block["name"]]
+                self._note_override(what, core, code.split())
             else:
                 self.doubts.append(f"Your edited {what} is kept, but Footfall no longer uses one of that name.")
             return block[0]
