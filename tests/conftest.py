@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,11 @@ os.environ.update(
     NO_PROXY="127.0.0.1,localhost",
 )
 os.environ.pop("FOOTFALL_WORKSPACE", None)
+Shop.forked_programs = ("dbt", "footfall", "dagster")
+
+# Each commit waits for the disk, and so does clearing up. A container's share of memory is often too small.
+if os.path.isdir("/dev/shm") and shutil.disk_usage("/dev/shm").free > 4 << 30:
+    os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", "/dev/shm")
 
 
 @pytest.fixture

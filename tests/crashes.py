@@ -1,15 +1,15 @@
 """Kills Footfall at random moments of its work, and holds what is left to a clean build."""
 
-import multiprocessing
+import importlib
 import os
 import random
 import signal
-import sys
 import threading
 import time
 from collections import Counter
 from datetime import datetime, timedelta
 
+from forks import context
 from helpers import REPORTS, SALES_REPORTS, view
 
 # Kills are aimed, since most of a run's time is in one phase and the brief ones matter as much.
@@ -28,7 +28,7 @@ def run_until_killed(root, phase, share):
     from footfall.workspace import Workspace
 
     module_name, function_name, seconds = PHASES[phase]
-    module = sys.modules[module_name]
+    module = importlib.import_module(module_name)
     original = getattr(module, function_name)
 
     def with_a_fuse(*arguments):
@@ -58,8 +58,6 @@ def crash_repeatedly(shop, kills, seed):
     # A dead process's lease would outlast any test.
     shop.configure("[processing]\nlease_seconds = 100_000\ngrace_seconds = 0")
     clean = shop.beside("clean")
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([module for module, _, _ in PHASES.values()])
     landed, phases, event_count = [], Counter(), 0
     for number in range(kills + 1):
         moments = (datetime(2024, 1, 1) + timedelta(minutes=chance.randrange(4000)) for _ in range(200))

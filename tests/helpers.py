@@ -5,6 +5,7 @@ import csv
 import io
 import json
 import os
+import shutil
 import signal
 import socket
 import sqlite3
@@ -19,11 +20,13 @@ import duckdb
 import yaml
 
 from footfall.cli.main import main
+from footfall.dbt.project import TEMPLATE, Project, bundled_project
 from footfall.ingest.landing import ingest_landing
 from footfall.own_project.making import core_models, disable
 from footfall.processing.backfill import backfill_days
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
+from forks import Forked
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
@@ -44,6 +47,9 @@ class Result:
 
 
 class Shop(contextlib.ExitStack):
+    forked_programs = ()
+    """The tests name some. The benchmarks must not, since starting up is part of what they measure."""
+
     def __init__(self, root, settings=None):
         super().__init__()
         self.root = root
@@ -145,32 +151,35 @@ class Shop(contextlib.ExitStack):
 
     def dbt(self, *arguments, code=0):
         """dbt in a terminal, in the workspace's own project if it has one."""
-        scratch = {
-            "DBT_TARGET_PATH": str(self.inputs.with_name("target")),
-            "DBT_LOG_PATH": str(self.inputs.with_name("logs")),
-        }
-        done = subprocess.run(
-            [BIN / "dbt", *arguments],
-            cwd=self.project,
-            env=self.env | scratch,
-            capture_output=True,
-            text=True,
-        )
-        assert done.returncode == code, done.stdout + done.stderr
-        return done.stdout
+        process = self.start_dbt(*arguments)
+        assert process.wait() == code, process.log.read_text()
+        return process.log.read_text()
 
-    def start(self, *command, cwd=None, **env):
-        """A process of its own, ended with its children when the test is. Its output is in `.log`."""
+    def start_dbt(self, *arguments, **options):
+        target = self.inputs.with_name("target")
+        if not target.exists():
+            target.mkdir()
+            # With dbt's record of an earlier parse, it reads only the files that differ.
+            parsed = Project.shared(TEMPLATE if self.project.is_relative_to(self.root) else bundled_project())
+            for record in parsed.cache.glob("partial_parse.msgpack") if parsed else ():
+                shutil.copy(record, target)
+        places = {"DBT_TARGET_PATH": str(target), "DBT_LOG_PATH": str(target.with_name("logs"))}
+        return self.start("dbt", *arguments, cwd=self.project, **places, **options)
+
+    def start(self, *command, cwd=None, is_cold=False, **env):
+        """A process of its own, ended with its children when the test is. Its output is in `.log`.
+
+        Only with `is_cold` is it sure to begin with a new Python, which has imported nothing.
+        """
         log = self.inputs.with_name(f"{time.time_ns()}.log")
+        arguments, env = [BIN / command[0], *map(str, command[1:])], self.env | env
         with log.open("w") as output:
-            process = subprocess.Popen(
-                [BIN / command[0], *map(str, command[1:])],
-                cwd=cwd,
-                env=self.env | env,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
-            )
+            if command[0] in self.forked_programs and not is_cold:
+                process = Forked(arguments, cwd, env, log)
+            else:
+                process = subprocess.Popen(
+                    arguments, cwd=cwd, env=env, stdout=output, stderr=output, start_new_session=True
+                )
         process.log = log
         self.callback(_end, process)
         return process

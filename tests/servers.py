@@ -7,20 +7,24 @@ import tempfile
 import uuid
 from pathlib import Path
 
-import pytest
 import requests
 
-from helpers import eventually, free_port
+from helpers import ROOT, eventually, free_port
 
 PASSWORD = "pl@nted:pass/word"
 
 
+def find_program(name):
+    """Where `make servers` may have put it. Debian keeps PostgreSQL's programs off the PATH."""
+    folders = [ROOT / ".tools/servers/bin", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)]
+    found = shutil.which(name, path=os.pathsep.join([*map(str, folders), os.environ["PATH"]]))
+    assert found, f"{name} is missing. Run `make servers`."
+    return Path(found)
+
+
 class PostgresServer:
     def __init__(self):
-        found = sorted(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl")) or [shutil.which("pg_ctl")]
-        if not found[-1]:
-            pytest.skip("PostgreSQL's server is not installed")
-        self._bin, self._folder, self.port = Path(found[-1]).parent, Path(tempfile.mkdtemp()), free_port()
+        self._bin, self._folder, self.port = find_program("pg_ctl").parent, Path(tempfile.mkdtemp()), free_port()
         # The server refuses to run as root.
         self._user = "nobody" if os.geteuid() == 0 else None
         (self._folder / "password").write_text(PASSWORD)
@@ -31,7 +35,7 @@ class PostgresServer:
 
     def control(self, action):
         options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -F"
-        self._run("pg_ctl", action, "-D", "data", "-l", "log", "-m", "fast", "-o", options)
+        self._run("pg_ctl", action, "-D", "data", "-l", "log", "-m", "fast", "-t", 300, "-o", options)
 
     def new_database(self):
         name = f"shop_{uuid.uuid4().hex[:8]}"
@@ -54,9 +58,7 @@ class PostgresServer:
 
 
 def start_redis(shop):
-    if not (program := shutil.which("redis-server")):
-        pytest.skip("Redis's server is not installed")
-    port = free_port()
+    program, port = find_program("redis-server"), free_port()
     server = shop.start(program, "--bind", "127.0.0.1", "--port", port, "--save", "", "--requirepass", PASSWORD)
     eventually(lambda: "Ready to accept" in server.log.read_text(), log=server.log)
     return f"redis://127.0.0.1:{port}/0"
@@ -73,7 +75,7 @@ class DagsterServer:
     def __init__(self, shop, *command, **env):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.process = shop.start(*command, "--port", self.port, **env)
+        self.process = shop.start(*command, "--port", self.port, is_cold=True, **env)
 
     def wait_until_ready(self):
         eventually(lambda: self.ask("{ assetNodes { id } }"), 300, self.process.log, pause=1)

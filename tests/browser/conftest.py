@@ -1,4 +1,5 @@
 import csv
+import os
 import re
 import shutil
 from pathlib import Path
@@ -27,10 +28,12 @@ IS_SHOWN = """() => {
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not on PATH")
+    """The system's Chromium, else the one that Playwright has installed. It brings its own memory allocator."""
+    env = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
+        chromium = shutil.which("chromium") or playwright.chromium.executable_path
+        assert Path(chromium).exists(), "Chromium is missing. Run `make servers`."
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER, env=env)
 
 
 @pytest.fixture
@@ -64,7 +67,7 @@ class Reader:
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
         page.on("dialog", lambda dialog: (self.errors.append("a script ran"), dialog.dismiss()))
-        self.server = shop.start("footfall", "dashboard", "--port", self.port)
+        self.server = shop.start("footfall", "dashboard", "--port", self.port, is_cold=True)
         assert self.url in eventually(self.server.log.read_text)
 
     def load(self, **values):

@@ -15,7 +15,7 @@ def test_a_dropped_file_materialize_all_a_rebuild_and_the_switch(shop, page):
     settings = f"[dagster]\nfirst_day = {today - timedelta(days=2)}\nfirst_export_day = {today}\n"
     shop.configure(settings)
     url = f"http://127.0.0.1:{free_port()}"
-    dev = shop.start("dagster", "dev", "-w", "workspace.yaml", "--port", url.rpartition(":")[2], cwd=ROOT)
+    dev = shop.start("dagster", "dev", "-w", "workspace.yaml", "--port", url.rpartition(":")[2], cwd=ROOT, is_cold=True)
 
     def results(query):
         return next(iter(requests.post(f"{url}/graphql", json={"query": query}, timeout=60).json()["data"].values()))[

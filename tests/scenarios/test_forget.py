@@ -3,7 +3,6 @@
 import gzip
 import io
 import json
-import multiprocessing
 import signal
 from decimal import Decimal
 
@@ -14,6 +13,7 @@ from crashes import forget_until_killed
 from footfall.defs.assemble import build_definitions
 from footfall.rebuild.attach import start_rebuild
 from footfall.workspace import Workspace
+from forks import context
 from helpers import eventually, view
 
 PLANTED = (
@@ -137,7 +137,7 @@ def test_an_erasure_survives_a_crash_beside_live_work_and_an_unfinished_rebuild(
     live = shop.start_live()
     eventually(lambda: shop.value("select count(*) from contact_profiles") == 2, log=live.log)
     start_rebuild(Workspace(shop.root))
-    victim = multiprocessing.get_context("spawn").Process(target=forget_until_killed, args=[shop.root])
+    victim = context.Process(target=forget_until_killed, args=[shop.root])
     victim.start()
     victim.join()
     assert victim.exitcode == -signal.SIGKILL

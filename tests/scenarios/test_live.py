@@ -29,7 +29,7 @@ def test_live_publishes_what_lands_beside_other_runs_and_stops_cleanly(shop):
     shop.configure(settings)
     (shop.root / "recorder.py").write_text(RECORDER)
     (shop.root / "a_stuck_plugin.py").write_text(STUCK)
-    live = shop.start_live()
+    live = shop.start_live(is_cold=True)
     assert "already running" in shop("live", code=1).err
 
     shop.land("events", [view("2024-01-01 10:00", "a", contact_id="c")])
@@ -40,9 +40,7 @@ def test_live_publishes_what_lands_beside_other_runs_and_stops_cleanly(shop):
     shop.configure("not toml")
     eventually(lambda: "not valid TOML" in live.log.read_text(), log=live.log)
     shop.configure(settings)
-    terminal = shop.start(
-        "dbt", "run", "--target-path", shop.inputs / "target", "--log-path", shop.inputs / "logs", cwd=shop.project
-    )
+    terminal = shop.start_dbt("run", is_cold=True)
     landed = 1
     while terminal.poll() is None:
         landed += 1

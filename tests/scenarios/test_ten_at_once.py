@@ -1,8 +1,8 @@
-import multiprocessing
 from datetime import date
 
 import duckdb
 
+from forks import context
 from helpers import build_partition, view
 
 
@@ -11,8 +11,6 @@ def test_ten_partition_runs_at_once_all_succeed_and_a_reader_never_sees_a_mix(sh
     shop.land("events", [view("2023-12-01 10:00")])
     shop("run")
     shop.ingest("events", [view(f"{day} {hour}") for day in days for hour in ("00:05", "23:55")])
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["footfall.processing.builder"])
     runs = [context.Process(target=build_partition, args=[shop.root, day]) for day in days]
     agreement = "select count(*), (select sum(visits) from traffic_daily where dimension = 'total') from fct_sessions"
     with duckdb.connect(shop.root / "reporting.duckdb", read_only=True) as held:
