@@ -7,6 +7,8 @@ seeds:
       schema: internal
       tags: [footfall_list]
       column_types: {status: varchar, status_class: varchar, is_exact: boolean}
+      meta:
+        needs: [order_items, orders]
     columns:
       - name: status
         data_type: varchar

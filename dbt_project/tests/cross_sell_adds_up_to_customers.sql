@@ -12,6 +12,6 @@ from (
         -cross_sell_opportunity as cross_sell_opportunity
     from {{ ref('customer_insights') }}
 )
-where {{ is_up_to_date(ref('customer_insights'), 'insights') }}
+where {{ is_up_to_date(ref('customer_insights')) }}
 group by customer_id
 having sum(cross_sell_opportunity) <> 0

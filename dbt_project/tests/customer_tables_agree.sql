@@ -28,7 +28,7 @@ with revenues as (
 
 select customer_id
 from revenues
-where {{ is_up_to_date(ref('customer_insights'), 'insights') }}
+where {{ is_up_to_date(ref('customer_insights')) }}
 group by customer_id
 having count(*) <> 4 or min(revenue) <> max(revenue)
 union all

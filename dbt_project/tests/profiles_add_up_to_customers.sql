@@ -6,5 +6,5 @@ from (
     union all
     select -lifetime_revenue from {{ ref('dim_customers') }}
 )
-where {{ is_up_to_date(ref('contact_profiles'), 'profiles') }}
+where {{ is_up_to_date(ref('contact_profiles')) }}
 having surplus_revenue <> 0

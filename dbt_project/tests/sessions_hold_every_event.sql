@@ -4,13 +4,13 @@ with counts as (
     select
         session_date,
         sum(events) as events
-    from {{ audited(ref('fct_sessions')) }}
+    from {{ new_rows(ref('fct_sessions')) }}
     group by all
     union all
     select
         session_date,
         sum(events) as events
-    from {{ audited(ref('bot_sessions')) }}
+    from {{ new_rows(ref('bot_sessions')) }}
     group by all
     union all
     select
@@ -24,6 +24,6 @@ select
     session_date,
     sum(events) as surplus_events
 from counts
-where {{ is_up_to_date(ref('fct_sessions'), 'day', 'session_date') }}
+where {{ is_up_to_date(ref('fct_sessions'), 'session_date') }}
 group by session_date
 having surplus_events <> 0

@@ -13,7 +13,7 @@ with sessions as (
     select
         session_date,
         {{ session_measures() }}
-    from {{ audited(ref('fct_sessions')) }}
+    from {{ new_rows(ref('fct_sessions')) }}
     group by session_date
 ),
 
@@ -23,7 +23,7 @@ traffic as (
         dimension,
         sum(occurrences) as occurrences,
         {{ each_column(measures, 'sum($)') }}
-    from {{ audited(ref('traffic_daily')) }}
+    from {{ new_rows(ref('traffic_daily')) }}
     where dimension = 'page' or dimension in {{ text_list(whole_dimensions) }}
     group by session_date, dimension
 )
@@ -34,7 +34,7 @@ select
 from sessions
 full join traffic using (session_date)
 where
-    {{ is_up_to_date(ref('traffic_daily'), 'day', 'session_date') }}
+    {{ is_up_to_date(ref('traffic_daily'), 'session_date') }}
     and if(
         traffic.dimension = 'page',
         traffic.occurrences is distinct from sessions.page_views,

@@ -61,3 +61,19 @@ def bounds_of(month: str) -> tuple[date, date]:
 
 def covered_by_all(parts: Iterable[str], zone: ZoneInfo) -> set[date]:
     return {day for part in parts for day in covered_by(part, zone)}
+
+
+def months_covered_by(part: str, zone: ZoneInfo) -> set[str]:
+    """The months of the reporting zone that overlap the UTC month in which a part lies."""
+    first, following = bounds_of(part[:7])
+    return set(map(month_of, covered_by_all([str(first), str(following - ONE_DAY)], zone)))
+
+
+def ranges_of(parts: Iterable[str]) -> list[tuple[str, str]]:
+    """Runs of neighbouring days or months, each as its first day and the day after its last."""
+    ranges: list[tuple[str, str]] = []
+    for part in sorted(parts):
+        is_month = len(part) == len("2000-01")
+        start, end = map(str, bounds_of(part) if is_month else (part, date.fromisoformat(part) + ONE_DAY))
+        ranges.append((ranges.pop()[0] if ranges and ranges[-1][1] == start else start, end))
+    return ranges

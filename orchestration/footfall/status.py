@@ -9,7 +9,10 @@ import sqlalchemy as sa
 
 from footfall.dbt.graph import Graph
 from footfall.dbt.project import current_graph
-from footfall.entities import ENTITIES, REJECTS
+from footfall.dbt.scope import Scope
+from footfall.dbt.staleness import WAITS
+from footfall.dbt.versions import Versions
+from footfall.entities import REJECTS
 from footfall.errors import FootfallError
 from footfall.ingest import deliveries, erasures
 from footfall.ingest.landing import arrivals
@@ -17,6 +20,7 @@ from footfall.ledger import pool, targets
 from footfall.ledger.database import LAST_EXPORT, Transaction
 from footfall.ledger.pool import Item, Work
 from footfall.ledger.schema import publications, workers
+from footfall.processing.retry import queue_for_new_input
 from footfall.rebuild.progress import RebuildProgress, rebuild_progress
 from footfall.storage.damage import Damage, find_damage, known_damage
 from footfall.storage.publish import fault_of_publication
@@ -62,18 +66,17 @@ def read_status(workspace: Workspace) -> Status:
         project_problems = broken_files(graph)
     except FootfallError as error:
         graph, project_problems = None, [str(error)]
+    queue_for_new_input(workspace)
     damage = damage_in(workspace, find_damage(workspace))
     with workspace.ledger.read() as tx:
         collection = Snapshot.take(tx, workspace.store)
         primary = Snapshot.take(tx, workspace.store, targets.primary(tx))
-        outdated_days = _outdated_days(tx, workspace, graph, primary) if graph else 0
+        outdated_days = _outdated_days(tx, workspace, graph) if graph else 0
         items = [item for item in pool.current_items(tx) if item.is_waiting]
-        backlog = [
-            item for item in items if not item.is_dead and (item.kind != Work.CUSTOM or _has_custom_models(graph))
-        ]
+        backlog = [item for item in items if not item.is_dead]
         return Status(
             workspace=str(workspace.root),
-            rows={name: collection.rows(name) for name in ENTITIES if collection.rows(name)},
+            rows={name: collection.rows(name) for name in workspace.settings.all_entities if collection.rows(name)},
             landing_files_waiting=len(arrivals(workspace)),
             backlog=len(backlog),
             backlog_by_kind=dict(Counter(str(item.kind) for item in backlog)),
@@ -147,13 +150,10 @@ def broken_files(graph: Graph | None) -> list[str]:
     ]
 
 
-def _has_custom_models(graph: Graph | None) -> bool:
-    return bool(graph and graph.stored_by(Work.CUSTOM))
-
-
-def _outdated_days(tx: Transaction, workspace: Workspace, graph: Graph, primary: Snapshot) -> int:
-    version = graph.version(Work.DAY, workspace.settings)
-    return sum(build.version != version for build in pool.built(tx, primary.area, Work.DAY).values())
+def _outdated_days(tx: Transaction, workspace: Workspace, graph: Graph) -> int:
+    waiting = {node.name for node in graph.stored_by(Work.DAY) if node.meta.get(WAITS)}
+    outdated = Versions(graph, Scope.take(tx, workspace)).outdated_days(tx)
+    return sum(len(days) for names, days in outdated.items() if names & waiting)
 
 
 def _instant(seconds: float | None) -> datetime | None:

@@ -3,8 +3,6 @@
 import shutil
 
 from footfall.dbt.project import current_graph
-from footfall.dbt.scope import Scope
-from footfall.processing.staleness import current_premises
 from footfall.workspace import Workspace
 from helpers import view
 
@@ -115,5 +113,6 @@ def test_the_built_in_project_has_no_own_models_and_no_input_that_rebuilds_a_who
     workspace = Workspace(shop.root)
     graph = current_graph(workspace)
     assert graph.stored_by("custom") == []
-    premises = current_premises(workspace, graph, Scope.empty(workspace.store).collection)
-    assert [value for key, value in premises.items() if key.startswith("other_")] == ["", "", ""]
+    days = graph.with_helpers(graph.stored_by("day"))
+    undeclared = {name for node in days for name in node.sources if name not in node.meta.get("changed_days", ())}
+    assert undeclared == {"events", "first_events"}

@@ -171,12 +171,14 @@ def test_dagster_builds_the_batches_one_by_one_by_the_attribute_from_its_launchp
         assert [backfill.title for backfill in instance.get_backfills()] == ["Insights"]
         materialize("insight_batch", partition_key="batch-0002")
         assert [item["key"] for item in shop.pool() if item["kind"] == "batch"] == ["batch-0001"]
-        # Each batch has a file of just its lines, which goes with the round.
-        dealt = "select part, row_count from files where table_name like '%dealt%' and removed_in is null order by 1"
-        assert shop.ledger(dealt) == [("batch-0001", 2), ("batch-0002", 1)]
+        # Each batch has a file of just its lines, which goes with the refresh.
+        batch_files = (
+            "select part, row_count from files where table_name like 'batches._%' and removed_in is null order by 1"
+        )
+        assert shop.ledger(batch_files) == [("batch-0001", 2), ("batch-0002", 1)]
         materialize("insight_batch", partition_key="batch-0001")
         assert not (shop.root / "reporting.duckdb").exists()
         materialize("published_insights")
         assert shop.value("select sum(revenue) from customer_insights") == Decimal("3.5")
-        assert shop.ledger(dealt) == []
+        assert shop.ledger(batch_files) == []
         assert instance.get_latest_materialization_event(dg.AssetKey("customer_insights"))

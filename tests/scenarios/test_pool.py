@@ -5,10 +5,9 @@ import subprocess
 
 import pytest
 
-from footfall.dbt.leasing import lease_when_free
+from footfall.dbt.leasing import lease
 from footfall.errors import LeaseLostError
 from footfall.ledger.pool import Work
-from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 from helpers import BIN, view
 
@@ -104,8 +103,7 @@ def test_a_disk_that_takes_no_more_keeps_the_last_reports_and_the_next_run_recov
 def test_a_stalled_worker_loses_its_lease_and_cannot_commit(shop):
     shop.ingest("events", [view("2024-01-01 10:00")])
     workspace = Workspace(shop.root)
-    with Worker(workspace, "test") as stalled:
-        lease_when_free(stalled, "primary", lambda _scope: {Work.DAY: ["2024-01-01"]})
+    with lease(workspace, "test", "a", lambda _tx: {Work.DAY: ["2024-01-01"]}) as (stalled, _):
         with workspace.ledger.write() as tx:
             tx.db.exec_driver_sql("update workers set expires_at = 0")
         shop("run")

@@ -7,13 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from footfall.dbt.leasing import lease_when_free
+from footfall.dbt.leasing import lease
 from footfall.errors import LeaseLostError
 from footfall.ledger.pool import Work
+from footfall.processing.builder import Builder
 from footfall.processing.day_work import DayWork
-from footfall.processing.drain import builder_for
 from footfall.rebuild.attach import start_rebuild
-from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 from helpers import REPORTS, SALES_REPORTS, eventually, view
 
@@ -72,7 +71,7 @@ def test_add_a_dimension_rebuild_read_the_diff_switch_and_switch_back(built):
 
     built.land("events", [view("2024-01-30 10:00", "after")])
     built("run")
-    assert built.ledger("select target from builds where key = '2024-01-30'") == [("b",)]
+    assert built.ledger("select distinct target from builds where part = '2024-01-30'") == [("b",)]
     assert built.pool() == []
     built("switch", "--back")
     assert (built.value(PLAN_DAYS), built.value("select count(*) from fct_sessions")) == (2, 26)
@@ -102,7 +101,9 @@ def test_a_switch_is_refused_while_the_secondary_is_incomplete_or_fails_its_test
     assert "incomplete" in built("switch", code=1).err
     built.configure(DIMENSION)
     built("rebuild", "--resume")
-    (lost,) = built.ledger("select id from files where area = 'b' and table_name = 'traffic_daily' limit 1")
+    (lost,) = built.ledger(
+        "select id from files where area = 'b' and table_name = 'traffic_daily' and removed_in is null limit 1"
+    )
     built.ledger(f"delete from files where id = {lost[0]}")
     assert "traffic_adds_up_to_sessions" in built("switch", code=1).err
     built("rebuild", "--cancel")
@@ -133,13 +134,12 @@ def test_a_killed_worker_and_a_killed_rebuild_change_nothing_while_events_keep_a
 def test_newer_data_stands_when_a_slow_cursor_finishes_late(built):
     workspace = Workspace(built.root)
     start_rebuild(workspace)
-    with Worker(workspace, "slow") as slow:
-        scope = lease_when_free(slow, "secondary", lambda _scope: {Work.DAY: ["2024-01-01"]})
+    with lease(workspace, "slow", "b", lambda _tx: {Work.DAY: ["2024-01-01"]}) as (slow, scope):
         built.ledger("update workers set expires_at = 0")
         built.land("events", [late := view("2024-01-01 12:00", "late")])
         built("run")
         with pytest.raises(LeaseLostError):
-            list(DayWork(builder_for(slow), scope).run())
+            DayWork(Builder(slow)).attempt(scope)
     built("rebuild", "--resume")
     built("switch")
     assert_equals_a_clean_build(built, late)

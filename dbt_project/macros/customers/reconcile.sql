@@ -6,5 +6,5 @@
     select ours.totals as ours, theirs.totals as theirs
     from (select row({{ sums }}) as totals from {{ ours }}) as ours
     cross join (select row({{ sums }}) as totals from {{ theirs }}) as theirs
-    where {{ is_up_to_date(model, 'insights') }} and ours.totals is distinct from theirs.totals
+    where {{ is_up_to_date(model) }} and ours.totals is distinct from theirs.totals
 {% endmacro %}

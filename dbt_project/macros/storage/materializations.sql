@@ -1,32 +1,21 @@
 {# Replaces the days in scope, even with no rows. `ref()` still means the whole table. #}
 {% materialization by_day, adapter='duckdb' %}
-    {%- set day_column = adapter.quote(config.meta_get('day_column', 'session_date')) -%}
-    {%- set staged = ask_footfall('make_room', node_id=model.unique_id) -%}
-    {%- set query -%}
-        select * from ({{ sql }}
-        ) where {{ in_scope(day_column) }}
-    {%- endset -%}
-    {{ run_hooks(pre_hooks) }}
-    {% do create_in_memory(staged_kind(), staged, query) %}
-    {% do ask_footfall('staged', node_id=model.unique_id) %}
-    {{ run_hooks(post_hooks) }}
-    {{ return({'relations': [this.incorporate(type='view')]}) }}
+    {{ return(build_partitions()) }}
 {% endmaterialization %}
 
-
-{# Replaces the months whose lines have changed. The model keeps to them with `over_due_months`. #}
+{# Replaces the months whose lines have changed. The model reads only those with `for_changed_months`. #}
 {% materialization by_month, adapter='duckdb' %}
-    {{ return(build_months()) }}
+    {{ return(build_partitions()) }}
 {% endmaterialization %}
 
 {# The same, for some batches of customers at a time. The views that the model reads hold only their lines. #}
 {% materialization by_batch, adapter='duckdb' %}
-    {{ return(build_months()) }}
+    {{ return(build_partitions()) }}
 {% endmaterialization %}
 
 {# Published as a view over the collection's files as they were at this build, so 41 million lines are not copied. #}
 {% materialization pinned_view, adapter='duckdb' %}
-    {% do ask_footfall('view', node_id=model.unique_id, query=sql) %}
+    {% do call_plugin('view', node_id=model.unique_id, query=sql) %}
     {{ return(build_whole('view')) }}
 {% endmaterialization %}
 
@@ -67,21 +56,23 @@
 {% endmaterialization %}
 
 
-{# Rows that a working table already holds are not copied. #}
-{% macro staged_kind() %}
-    {{ return('view' if config.meta_get('only_selects_columns') else 'table') }}
-{% endmacro %}
-
-{% macro build_months() %}
+{% macro build_partitions() %}
+    {%- set due = call_plugin('partitions', node_id=model.unique_id) -%}
+    {%- set query -%}
+        select * from ({{ model.compiled_code }}
+        ) where {{ is_in_ranges(adapter.quote(due.column or ''), due.ranges) }}
+    {%- endset -%}
+    {% do call_plugin('drop_relation', node_id=model.unique_id) %}
     {% do run_hooks(pre_hooks) %}
-    {% do create_in_memory(staged_kind(), ask_footfall('make_room', node_id=model.unique_id), model.compiled_code) %}
-    {% do ask_footfall('staged', node_id=model.unique_id) %}
+    {# Rows that a working table already holds are not copied. #}
+    {% do create_in_memory('view' if config.meta_get('only_selects_columns') else 'table', due.relation, query) %}
+    {% do call_plugin('new_rows', node_id=model.unique_id) %}
     {% do run_hooks(post_hooks) %}
     {{ return({'relations': [this.incorporate(type='view')]}) }}
 {% endmacro %}
 
 {% macro build_whole(kind) %}
-    {% do ask_footfall('make_room', node_id=model.unique_id) %}
+    {% do call_plugin('drop_relation', node_id=model.unique_id) %}
     {% do run_hooks(pre_hooks) %}
     {% do create_in_memory(kind, this, model.compiled_code) %}
     {% do run_hooks(post_hooks) %}
@@ -100,11 +91,6 @@
         {%- endif -%}
     {%- endcall %}
     {% if has_contract %}
-        {% do ask_footfall(
-            'contract',
-            relation=relation | string,
-            columns=model.columns.values() | list,
-            is_open=config.meta_get('keeps_sent_columns', false)
-        ) %}
+        {% do call_plugin('contract', node_id=model.unique_id, relation=relation | string) %}
     {% endif %}
 {% endmacro %}

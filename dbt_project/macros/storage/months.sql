@@ -17,8 +17,8 @@
 
 {# Repeats a query over the months that this build replaces, and hands it the condition on their lines and a line's
    month. Grouping a few million lines at a time is quicker than grouping them all at once. #}
-{% macro over_due_months() -%}
-    {%- set shares = ask_footfall('due_months') if execute and model.resource_type != 'unit_test' else none -%}
+{% macro for_changed_months() -%}
+    {%- set shares = call_plugin('due_months', node_id=model.unique_id) if execute and model.resource_type == 'model' else none -%}
     {%- for months in shares or [none] -%}
         {{ ' union all ' if not loop.first }}{{ caller(
             'true' if months is none else in_months('ordered_at', months),

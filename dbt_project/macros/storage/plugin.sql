@@ -1,5 +1,5 @@
 {# Asks Footfall's plugin. `store_relation` returns nothing, so the answer comes back in the request. #}
-{% macro ask_footfall(action) %}
+{% macro call_plugin(action) %}
     {%- set request = {'action': action, 'arguments': kwargs} -%}
     {%- do adapter.store_relation('footfall', none, [], '', '', request) -%}
     {{ return(request.get('answer')) }}
@@ -12,7 +12,7 @@
         {{ return(unparsed) }}
     {%- endif -%}
     {%- set is_unit_test = model.resource_type == 'unit_test' -%}
-    {%- set found = namespace(value=ask_footfall('facts', is_unit_test=is_unit_test)) -%}
+    {%- set found = namespace(value=call_plugin('facts', is_unit_test=is_unit_test)) -%}
     {%- for step in name.split('.') -%}
         {%- set found.value = found.value[step] -%}
     {%- endfor -%}
@@ -28,7 +28,7 @@
 
 {% macro commit_and_publish(results) %}
     {%- if execute and flags.WHICH in ('run', 'build', 'seed') -%}
-        {%- set message = ask_footfall('finish', results=results) -%}
+        {%- set message = call_plugin('finish', results=results) -%}
         {%- if message -%}
             {%- do log(message, info=true) -%}
         {%- endif -%}

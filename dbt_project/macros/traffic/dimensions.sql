@@ -26,6 +26,36 @@
 {%- endmacro %}
 
 
+{# How often each of `sessions` has each key of an event dimension. #}
+{% macro keys_by_session(events, dimension) -%}
+    with own_events as (
+        select spans.session_id as _session_id, events.*
+        from {{ events }} as events
+        inner join (
+            select
+                session_id, visitor_id, source_session_id, started_at, ended_at,
+                unnest(list_distinct([session_date, {{ local_date('ended_at') }}])) as event_date
+            from sessions
+        ) as spans on {{ is_in_session('events', 'spans', local_date('events.occurred_at')) }}
+    )
+
+    select _session_id, {{ dimension_key(dimension.key) }} as _key, count(*) as _count
+    from own_events
+    where {{ dimension.get('where') or 'true' }}
+    group by all
+{%- endmacro %}
+
+
+{# Joins events to their stored sessions. Each session stands under each `event_date` that it touches, so that an event
+   is compared with few of them. #}
+{% macro is_in_session(events, sessions, event_date) -%}
+    {{ events }}.visitor_id = {{ sessions }}.visitor_id
+    and {{ event_date }} = {{ sessions }}.event_date
+    and {{ events }}.source_session_id is not distinct from {{ sessions }}.source_session_id
+    and {{ events }}.occurred_at between {{ sessions }}.started_at and {{ sessions }}.ended_at
+{%- endmacro %}
+
+
 {% macro session_measures() -%}
     count(*) as visits,
     sum(page_views)::bigint as page_views,
@@ -46,13 +76,18 @@
 {% endmacro %}
 
 
-{# Joins the name that `labels` gives an id. GUIDs are written in either case, with or without braces. #}
+{# Joins the name that `labels` gives an id. #}
 {% macro join_label(alias, id) -%}
     {%- if is_in_use('labels') -%}
     left join (
-        select lower(trim(id, '{}')) as id, min(label) as label from {{ source('collection', 'labels') }} group by all
-    ) as {{ alias }} on lower(trim({{ id }}, '{}')) = {{ alias }}.id
+        select {{ label_key('id') }} as id, min(label) as label from {{ source('collection', 'labels') }} group by all
+    ) as {{ alias }} on {{ label_key(id) }} = {{ alias }}.id
     {%- endif -%}
+{%- endmacro %}
+
+{# GUIDs are written in either case, with or without braces. #}
+{% macro label_key(id) -%}
+    lower(trim({{ id }}, '{}'))
 {%- endmacro %}
 
 {% macro label_or(alias, id) -%}

@@ -78,3 +78,13 @@
 {% macro first_where(value, condition) -%}
     arg_min(if({{ condition }}, {{ value }}, null), position)
 {%- endmacro %}
+
+
+{% macro matches_channel_rule(session, rule) -%}
+    ({{ rule }}.source is null or lower({{ rule }}.source) = {{ session }}.traffic_source)
+    and ({{ rule }}.medium is null or lower({{ rule }}.medium) = {{ session }}.traffic_medium)
+    and (
+        {{ rule }}.referring_site is null
+        or {{ is_host_or_below('lower(' ~ session ~ '.referring_site)', host_of(rule ~ '.referring_site')) }}
+    )
+{%- endmacro %}

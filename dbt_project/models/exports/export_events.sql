@@ -3,7 +3,6 @@
 {%- set events = ref('stg_events') %}
 {%- set has_referrers = is_in_use('events.referrer') %}
 
--- Each session stands under both days that it can touch, so an event is compared with few sessions.
 with sessions as (
     select
         session_date as event_date,
@@ -30,7 +29,7 @@ select
     if(events.name is null, {{ text_map([]) }}, {{ fixed_map({'name': 'events.name'}) }}) as bxt,
     {{ sent_map('events', 'events') }} as ext,
     sessions.client_channel as core_channel,
-    {{ text(fact('event_money.report')) }} as core_currency_code,
+    {{ text(setting('currency') or fact('event_money.report')) }} as core_currency_code,
     events.language as core_language,
     events.page as core_page,
     events.site as core_point_of_sale,
@@ -45,9 +44,4 @@ select
     {{ personal('user_agent', 'events.user_agent') }} as user_agent,
     events.{{ '_page_name as ' if has_referrers }}referrer
 from events
-inner join sessions
-    on
-        events.visitor_id = sessions.visitor_id
-        and events._event_date = sessions.event_date
-        and events.source_session_id is not distinct from sessions.source_session_id
-        and events.occurred_at between sessions.started_at and sessions.ended_at
+inner join sessions on {{ is_in_session('events', 'sessions', 'events._event_date') }}

@@ -5,6 +5,8 @@ models:
       the midnight at which the export's date begins.
     config:
       contract: {enforced: true}
+      meta:
+        settings: [currency, export.personal_fields, export.plain_columns, timezone, traffic.tracking_parameters]
     columns:
       - name: meta_ref
         data_type: varchar

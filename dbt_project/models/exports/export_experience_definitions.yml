@@ -4,6 +4,8 @@ models:
       The lake export's `experience_definitions`: one row for each A/B test or personalisation that was ingested.
     config:
       contract: {enforced: true}
+      meta:
+        settings: [export.client_key, export.personal_fields, export.plain_columns]
     columns:
       - name: meta_ref
         data_type: varchar

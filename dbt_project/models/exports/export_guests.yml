@@ -5,6 +5,8 @@ models:
       to, and for each contact in `dim_contacts`. One person can be several guests, which `contact_id` brings together.
     config:
       contract: {enforced: true}
+      meta:
+        settings: [export.client_key, export.personal_fields, export.plain_columns]
     columns:
       - name: meta_ref
         data_type: varchar

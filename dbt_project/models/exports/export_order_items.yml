@@ -5,6 +5,8 @@ models:
       not. A web tracker's lines for a sale that your shop reports too, or may, are left out.
     config:
       contract: {enforced: true}
+      meta:
+        settings: [export.client_key, export.personal_fields, export.plain_columns]
     columns:
       - name: meta_ref
         data_type: varchar

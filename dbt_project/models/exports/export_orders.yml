@@ -5,6 +5,8 @@ models:
       `orders` is derived from the lines.
     config:
       contract: {enforced: true}
+      meta:
+        settings: [export.client_key, export.personal_fields, export.plain_columns]
     columns:
       - name: meta_ref
         data_type: varchar

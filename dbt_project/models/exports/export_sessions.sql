@@ -18,7 +18,7 @@ select
     }) }} as bxt,
     {{ sent_map('events', 'sessions') }} as ext,
     {{ client_channel('sessions.device') }} as core_channel,
-    {{ text(fact('event_money.report')) }} as core_currency_code,
+    {{ text(setting('currency') or fact('event_money.report')) }} as core_currency_code,
     nullif(sessions.site, '(none)') as core_point_of_sale,
     sessions.started_at as core_started_at,
     sessions.ended_at as core_ended_at,

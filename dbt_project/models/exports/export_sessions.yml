@@ -5,6 +5,13 @@ models:
       That is the midnight at which the export's date begins, and nothing after it is counted.
     config:
       contract: {enforced: true}
+      meta:
+        settings:
+          - currency
+          - export.client_key
+          - export.personal_fields
+          - export.plain_columns
+          - traffic.session_timeout_minutes
     columns:
       - name: meta_ref
         data_type: varchar

@@ -3,6 +3,9 @@ models:
     description: >
       One row for each session that goes on past midnight. `export_events` uses it to find the session of an event after
       that midnight.
+    config:
+      meta:
+        settings: [timezone]
     columns:
       - name: event_date
         data_type: date

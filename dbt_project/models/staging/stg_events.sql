@@ -1,4 +1,9 @@
-{{ config(materialized='working_view') }}
+{{ config(
+    materialized='working_view',
+    meta={'changed_days': {
+        'goals': days_with_goal(), 'labels': days_with_label('name'), 'exchange_rates': days_with_rate()
+    }}
+) }}
 
 {%- set parameters = url_parameters() %}
 {%- set currency = currency_of('event_money', 'events.currency', 'events._source') %}
@@ -12,7 +17,7 @@ with scoped as (
         case when event_id is null then hash(type, page, name, contact_id, site, referrer, channel, campaign) end
             as _tie_break
     from {{ source('collection', 'events') }}
-    where {{ can_matter_to_scope() }} and {{ is_before_cutoff('occurred_at') }}
+    where {{ is_near_built_days() }} and {{ is_before_cutoff('occurred_at') }}
 ),
 
 events as (

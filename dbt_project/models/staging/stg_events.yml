@@ -4,6 +4,9 @@ models:
       One row for each web event, those of bots included, with its page in one spelling, its name and value filled in
       from `labels` and `goals`, and its amount converted. Any columns of your own follow as text. While some days are
       being built, it holds only the events on and near those days.
+    config:
+      meta:
+        settings: [timezone, traffic.session_timeout_minutes, traffic.tracking_parameters]
     columns:
       - name: event_key
         data_type: bigint

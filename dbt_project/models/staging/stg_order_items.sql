@@ -1,4 +1,4 @@
-{{ config(materialized='pinned_view', schema='internal', tags=['footfall_insights']) }}
+{{ config(materialized='pinned_view', schema='internal', meta={'month_source': 'order_items'}) }}
 
 {%- set has_orders = is_in_use('orders') %}
 {%- set has_trackers = has_tracker_sales() %}

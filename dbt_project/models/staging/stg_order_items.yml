@@ -4,6 +4,10 @@ models:
       One row for each sales line, and for each order that was sent without lines. A line takes its order's customer,
       currency and status where it has none. Amounts are not yet converted, and lines that do not count are included:
       for reports, read `fct_order_items`. Any columns of your own follow as text.
+    config:
+      meta:
+        settings: [currency, timezone]
+        needs: [order_items, orders]
     columns:
       - name: order_id
         data_type: varchar

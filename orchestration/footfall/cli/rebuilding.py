@@ -24,10 +24,11 @@ def rebuild(
     first: First = None,
     last: Last = None,
     workers: Workers = None,
+    full: Annotated[bool, typer.Option("--full", help="Build every model again, changed or not.")] = False,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with an unfinished rebuild.")] = False,
     cancel: Annotated[bool, typer.Option("--cancel", help="Detach the secondary and drop what it holds.")] = False,
 ) -> None:
-    """Re-aggregate history into the secondary target. Readers see nothing until `switch`."""
+    """Build history again, in the secondary target, with today's models. Readers see nothing until `switch`."""
     from filelock import Timeout
 
     from footfall.cli.status_view import describe_rebuild
@@ -36,8 +37,8 @@ def rebuild(
     from footfall.rebuild.work import fill_secondary
     from footfall.status import set_aside
 
-    if resume + cancel + bool(first or last) > 1:
-        raise UsageError("Give just one of --resume, --cancel and a range of days.")
+    if resume + cancel + bool(first or last or full) > 1:
+        raise UsageError("Give just one of --resume, --cancel and a new rebuild's options.")
     workspace = workspace_of(context)
     workspace.require_existing()
     if cancel:
@@ -46,7 +47,7 @@ def rebuild(
     try:
         with workspace.lock("rebuild").acquire(timeout=0), progress("Rebuilding", is_logged=True) as update:
             team = team_for(workspace, workers, warn)
-            resume_rebuild(workspace) if resume else start_rebuild(workspace, first, last)
+            resume_rebuild(workspace) if resume else start_rebuild(workspace, first, last, full)
             result = fill_secondary(workspace, team, lambda now: update(f"Rebuilding: {describe_rebuild(now)}"))
     except Timeout:
         raise FootfallError(

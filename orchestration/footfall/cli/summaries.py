@@ -55,7 +55,7 @@ def show_work(report: "WorkReport") -> None:
         say(f"Built {count(len(days), 'day')}, from {days[0]} to {days[-1]}.")
     for stage, tables in (
         (Work.INSIGHTS, "the customer insights"),
-        (Work.PROFILES, "the contact profiles"),
+        (Work.TABLES, "the contact profiles"),
         (Work.CUSTOM, "your own models"),
     ):
         if report.has_refreshed(stage):

@@ -1,4 +1,4 @@
-"""One dbt invocation's database: the sources and stored models that it sees, and what it has staged."""
+"""One dbt invocation's database: the sources and stored models that it sees, and the rows that it has built."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -7,27 +7,25 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from footfall import days
-from footfall.dbt import months
-from footfall.dbt.facts import facts_for
-from footfall.dbt.graph import BY_DAY, BY_MONTH, Graph, Node
+from footfall.dbt.graph import BY_DAY, Graph, Node
+from footfall.dbt.months import month_versions
 from footfall.dbt.scope import Scope
-from footfall.dbt.user_agents import define_user_agent_reader
-from footfall.entities import ENTITIES, EVENTS, FIRST_EVENTS, ROW_ID
-from footfall.ledger.files import DataFile
-from footfall.ledger.rounds import Signatures
+from footfall.dbt.versions import Versions
+from footfall.entities import EVENTS, FIRST_EVENTS, ROW_ID
+from footfall.ledger.builds import DAY_LENGTH
+from footfall.ledger.pool import Work
+from footfall.reports.user_agents import define_user_agent_reader
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
 from footfall.storage.snapshot import PINNED, select_files
 from footfall.storage.views import SOURCE_SCHEMA, source_name
-from footfall.workspace import Workspace
 
 if TYPE_CHECKING:
     import pyarrow
 
-STAGED_SCHEMA = "staged"
-DEALT = "_dealt_"
-"""In a draft, the prefix of a view's rows as they were dealt out to the batches."""
-SOURCES = (*ENTITIES, FIRST_EVENTS)
+NEW_ROWS_SCHEMA = "new_rows"
+BY_BATCH_KEY = "batches."
+"""In a staging area, the prefix of a view's rows partitioned by batch."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,6 @@ class Withheld:
 
 @dataclass
 class Build:
-    workspace: Workspace
     graph: Graph
     scope: Scope
     scratch: Path
@@ -48,52 +45,62 @@ class Build:
     is_lazy: bool = False
     """Show the working tables that are not selected as views, and keep the sessions in the margins."""
     view_queries: dict[str, str] = field(default_factory=dict)
-    staged: set[str] = field(default_factory=set)
+    built_in_parts: set[str] = field(default_factory=set)
+    months: dict[str, dict[str, str]] = field(default_factory=dict)
+    """For each model by month that has been asked about, the version of each month."""
     db: Connection = field(init=False)
 
     @cached_property
-    def facts(self) -> dict[str, Any]:
-        facts = facts_for(self.workspace.settings, self.scope, self.workspace.today())
-        return {**facts, "day_ranges": None} if self.is_lazy else facts
+    def versions(self) -> Versions:
+        return Versions(self.graph, self.scope)
 
     @cached_property
-    def month_signatures(self) -> Signatures:
-        """Known only once the tables that lines are joined to have been built."""
-        return months.signatures_by_month(self)
+    def facts(self) -> dict[str, Any]:
+        scope = self.scope
+        ranges = None if scope.days is None or self.is_lazy else days.ranges_of(map(str, scope.days))
+        cutoff = scope.cutoff and scope.cutoff.isoformat()
+        return {**self.versions.facts, "day_ranges": ranges, "salt": scope.salt, "cutoff": cutoff}
 
-    @property
-    def due_months(self) -> Collection[str] | None:
-        """None for all."""
-        if (refresh := self.scope.refresh) is None:
+    def due_parts(self, model: Node, asker: Node | None = None) -> Collection[str] | None:
+        """The days or months of a model that this build makes, or None for all. `asker` has its ancestors built."""
+        scope = self.scope
+        if model.kind == BY_DAY:
+            return None if scope.days is None else list(map(str, scope.days))
+        if scope.due_months is None or not model.partition_column:
             return None
-        if refresh.due_months is None:
-            return months.changed(self.month_signatures, refresh.stored_months)
-        return refresh.due_months
+        if model.name in scope.due_months:
+            return scope.due_months[model.name]
+        if model.name not in self.months:
+            self.months.setdefault(model.name, self._month_versions(model, self.graph.ancestors([asker or model])))
+        stored = scope.versions.get(model.name, {})
+        return [month for month, version in self.months[model.name].items() if stored.get(month) != version]
 
-    def kept_files(self, node: Node) -> list[DataFile]:
-        """The stored parts of a model that this build leaves as they are."""
-        stored = self.scope.target.files(node.name)
-        if node.kind == BY_DAY and self.scope.days is not None:
-            replaced = set(map(str, self.scope.days))
-            return [file for file in stored if file.part not in replaced]
-        if node.kind == BY_MONTH and (due := self.due_months) is not None:
-            return [file for file in stored if file.part in self.month_signatures and file.part not in due]
-        return []
+    def replaced_parts(self, model: Node) -> Collection[str] | None:
+        """The stored parts that give way: the due ones, and those that it no longer has. None for all."""
+        due, stored = (
+            self.due_parts(model),
+            {*self.scope.target.parts(model.name), *self.scope.versions.get(model.name, ())},
+        )
+        if model.kind == BY_DAY and (due := self.scope.leases.get(Work.DAY, due)) is not None:
+            return {*due, *(part for part in stored if len(part) != DAY_LENGTH)}
+        if due is not None and model.name not in self.months:
+            # A batch only adds to what the plan has kept.
+            return ()
+        return None if due is None else {*due, *(stored - self.months[model.name].keys())}
 
     def open(self, db: Connection) -> None:
         self.db = db
         engine.prepare(db)
         engine.define_identity(db)
         define_user_agent_reader(db)
-        db.execute(f"create schema {STAGED_SCHEMA}")
+        db.execute(f"create schema {NEW_ROWS_SCHEMA}")
 
     def show_sources(self, names: Collection[str]) -> None:
-        for name in set(names) & set(SOURCES) - {EVENTS.name}:
-            engine.create_view(self.db, SOURCE_SCHEMA, name, self.scope.collection.select(name))
+        scope = self.scope
+        for name in {*scope.collection.entities, FIRST_EVENTS}.intersection(names) - {EVENTS.name}:
+            engine.create_view(self.db, SOURCE_SCHEMA, name, scope.collection.select(name))
         if EVENTS.name in names:
-            self.show_events(
-                None if self.scope.days is None else days.parts_to_read(self.scope.days, self.workspace.zone)
-            )
+            self.show_events(None if scope.days is None else days.parts_to_read(scope.days, scope.workspace.zone))
 
     def show_events(self, parts: Collection[str] | None) -> None:
         query = self.scope.collection.select(EVENTS.name, parts)
@@ -101,11 +108,9 @@ class Build:
             query = f"from ({query}) semi join ({self.scope.visitors}) using (visitor_id)"
         if self.withheld:
             self.db.register("withheld", self.withheld.event_keys)
-            query = (
-                f"from ({query}) {'semi' if self.withheld.is_all_but else 'anti'} join withheld on {ROW_ID} = event_key"
-            )
+            join = f"{'semi' if self.withheld.is_all_but else 'anti'} join withheld on {ROW_ID} = event_key"
             # A table of its own, or DuckDB may run a model's failing cast before this filter.
-            self.db.execute(f"create or replace table admitted_events as {query}")
+            self.db.execute(f"create or replace table admitted_events as from ({query}) {join}")
             query = "from admitted_events"
         engine.create_view(self.db, SOURCE_SCHEMA, EVENTS.name, query)
 
@@ -114,34 +119,39 @@ class Build:
 
     def show_stored(self, node: Node) -> None:
         """A pinned view reads the lines as they were when it was built, so it agrees with the tables beside it."""
-        target = self.scope.target
-        batches = self.scope.refresh.batches if self.scope.refresh else None
-        if batches is not None and node in self.graph.views_of_batches:
-            engine.create_view(self.db, node.schema, node.alias, target.select(DEALT + node.name, set(batches)))
-            return
+        target, batches = self.scope.target, self.scope.batches
         model = target.models[node.name]
         query = model.view_sql or target.select(node.name)
+        if batches is not None and any(node.id in reader.parents for reader in self.scope.models):
+            query = select_files(target.store, target.files(BY_BATCH_KEY + node.name, batches), model.layout)
         for table in node.sources if model.view_sql else ():
             engine.create_view(self.db, "pinned", table, target.select(PINNED + table))
             query = query.replace(source_name(table), f"pinned.{sql.name(table)}")
         engine.create_view(self.db, node.schema, node.alias, query)
 
-    def make_room(self, node: Node) -> None:
-        """Drop whatever stands under the model's name."""
+    def show_new_rows(self, node: Node) -> None:
+        """Show a model that is built in parts as its new parts beside the stored ones that stay."""
+        replaced, target = self.replaced_parts(node), self.scope.target
         with self.db.cursor() as db:
-            query = "select table_type from information_schema.tables where table_schema = ? and table_name = ?"
-            for (kind,) in db.execute(query, [node.schema, node.alias]).fetchall():
-                db.execute(f"drop {'view' if kind == 'VIEW' else 'table'} {node.relation}")
-
-    def show_staged(self, node: Node) -> None:
-        """Show a model that is built in parts as its staged parts beside its other stored ones."""
-        with self.db.cursor() as db:
-            query = f"from {staged_relation_of(node)}"
-            if others := self.kept_files(node):
-                query += f" union all {select_files(self.workspace.store, others, engine.layout_of(db, query))}"
+            query = f"from {new_rows_of(node)}"
+            if kept := [file for file in target.files(node.name) if replaced is not None and file.part not in replaced]:
+                query += f" union all {select_files(target.store, kept, engine.layout_of(db, query))}"
             engine.create_view(db, node.schema, node.alias, query)
-        self.staged.add(node.id)
+        self.built_in_parts.add(node.id)
+
+    def rows_of(self, node: Node) -> str:
+        """The relation that has what this build made of a model."""
+        return new_rows_of(node) if node.id in self.built_in_parts else node.relation
+
+    def _month_versions(self, model: Node, built: list[Node]) -> dict[str, str]:
+        with self.db.cursor() as db:
+
+            def content_of(table: Node) -> object:
+                query = f"select sum(hash(rows)) from {table.relation} as rows"
+                return engine.value_of(db, query) if table in built else self.scope.target.revision
+
+            return month_versions(db, self.versions, model, content_of)
 
 
-def staged_relation_of(node: Node) -> str:
-    return f"{STAGED_SCHEMA}.{sql.name(node.name)}"
+def new_rows_of(node: Node) -> str:
+    return f"{NEW_ROWS_SCHEMA}.{sql.name(node.name)}"

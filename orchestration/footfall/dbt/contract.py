@@ -1,20 +1,24 @@
 """Holds a built model to its contract. Unlike dbt's own check, it can admit the columns that users send."""
 
-from collections.abc import Mapping
-
+from footfall.dbt.graph import Node
 from footfall.errors import FootfallError
+from footfall.ledger.files import Layout
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
 
 
-def check_contract(db: Connection, relation: str, declared: Mapping[str, str], is_open: bool) -> None:
-    # DuckDB spells each type its own way.
-    columns = ", ".join(f"null::{type_} as {sql.name(name.lower())}" for name, type_ in declared.items())
-    wanted = dict(engine.layout_of(db, f"select {columns}"))
+def declared_layout(db: Connection, node: Node) -> Layout:
+    """With each type as DuckDB spells it."""
+    columns = ", ".join(f"null::{type_} as {sql.name(name.lower())}" for name, type_ in node.contract.items())
+    return engine.layout_of(db, f"select {columns}")
+
+
+def check_contract(db: Connection, node: Node, relation: str) -> None:
+    wanted = dict(declared_layout(db, node))
     found = {name.lower(): type_ for name, type_ in engine.layout_of(db, f"from {relation}")}
     breaches = [
         f"{name} is {found.get(name, 'missing')}, and the contract says {wanted.get(name, 'nothing of it')}"
-        for name in (wanted if is_open else wanted | found)
+        for name in (wanted if node.meta.get("keeps_sent_columns") else wanted | found)
         if found.get(name) != wanted.get(name)
     ]
     if breaches:

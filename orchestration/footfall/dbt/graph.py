@@ -1,39 +1,25 @@
-"""The dbt project in outline: which stage builds each model. It is small, and needs no dbt to be read back."""
+"""The dbt project in outline. It is small, and needs no dbt to be read back."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
-from footfall.ledger import files
-from footfall.ledger.database import Transaction
+from footfall.errors import FootfallError
 from footfall.ledger.pool import Work
-from footfall.settings import Settings
 from footfall.storage import sql
 
-STAGES = (Work.DAY, Work.INSIGHTS, Work.PROFILES, Work.CUSTOM)
+STAGES = (Work.DAY, Work.INSIGHTS, Work.TABLES, Work.CUSTOM)
 """In the order in which they run. Each may read what the ones before it stored."""
+WHOLE_STAGES = STAGES[1:]
 
-READ_BY = {
-    Work.DAY: (Work.PROFILES, Work.CUSTOM),
-    Work.INSIGHTS: (Work.PROFILES, Work.CUSTOM),
-    Work.PROFILES: (Work.CUSTOM,),
-}
-
-BY_DAY, PINNED_VIEW, WORKING_TABLE, SEED, TEST = "by_day", "pinned_view", "working_table", "seed", "test"
-BY_MONTH, BY_BATCH = "by_month", "by_batch"
+BY_DAY, BY_MONTH, BY_BATCH, PINNED_VIEW = "by_day", "by_month", "by_batch", "pinned_view"
+TABLE, WORKING_TABLE, SEED, TEST = "table", "working_table", "seed", "test"
 ON_DEMAND = "footfall_on_demand"
 """The tag of a test that would take longer than the build, and so runs only under dbt in a terminal."""
 LIST = "footfall_list"
 """The tag, and the kind, of a seed that is never stored: each build reads its file."""
 NOT_STORED = (WORKING_TABLE, "working_view", "ephemeral", LIST, TEST)
-_SETTINGS_THAT_SHAPE: dict[Work, Any] = {
-    Work.DAY: {"timezone", "own_hosts", "traffic"},
-    Work.INSIGHTS: {"timezone", "currency", "insights"},
-    Work.PROFILES: {"timezone"},
-    Work.CUSTOM: {"timezone", "currency", "own_hosts", "traffic", "paths", "insights"},
-}
 
 
 @dataclass(frozen=True)
@@ -44,17 +30,18 @@ class Node:
     selector: str
     kind: str
     """Its materialization, or `table` for one that can only be kept right by storing it whole."""
-    stage: str | None
-    """The stage that stores it, or that a test audits. None for a model that only helps others."""
     schema: str
     alias: str
-    day_column: str
     parents: list[str]
     sources: list[str]
     settings: list[str]
-    """The names that it, or a macro that it calls, gives to `setting()`."""
+    facts: list[str]
+    contract: dict[str, str]
+    """Its columns and their types, if it is held to them."""
     meta: dict[str, Any]
     digest: str
+    stage: str | None = None
+    """The stage that stores it, or that a test audits. None for a model that only helps others."""
 
     @property
     def relation(self) -> str:
@@ -64,89 +51,76 @@ class Node:
     def is_stored(self) -> bool:
         return self.kind not in NOT_STORED
 
+    @property
+    def partition_column(self) -> str | None:
+        month = self.meta.get("month_column", "pricing_month")
+        return {BY_DAY: self.meta.get("day_column", "session_date"), BY_MONTH: month, BY_BATCH: month}.get(self.kind)
+
 
 @dataclass(frozen=True)
 class Graph:
     nodes: dict[str, Node]
-    """Parents first."""
+    """Parents first. Every list of nodes that a method returns keeps this order."""
     broken_files: dict[str, str] = field(default_factory=dict)
     """The user's files that were left out because dbt could not parse them, each with dbt's reason."""
 
-    @cached_property
-    def depths(self) -> dict[str, int]:
-        return {node_id: position for position, node_id in enumerate(self.nodes)}
-
-    @cached_property
-    def views_of_batches(self) -> list[Node]:
-        """The views of sales lines that models by batch read."""
-        parents = {parent for node in self.of_kind(BY_BATCH) for parent in node.parents}
-        return [node for node in self.of_kind(PINNED_VIEW) if node.id in parents]
+    def where(self, condition: Callable[[Node], object]) -> list[Node]:
+        return list(filter(condition, self.nodes.values()))
 
     def named(self, name: str) -> Node:
-        return next(node for node in self.nodes.values() if node.name == name and node.kind != TEST)
+        return self._one(lambda node: node.name == name, name)
 
-    def of_kind(self, kind: str) -> list[Node]:
-        return [node for node in self.nodes.values() if node.kind == kind]
+    def in_role(self, role: str) -> Node:
+        return self._one(lambda node: node.meta.get("role") == role, f"with the role {role}")
 
-    def ancestors(self, models: Iterable[Node]) -> list[Node]:
-        """The models, and all that they read."""
-        wanted = {node.id for node in models}
+    def stored_by(self, stage: str, names: Collection[str] | None = None) -> list[Node]:
+        return self.where(lambda n: n.stage == stage and n.is_stored and (names is None or n.name in names))
+
+    def ancestors(self, models: Iterable[Node], through: Callable[[Node], bool] = lambda _: True) -> list[Node]:
+        """The models, and all that they read by way of parents that pass `through`."""
+        found = {node.id for node in models}
         for node in reversed(self.nodes.values()):
-            if node.id in wanted:
-                wanted.update(node.parents)
-        return [node for node in self.nodes.values() if node.id in wanted]
+            if node.id in found:
+                found.update(parent for parent in node.parents if through(self.nodes[parent]))
+        return self.where(lambda node: node.id in found)
 
-    def stored_by(self, stage: Work) -> list[Node]:
-        return [node for node in self.nodes.values() if node.stage == stage and node.is_stored]
+    def descendants(self, models: Iterable[Node]) -> list[Node]:
+        """The models, and all that read them."""
+        found = {node.id for node in models}
+        for node in self.nodes.values():
+            if not found.isdisjoint(node.parents):
+                found.add(node.id)
+        return self.where(lambda node: node.id in found)
 
-    def with_helpers(self, models: Iterable[Node]) -> list[Node]:
-        """The models and the ancestors that have to run with them: all but those that an earlier stage stores."""
-        wanted = {node.id for node in models}
-        stages = {self.nodes[each].stage for each in wanted}
-        last = max((position for position, stage in enumerate(STAGES) if stage in stages), default=len(STAGES))
-        helping = (None, Work.CUSTOM, *STAGES[last + 1 :])
-        for node in reversed(self.nodes.values()):
-            if node.id in wanted:
-                wanted.update(parent for parent in node.parents if self.nodes[parent].stage in helping)
-        return [node for node in self.nodes.values() if node.id in wanted]
+    def with_readers(self, models: Iterable[Node], stage: str) -> list[Node]:
+        return [node for node in self.descendants(models) if node.stage == stage and node.is_stored]
 
-    def with_tests(self, models: list[Node], stage: Work | None) -> list[Node]:
-        """The models, and the tests that audit them in that stage."""
-        ids = {node.id for node in models}
+    def with_helpers(self, models: Collection[Node]) -> list[Node]:
+        """The models and the ancestors that have to run with them: those never stored, or only by a later stage."""
+        last = max((STAGES.index(Work(node.stage)) for node in models if node.stage), default=len(STAGES))
+        return self.ancestors(models, lambda parent: parent.stage in (None, *STAGES[last + 1 :]))
+
+    def inputs_of(self, model: Node) -> list[Node]:
+        """The model, and the views and helpers through which it reads tables and sources."""
+        return self.ancestors([model], lambda parent: not parent.is_stored or parent.kind == PINNED_VIEW)
+
+    def to_run(self, models: Collection[Node], stage: str | None, unbuilt: Collection[Node] = ()) -> list[Node]:
+        """The models, their helpers, and the stage's tests of them. A test of an `unbuilt` model has to wait."""
+        nodes = self.with_helpers(models)
+        ids = {node.id for node in nodes}
 
         def audits(test: Node) -> bool:
             if test.stage is None:
                 return ids.issuperset(test.parents)
-            own_parents = {parent for parent in test.parents if self.nodes[parent].stage == stage}
-            return test.stage == stage and own_parents <= ids
+            own = {parent for parent in test.parents if self.nodes[parent].stage == stage}
+            return test.stage == stage and bool(own & ids or not own) and own.isdisjoint(n.id for n in unbuilt)
 
-        return models + [node for node in self.nodes.values() if node.kind == TEST and audits(node)]
+        return nodes + self.where(lambda node: node.kind == TEST and audits(node))
 
-    def descendants(self, ids: Iterable[str]) -> set[str]:
-        found: set[str] = set()
-        roots = set(ids)
-        for node in self.nodes.values():
-            if any(parent in roots or parent in found for parent in node.parents):
-                found.add(node.id)
-        return found
-
-    def drop_vanished_models(self, tx: Transaction, target: str) -> None:
-        """Take out of a target the models that the project no longer has. One that fails to parse has not gone."""
-        names = {node.name for node in self.nodes.values() if node.is_stored}
-        for name in () if self.broken_files else files.stored_models(tx, target).keys() - names:
-            files.drop_model(tx, target, name)
-
-    def version(self, stage: Work, settings: Settings) -> str:
-        """Changes with any model, macro or setting that shapes what the stage stores."""
-        nodes = self.with_helpers(self.stored_by(stage))
-        # A mended test has to give the user's model that it held back a fresh start.
-        digests = sorted(node.digest for node in (self.with_tests(nodes, stage) if stage == Work.CUSTOM else nodes))
-        shaping = settings.model_dump_json(include=_SETTINGS_THAT_SHAPE[stage])
-        currencies = sorted(
-            (name, s.currency) for name, s in settings.sources.items() if s.currency and stage != Work.DAY
-        )
-        trackers = settings.tracker_sources if stage in (Work.INSIGHTS, Work.CUSTOM) else ()
-        return digest(digests, shaping, currencies, trackers, self.broken_files if stage == Work.CUSTOM else "")
+    def _one(self, condition: Callable[[Node], bool], description: str) -> Node:
+        if found := self.where(lambda node: node.kind != TEST and condition(node)):
+            return found[0]
+        raise FootfallError(f"The dbt project has no model {description}. If you have disabled it, add your own.")
 
 
 def digest(*parts: object) -> str:

@@ -1,31 +1,62 @@
-"""Takes named work from the pool, waiting for whoever holds it."""
+"""The one way to take work from the pool, for Footfall's own runs, for tasks and for dbt in a terminal."""
 
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 
 from footfall.dbt.scope import Scope
-from footfall.ledger import pool, targets
+from footfall.errors import LeaseLostError
+from footfall.ledger import pool
+from footfall.ledger.database import Transaction
 from footfall.ledger.pool import Work
 from footfall.storage.worker import Worker, reap
+from footfall.workspace import Workspace
 
 _POLL_SECONDS = 0.1
 
-Wanted = Mapping[Work, Collection[str]]
+Wanted = Mapping[Work, Collection[str]] | None
+"""The keys to lease now. With none it waits, and None means that no more will come."""
 
 
-def lease_when_free(worker: Worker, role: str, choose: Callable[[Scope], Wanted]) -> Scope:
-    """All of it or none, so that two workers never wait for each other. The snapshot is of the same instant."""
-    workspace = worker.workspace
+@contextmanager
+def lease(
+    workspace: Workspace, job: str, target: str, choose: Callable[[Transaction], Wanted]
+) -> Iterator[tuple[Worker, Scope] | None]:
+    """All that is chosen or none of it, so that two workers never wait for each other. The scope is of that instant."""
+
+    def if_free(tx: Transaction) -> Wanted:
+        wanted = choose(tx)
+        return (
+            {}
+            if wanted and any(i.worker_id and i.key in wanted.get(i.kind, ()) for i in pool.items(tx, target))
+            else wanted
+        )
+
     while True:
         reap(workspace)
-        with worker.commit() as tx:
-            target = targets.in_role(tx, role)
-            scope = Scope.take(tx, workspace.store, target)
-            wanted = choose(scope)
-            held = {(item.kind, item.key) for item in pool.items(tx, target) if item.worker_id}
-            if not any((kind, key) in held for kind, keys in wanted.items() for key in keys):
+        with workspace.ledger.read() as tx:
+            wanted = if_free(tx)
+        if wanted is None:
+            yield None
+            return
+        if not wanted:
+            time.sleep(_POLL_SECONDS)
+            continue
+        with Worker(workspace, job) as worker:
+            with worker.commit() as tx:
+                if not (wanted := if_free(tx)):
+                    continue
+                scope = replace(Scope.take(tx, workspace, target), leases=wanted)
                 for kind, keys in wanted.items():
                     pool.lease(tx, worker.id, target, kind, keys)
-                return replace(scope, leases=wanted)
-        time.sleep(_POLL_SECONDS)
+            yield worker, scope
+            return
+
+
+@contextmanager
+def under_lease(scope: Scope, worker: Worker) -> Iterator[Transaction]:
+    with worker.commit() as tx:
+        if not all(pool.holds(tx, worker.id, scope.target.area, kind, keys) for kind, keys in scope.leases.items()):
+            raise LeaseLostError("The work that this was built for has been called off meanwhile.")
+        yield tx

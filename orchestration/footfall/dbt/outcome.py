@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from footfall.dbt.graph import STAGES, TEST, Graph
+from footfall.dbt.graph import TEST, Graph, Node
 from footfall.errors import summary_of
 from footfall.ledger.pool import Work
+
+COMMITTED_TOGETHER = (Work.DAY, Work.INSIGHTS)
 
 
 @dataclass(frozen=True)
@@ -42,18 +44,15 @@ class Outcome:
     def error(self) -> str:
         return " ".join(list(self.failures.values())[:3])
 
-    def fit_to_commit(self, graph: Graph) -> set[str]:
-        """A core stage stands or falls whole. A user's model takes down only those that read it."""
-        unfit: set[str] = set()
-        for node_id in (self.failures.keys() | self.skipped) & graph.nodes.keys():
-            node = graph.nodes[node_id]
-            if node.kind != TEST:
-                unfit.add(node_id)
-            elif node_id in self.failures:
-                unfit.update(parent for parent in node.parents if graph.nodes[parent].stage == node.stage)
-        for stage in STAGES:
-            unfit |= graph.descendants(unfit) & self.passed.keys()
-            members = {node.id for node in graph.stored_by(stage)}
-            if stage != Work.CUSTOM and unfit & members:
-                unfit |= members & self.passed.keys()
-        return self.passed.keys() - unfit
+    def fit_to_commit(self, graph: Graph) -> list[Node]:
+        """A failure takes down the models that read it, and all others of a stage that is committed together."""
+        failed = graph.where(lambda node: node.id in self.failures or (node.id in self.skipped and node.kind != TEST))
+        tested = [
+            p for n in failed if n.kind == TEST for p in map(graph.nodes.get, n.parents) if p and p.stage == n.stage
+        ]
+        unfit = graph.descendants(failed + tested)
+        tried = {*self.passed, *self.failures, *self.skipped}
+        for stage in COMMITTED_TOGETHER:
+            if any(node.id in tried and node in unfit for node in graph.stored_by(stage)):
+                unfit = graph.descendants(unfit + [node for node in graph.stored_by(stage) if node.id in self.passed])
+        return graph.where(lambda node: node.id in self.passed and node not in unfit)

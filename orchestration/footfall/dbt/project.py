@@ -21,7 +21,7 @@ PACKAGE = "footfall"
 GENERATED = ("target", "logs", "__pycache__")
 _CODE = Path(footfall.__file__).parent.resolve()
 TEMPLATE = _CODE / "own_project/template"
-_PARSING_CODE = ("dbt/graph.py", "dbt/outlining.py", "dbt/internals.py", "own_project/amending.py")
+_PARSING_CODE = ("dbt/graph.py", "dbt/outlining.py", "dbt/stages.py", "dbt/internals.py", "own_project/amending.py")
 _MACRO = re.compile(rb"\{%-?\s*macro\s+(?:default__|duckdb__)?(\w+)")
 
 

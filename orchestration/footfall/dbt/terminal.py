@@ -1,69 +1,115 @@
-"""Gives dbt in a terminal the same leases, commit and publishing as Footfall's own runs."""
+"""Puts dbt in a terminal on the route of Footfall's own runs: find what is stale, lease, build, commit, publish."""
 
 import atexit
 import tempfile
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from footfall.dbt.build import Build
 from footfall.dbt.commit import commit
-from footfall.dbt.facts import obstacle_to_insights
 from footfall.dbt.graph import SEED, STAGES, TEST, Graph
-from footfall.dbt.leasing import lease_when_free
+from footfall.dbt.internals import Invocation, Manifest
+from footfall.dbt.leasing import Wanted, lease
 from footfall.dbt.outcome import Outcome
+from footfall.dbt.outlining import outline
+from footfall.dbt.parents import provide
+from footfall.dbt.project import workspace_of
 from footfall.dbt.scope import Scope
+from footfall.dbt.staleness import queue_stale_work
+from footfall.dbt.versions import Versions
+from footfall.entities import FIRST_EVENTS
 from footfall.errors import FootfallError
-from footfall.ledger import pool, targets
+from footfall.ledger import builds, pool, targets
+from footfall.ledger.database import Transaction
 from footfall.ledger.pool import Work
+from footfall.reports.facts import obstacle_to_insights
 from footfall.storage.publish import publish
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 
 
 class TerminalRun:
-    def __init__(self, workspace: Workspace, graph: Graph, role: str, building: Collection[str]) -> None:
-        """`building` names the nodes whose results are to be stored. With none, the workspace is only read."""
-        self._cleanup = ExitStack()
-        atexit.register(self.close)
-        ancestors = graph.ancestors(node for node in graph.nodes.values() if node.id in building and node.kind != TEST)
-        self.seeds = {node.id for node in ancestors if node.kind == SEED and node.id not in building}
+    def __init__(self, dbt: Invocation, role: str) -> None:
+        self._dbt, self._role, self._cleanup = dbt, role, ExitStack()
+        atexit.register(self._cleanup.close)
+        self._workspace, graph = Workspace(workspace_of(dbt.folder), entry_point="dbt"), Graph({})
+        if isinstance(dbt.manifest, Manifest):
+            graph = outline(dbt.manifest, dbt.vars or None)
+        # `dbt retry` names no selection, and has lost the rest of a core stage. It stores only the user's models.
+        chosen = (
+            graph.where(lambda n: n.id in dbt.selected and n.kind != TEST)
+            if dbt.selected
+            else graph.stored_by(Work.CUSTOM)
+        )
+        building = chosen if dbt.stores else []
+        self._seeds = {node.id for node in graph.ancestors(building) if node.kind == SEED and node not in building}
         """Those that the models read. They count as built, so that no `dbt seed` has to come first."""
-        self._stages = [stage for stage in STAGES if any(node.id in building for node in graph.stored_by(stage))]
-        if self._stages or workspace.exists:
-            self._worker = self._cleanup.enter_context(Worker(workspace, "dbt"))
-            scope = lease_when_free(self._worker, role, self._wanted) if self._stages else self._read(workspace, role)
-            scratch = self._worker.scratch
+        self._stages = [stage for stage in STAGES if any(node.stage == stage for node in building)]
+        if self._stages or self._workspace.exists:
+            self.build = Build(graph, self._lease(graph) if self._stages else self._read(), self._worker.scratch)
         else:
-            scope = Scope.empty(workspace.store)
-            scratch = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory()))
-        if Work.INSIGHTS in self._stages and (obstacle := obstacle_to_insights(workspace.settings, scope.collection)):
-            self.close()
-            raise FootfallError(obstacle)
-        self.build = Build(workspace, graph, scope, scratch)
+            scratch = self._cleanup.enter_context(tempfile.TemporaryDirectory())
+            self.build = Build(graph, Scope.empty(self._workspace), Path(scratch))
+
+    def provide_parents(self) -> None:
+        graph, selected, unit_tests = (
+            self.build.graph,
+            self._dbt.selected,
+            getattr(self._dbt.manifest, "unit_tests", {}),
+        )
+        # An inline query is not in the graph, and may read anything.
+        reads_all = not selected or any(each.startswith("sql_operation.") for each in selected)
+        read = [node.id for node in graph.nodes.values() if reads_all or self.build.is_stored(node)]
+        # A unit test runs its model's SQL, and takes the columns of its fixtures from the model's parents.
+        tested = [model for each in selected & unit_tests.keys() for model in unit_tests[each].depends_on.nodes]
+        self.build.show_sources([*self._workspace.settings.all_entities, FIRST_EVENTS])
+        provide(self.build, self._dbt, read, {*selected, *tested}, self._seeds)
 
     def finish(self, results: Iterable[Any]) -> str:
         """Commit and publish. Returns what to tell the user."""
-        if not self._stages:
-            return ""
+        retried = "A retry stores only your own models. `dbt run` updates the core reports."
+        message = "Footfall stored nothing, and the last reports are kept." if self._stages else ""
         with self._cleanup:
             outcome = Outcome.of(results)
-            outcome.passed.update(dict.fromkeys(self.seeds, 0.0))
-            stored = commit(self.build, self._worker, outcome, self._stages)
-            if not stored:
-                return "Footfall stored nothing, and the last reports are kept."
-            publish(self.build.workspace)
-            return f"Footfall stored {len(stored)} models, and published {self.build.workspace.reporting}."
+            outcome.passed.update(dict.fromkeys(self._seeds, 0.0))
+            if self._stages and (stored := commit(self.build, self._worker, outcome)):
+                publish(self._workspace)
+                message = f"Footfall stored {len(stored)} models, and published {self._workspace.reporting}."
+        return retried if self._dbt.stores and not self._dbt.selected else message
 
-    def close(self) -> None:
-        self._cleanup.close()
-        atexit.unregister(self.close)
+    def _read(self) -> Scope:
+        self._worker = self._cleanup.enter_context(Worker(self._workspace, "dbt"))
+        with self._workspace.ledger.read() as tx:
+            return Scope.take(tx, self._workspace, targets.in_role(tx, self._role))
 
-    def _wanted(self, scope: Scope) -> dict[Work, Collection[str]]:
-        return {s: scope.all_days(self._worker.workspace) if s == Work.DAY else [pool.ALL] for s in self._stages}
-
-    @staticmethod
-    def _read(workspace: Workspace, role: str) -> Scope:
+    def _lease(self, graph: Graph) -> Scope:
+        workspace = self._workspace
+        queue_stale_work(workspace, graph)
         with workspace.ledger.read() as tx:
-            return Scope.take(tx, workspace.store, targets.in_role(tx, role))
+            target = targets.in_role(tx, self._role)
+
+        def everything(tx: Transaction) -> Wanted:
+            scope = Scope.take(tx, workspace, targets.in_role(tx, self._role))
+            if Work.INSIGHTS in self._stages and (
+                obstacle := obstacle_to_insights(workspace.settings, scope.collection)
+            ):
+                raise FootfallError(obstacle)
+            days = scope.all_days() | builds.days(tx, target)
+            return {stage: days if stage == Work.DAY else {pool.ALL} for stage in self._stages}
+
+        leased = self._cleanup.enter_context(lease(workspace, "dbt", target, everything))
+        assert leased
+        self._worker, scope = leased
+        with workspace.ledger.read() as tx:
+            built, days = builds.versions(tx, target, of_days=True), builds.days(tx, target)
+        # A model that lacks some days, as a new one does, is computed rather than read.
+        partial = {node.name for node in graph.stored_by(Work.DAY) if days - built.get(node.name, {}).keys()}
+        whole = {name: model for name, model in scope.target.models.items() if name not in partial}
+        due = [
+            *graph.stored_by(Work.DAY),
+            *(node for stage in STAGES[1:] for node in Versions(graph, scope).stale(stage)),
+        ]
+        return replace(scope, models=due, target=replace(scope.target, models=whole))

@@ -2,112 +2,111 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from datetime import date
 from functools import partial
-from itertools import chain
 
-from footfall.days import month_of
-from footfall.dbt.build import Build, staged_relation_of
-from footfall.dbt.graph import BY_BATCH, BY_DAY, BY_MONTH, PINNED_VIEW, Node
-from footfall.ledger import files
+from footfall.dbt.build import Build
+from footfall.dbt.graph import BY_BATCH, BY_DAY, PINNED_VIEW, Node
+from footfall.ledger import builds, files, pool
 from footfall.ledger.database import Transaction
-from footfall.ledger.files import WHOLE, DataFile, Layout, StoredModel
+from footfall.ledger.files import WHOLE, DataFile, StoredModel
 from footfall.ledger.pool import Work
 from footfall.storage import engine, sql, writer
-from footfall.storage.engine import Connection
 from footfall.storage.portable import portable_layout
 from footfall.storage.snapshot import PINNED, conform
 from footfall.storage.worker import Worker
 
 
-@dataclass(frozen=True)
 class Written:
-    build: Build
-    nodes: Sequence[Node]
-    files: dict[str, list[DataFile]]
-    models: dict[str, StoredModel]
-
-    @classmethod
-    def of(cls, build: Build, worker: Worker, nodes: Sequence[Node]) -> "Written":
-        layouts = [engine.layout_of(build.db, _rows_of(build, node)) for node in nodes]
-        with ThreadPoolExecutor(engine.queries_at_once(build.workspace.settings.processing)) as threads:
-            written = threads.map(partial(_write, build, worker), nodes, layouts)
-            by_name = {node.name: found for node, found in zip(nodes, written, strict=True)}
-        models = {node.name: _describe(build, node, layout) for node, layout in zip(nodes, layouts, strict=True)}
-        return cls(build, nodes, by_name, models)
-
-    @property
-    def rows(self) -> dict[str, int]:
-        return {name: sum(file.rows for file in found) for name, found in self.files.items()}
+    def __init__(self, build: Build, worker: Worker, nodes: Sequence[Node]) -> None:
+        self._build, self._worker, self._nodes = build, worker, nodes
+        self._days = set(build.scope.leases.get(Work.DAY, ()))
+        self._layouts = {node.name: engine.layout_of(build.db, f"from {build.rows_of(node)}") for node in nodes}
+        self._notes = {node.name: self._notes_of(node) for node in nodes if "notes" in node.meta}
+        with self._threads() as threads:
+            self._files = dict(zip(self._layouts, threads.map(self._write, nodes), strict=True))
+        self.rows = {name: sum(file.rows for file in found) for name, found in self._files.items()}
 
     def list_in(self, tx: Transaction, area: str) -> None:
-        """Put the files in the place of those that they replace. A batch only adds to what its round has."""
-        scope = self.build.scope
-        for node in self.nodes:
-            if node.kind == BY_DAY:
-                # It may have been stored whole until now.
-                files.remove_parts(tx, area, node.name, [*scope.leases[Work.DAY], WHOLE])
-            elif node.kind != BY_BATCH or scope.refresh is None:
-                files.remove_parts(tx, area, node.name)
-                files.add(tx, area, self.build.kept_files(node))
-            files.add(tx, area, self.files[node.name])
-            files.store_model(tx, area, self.models[node.name])
-        for table in {table for node in self.nodes if node.kind == PINNED_VIEW for table in node.sources}:
+        build, depths = self._build, list(self._build.graph.nodes)
+        for node in self._nodes:
+            self.replace_parts(tx, area, node)
+            files.add(tx, area, self._files[node.name])
+            # The published file has another name than this database.
+            view_sql = build.view_queries[node.id].replace('"memory".', "") if node.kind == PINNED_VIEW else None
+            layout, depth = portable_layout(self._layouts[node.name]), depths.index(node.id)
+            files.store_model(tx, area, StoredModel(node.name, node.schema, node.alias, layout, view_sql, depth))
+            if node.name in self._notes:
+                self._replace_notes(tx, node)
+        for table in {table for node in self._nodes if node.kind == PINNED_VIEW for table in node.sources}:
             files.remove_parts(tx, area, PINNED + table)
-            files.add(tx, area, [file._replace(table=PINNED + table) for file in scope.collection.files(table)])
+            files.add(tx, area, [file._replace(table=PINNED + table) for file in build.scope.collection.files(table)])
 
+    def replace_parts(self, tx: Transaction, area: str, node: Node) -> None:
+        """Take out the parts of a model that give way, and note the versions of those that take their place."""
+        build, replaced = self._build, self._build.replaced_parts(node)
+        if replaced == ():
+            return
+        files.remove_parts(tx, area, node.name, replaced)
+        if node.kind == BY_DAY:
+            versions = dict.fromkeys(self._days, build.versions.of_days[node.name])
+        else:
+            builds.forget(tx, area, [node.name], replaced)
+            whole = build.versions.of(node, dict.fromkeys(self.rows, tx.revision))
+            versions = {**build.months.get(node.name, {}), WHOLE: whole}
+        builds.record(tx, area, node.name, versions, build.scope.workspace.entry_point)
 
-def _rows_of(build: Build, node: Node) -> str:
-    return f"from {staged_relation_of(node) if node.id in build.staged else node.relation}"
-
-
-def _write(build: Build, worker: Worker, node: Node, layout: Layout) -> list[DataFile]:
-    if node.kind == PINNED_VIEW:
-        return []
-    rows = _rows_of(build, node)
-    if (portable := portable_layout(layout)) != layout:
-        rows = f"from (select {conform(layout, portable)} {rows})"
-    options = writer.SMALL_FILES if node.kind == BY_DAY else writer.FEW_DICTIONARIES
-    with build.db.cursor() as db:
-        write = partial(writer.write_scratch, db, worker, node.name, options=options)
+    def _write(self, node: Node) -> list[DataFile]:
+        if node.kind == PINNED_VIEW:
+            return []
+        layout = self._layouts[node.name]
+        rows = f"from (select {conform(layout, portable_layout(layout))} from {self._build.rows_of(node)})"
+        part = "day" if node.kind == BY_DAY else "month"
+        first_day = f"date_trunc('{part}', {sql.name(node.partition_column or '')})::date"
+        with self._build.db.cursor() as db, self._threads() as threads:
+            if node.kind == BY_BATCH:
+                # Few and large months are written twice as fast by a statement each.
+                months = engine.values_of(db, f"select distinct {first_day} {rows}")
+                each_month = threads.map(partial(self._write_month, node, f"{rows} where {first_day} ="), months)
+                written = [file for found in each_month for file in found]
+            elif node.partition_column:
+                # A column that a file lacks reads as null, so an empty one need not be written.
+                counts = db.execute(f"select count(columns(*)) {rows}").fetchall()[0]
+                filled = sql.names(name for (name, _), count in zip(layout, counts, strict=True) if count) or "*"
+                options = writer.SMALL_FILES if node.kind == BY_DAY else writer.FEW_DICTIONARIES
+                query = f"select {filled}, {first_day} as {writer.PART} {rows}"
+                written = writer.write_scratch(db, self._worker, node.name, query, options)
+            else:
+                written = writer.write_scratch(db, self._worker, node.name, rows, writer.FEW_DICTIONARIES)
         if node.kind == BY_DAY:
             # Only a lease gives the right to replace a day.
-            leased = set(build.scope.leases[Work.DAY])
-            day = f"{sql.name(node.day_column)}::date"
-            days = write(f"select {_filled_columns(db, rows)}, {day} as {writer.PART} {rows}")
-            written = [file for file in days if file.part in leased]
-        elif node.kind == BY_MONTH:
-            months = write(f"select *, pricing_month as {writer.PART} {rows}")
-            written = [file._replace(part=file.part[:7]) for file in months]
-        elif node.kind == BY_BATCH:
-            # Few and large months are written twice as fast by a statement each.
-            due = engine.values_of(db, f"select distinct pricing_month {rows}")
-            with ThreadPoolExecutor(engine.queries_at_once(build.workspace.settings.processing)) as threads:
-                write_month = partial(_write_month, build, worker, node, rows)
-                written = list(chain.from_iterable(threads.map(write_month, due)))
-        else:
-            written = write(rows)
-    return writer.keep(worker, build.scope.target.area, written)
+            return writer.keep(
+                self._worker, self._build.scope.target.area, [f for f in written if f.part in self._days]
+            )
+        return writer.keep(self._worker, self._build.scope.target.area, [f._replace(part=f.part[:7]) for f in written])
 
+    def _write_month(self, node: Node, query: str, month: object) -> list[DataFile]:
+        with self._build.db.cursor() as db:
+            written = writer.write_scratch(
+                db, self._worker, node.name, f"{query} {sql.text(month)}", writer.FEW_DICTIONARIES
+            )
+        return [file._replace(part=str(month)) for file in written]
 
-def _write_month(build: Build, worker: Worker, node: Node, rows: str, month: date) -> list[DataFile]:
-    query = f"{rows} where pricing_month = {sql.text(month)}"
-    with build.db.cursor() as db:
-        written = writer.write_scratch(db, worker, node.name, query, writer.FEW_DICTIONARIES)
-    return [file._replace(part=month_of(month)) for file in written]
+    def _threads(self) -> ThreadPoolExecutor:
+        return ThreadPoolExecutor(engine.queries_at_once(self._worker.workspace.settings.processing))
 
+    def _notes_of(self, node: Node) -> dict[str, tuple[str, int]]:
+        """What waits for the user. The pool finds a day's notes by the start of their keys."""
+        rows = self._build.db.execute(f"with this as (from {self._build.rows_of(node)}) from ({node.meta['notes']})")
+        key = "{1} {0}" if node.kind == BY_DAY else "{0} {1}"
+        return {key.format(node.name, subject): (message, int(count)) for subject, message, count in rows.fetchall()}
 
-def _filled_columns(db: Connection, rows: str) -> str:
-    """A column that a file lacks reads as null, so an empty one need not be written."""
-    counts = db.execute(f"select count(columns(*)) {rows}").fetchall()[0]
-    names = [name for name, _ in engine.layout_of(db, rows)]
-    return sql.names(name for name, count in zip(names, counts, strict=True) if count) or "*"
-
-
-def _describe(build: Build, node: Node, layout: Layout) -> StoredModel:
-    # The published file has another name than this database.
-    view_sql = build.view_queries[node.id].replace('"memory".', "") if node.kind == PINNED_VIEW else None
-    return StoredModel(
-        node.name, node.schema, node.alias, portable_layout(layout), view_sql, build.graph.depths[node.id]
-    )
+    def _replace_notes(self, tx: Transaction, node: Node) -> None:
+        target, notes = self._build.scope.target.area, self._notes[node.name]
+        old = [item for item in pool.items(tx, target, Work.RATE) if item.details.get("model", node.name) == node.name]
+        days = self._days if node.kind == BY_DAY else None
+        gone = {
+            i.key for i in old if (i.key[: builds.DAY_LENGTH] in days if days is not None else "model" in i.details)
+        }
+        pool.remove(tx, target, Work.RATE, gone - notes.keys())
+        for key, (message, count) in notes.items():
+            pool.set_aside(tx, target, Work.RATE, {key: message}, details={"count": count, "model": node.name})

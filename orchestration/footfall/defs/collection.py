@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import dagster as dg
 
-from footfall.dbt.build import SOURCES
 from footfall.defs.resources import WorkspaceResource
+from footfall.entities import ENTITIES, FIRST_EVENTS
 from footfall.ingest.landing import ingest_landing
 from footfall.storage.snapshot import Snapshot
 from footfall.storage.views import SOURCE_SCHEMA
@@ -13,7 +13,7 @@ from footfall.storage.views import SOURCE_SCHEMA
 landing = dg.AssetSpec(
     "landing_files", group_name="collection", description="The files dropped into landing/<source>/."
 )
-COLLECTION_KEYS = [dg.AssetKey([SOURCE_SCHEMA, table]) for table in SOURCES]
+COLLECTION_KEYS = [dg.AssetKey([SOURCE_SCHEMA, table]) for table in (*ENTITIES, FIRST_EVENTS)]
 
 
 @dg.multi_asset(

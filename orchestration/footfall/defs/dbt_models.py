@@ -23,7 +23,7 @@ from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
 
 _NODE_ID = "dagster_dbt/unique_id"
-_GROUPS = {Work.DAY: "traffic", Work.INSIGHTS: "customers", Work.PROFILES: "identity", Work.CUSTOM: "own_models"}
+_GROUPS = {Work.DAY: "traffic", Work.INSIGHTS: "customers", Work.TABLES: "identity", Work.CUSTOM: "own_models"}
 
 Job = Callable[[dg.AssetExecutionContext, Workspace], WorkReport]
 
@@ -56,7 +56,7 @@ class DbtModels:
         seeds = [node for node in self.graph.with_helpers(self.graph.stored_by(Work.DAY)) if node.kind == SEED]
         self.seeds = [
             dg.AssetSpec(left.pop(node.id).name, group_name="seeds", description="A dbt seed that builds read.")
-            for node in (*self.graph.of_kind(LIST), *seeds)
+            for node in (*self.graph.where(lambda node: node.kind == LIST), *seeds)
         ]
         for stage in STAGES:
             nodes = [

@@ -3,11 +3,11 @@
 from collections import defaultdict
 
 import dagster as dg
+import sqlalchemy as sa
 
-from footfall.dbt.graph import STAGES
 from footfall.defs.dbt_models import DbtModels
 from footfall.defs.resources import ENTRY_POINT, WorkspaceResource
-from footfall.ledger import pool, targets
+from footfall.ledger import builds, targets
 from footfall.ledger.pool import Work
 
 _MOST_BUILDS_PER_TICK = 100
@@ -21,13 +21,15 @@ def outside_work_sensor(models: DbtModels) -> dg.SensorDefinition:
         revision, _, key = (context.cursor or "0 ").partition(" ")
         with workspace.open() as opened:
             with opened.ledger.read() as tx:
-                builds = [row for stage in STAGES for row in pool.built(tx, targets.primary(tx), stage).values()]
-            unseen = sorted(
-                (row for row in builds if _place(row) > (int(revision), key) and row.door != ENTRY_POINT), key=_place
-            )
+                built = builds.rows(tx, targets.primary(tx))
+            stages = {node.name: node.stage for node in models.graph.nodes.values() if node.is_stored}
+            unseen = [row for row in built if _place(row) > (int(revision), key) and row["model"] in stages]
+            shown = sorted((row for row in unseen if row["entry_point"] != ENTRY_POINT), key=_place)[
+                :_MOST_BUILDS_PER_TICK
+            ]
             keys = defaultdict(list)
-            for row in (shown := unseen[:_MOST_BUILDS_PER_TICK]):
-                keys[Work(row.kind), row.door].append(row.key)
+            for row in shown:
+                keys[Work(stages[row["model"]] or ""), row["entry_point"]].append(row["part"])
             events = [
                 event
                 for (stage, entry_point), found in keys.items()
@@ -40,5 +42,5 @@ def outside_work_sensor(models: DbtModels) -> dg.SensorDefinition:
     return outside_work
 
 
-def _place(build: pool.Built) -> tuple[int, str]:
-    return build.built_in, f"{build.kind}/{build.key}"
+def _place(build: sa.RowMapping) -> tuple[int, str]:
+    return build["built_in"], f"{build['part']}/{build['model']}"

@@ -58,9 +58,8 @@ def secondary_target(workspace: WorkspaceResource) -> dg.MaterializeResult[None]
 @dg.op
 def start(context: dg.OpExecutionContext, config: RebuildConfig, workspace: WorkspaceResource) -> None:
     with workspace.open() as opened:
-        start_rebuild(
-            opened, *(date.fromisoformat(day) if day else None for day in (config.first_day, config.last_day))
-        )
+        first, last = (date.fromisoformat(day) if day else None for day in (config.first_day, config.last_day))
+        start_rebuild(opened, first, last)
         keys = [f"{cursor[-1]}..{cursor[0]}" for cursor, _ in plan_cursors(opened)] or [_NO_DAYS]
     start_backfill(context, "Rebuild", _CURSORS, keys, [rebuild_cursor.key, secondary_target.key])
 

@@ -59,7 +59,7 @@ def _work_through_pool(
     with workspace.ledger.read() as tx:
         primary = targets.primary(tx)
     for attempt in report.attempts:
-        if attempt.target == primary and not attempt.error and not attempt.is_draft:
+        if attempt.target == primary and not attempt.error and not attempt.is_staged:
             for event in models.materializations(workspace, attempt.stage, list(attempt.keys)):
                 context.log_event(event)
     for key, result in models.check_results(report).items():

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from dataclasses import replace
 from datetime import date, datetime
 
-from footfall.dbt.build import staged_relation_of
+from footfall.dbt.build import new_rows_of
 from footfall.dbt.scope import Scope
 from footfall.export.entities import SESSIONS, require_success
 from footfall.processing.builder import Builder
-from footfall.processing.isolated import withheld_from
+from footfall.processing.failing_sessions import withheld_from
 from footfall.storage import sql, writer
 from footfall.storage.snapshot import Snapshot
 
@@ -18,14 +18,14 @@ def as_of_cutoff(builder: Builder, scope: Scope, redone: Collection[date], cutof
 
     If what is stored of them `is_current`, only the visitors whom later events can have changed are built.
     """
-    graph, stale = builder.parsed.graph, set(map(str, redone))
+    graph, stale = builder.graph, set(map(str, redone))
     model = graph.named(SESSIONS)
     part = replace(scope, days=sorted(redone), cutoff=cutoff)
     withheld = withheld_from(builder, part)
     visitors = _seen_after(scope.target, stale, cutoff) if is_current else None
     with builder.run(replace(part, visitors=visitors), graph.with_helpers([model]), withheld) as (build, outcome):
         require_success(outcome.error)
-        rows = f"from {staged_relation_of(model)}"
+        rows = f"from {new_rows_of(model)}"
         if visitors:
             stored = scope.target.select(SESSIONS, stale)
             rows += f" union all by name from ({stored}) anti join ({visitors}) using (visitor_id)"

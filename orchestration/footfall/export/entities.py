@@ -17,7 +17,7 @@ from footfall.ingest.inputs import digest_of
 from footfall.lake.manifest import DAILY_ENTITIES, DAY_COLUMN, WHOLE_ENTITIES, ExportedFile
 from footfall.processing import cursors
 from footfall.processing.builder import Builder
-from footfall.processing.isolated import withheld_from
+from footfall.processing.failing_sessions import withheld_from
 from footfall.storage import engine, sql, writer
 from footfall.storage.engine import Connection
 
@@ -29,8 +29,8 @@ _OPTIONS = writer.portable(writer.FEW_DICTIONARIES)
 
 
 def export_models(builder: Builder) -> list[Node]:
-    graph = builder.parsed.graph
-    return graph.with_helpers(graph.named(f"export_{entity}") for entity in (*WHOLE_ENTITIES, *DAILY_ENTITIES))
+    graph = builder.graph
+    return graph.with_helpers([graph.named(f"export_{entity}") for entity in (*WHOLE_ENTITIES, *DAILY_ENTITIES)])
 
 
 def write_entities(
@@ -81,7 +81,7 @@ def _runs(cursor: list[str], rows: Counter[str]) -> Iterator[list[date]]:
 
 
 def _span(build: Build, run: list[date]) -> tuple[datetime, datetime]:
-    zone = build.workspace.zone
+    zone = build.scope.workspace.zone
     return days.midnight(run[0], zone), days.midnight(run[-1] + days.ONE_DAY, zone)
 
 

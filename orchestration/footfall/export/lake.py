@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from footfall import days
-from footfall.dbt.project import current_graph
 from footfall.dbt.scope import Scope
+from footfall.dbt.staleness import has_other_boundaries
 from footfall.errors import FootfallError, UsageError
 from footfall.export.cutoff import as_of_cutoff
 from footfall.export.destinations import apply_retention, destination_of, lineage_of, note_export
@@ -16,12 +16,11 @@ from footfall.export.lineage import add_stamp
 from footfall.export.plan import plan_days, signatures_of
 from footfall.lake.manifest import DAILY_ENTITIES, WHOLE_ENTITIES, ExportedFile, Manifest
 from footfall.lake.place import Origin, Place, Stored
-from footfall.ledger import pool, targets
+from footfall.ledger import builds, pool, schema, targets
 from footfall.ledger.database import LAST_EXPORT
 from footfall.ledger.pool import Item, Work
 from footfall.processing.builder import Builder
-from footfall.processing.drain import builder_for, drain
-from footfall.processing.staleness import current_premises, has_other_boundaries
+from footfall.processing.drain import drain
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 
@@ -51,7 +50,7 @@ def export_day(
             note_export(tx, workspace, destination, export_date)
             stamps = add_stamp(tx)
         origins: dict[str, Origin] = {}
-        manifest = _prepare(builder_for(worker), export_date, None if full else destination, origins, stamps)
+        manifest = _prepare(Builder(worker), export_date, None if full else destination, origins, stamps)
         # A worker that an erasure has cut off must not publish what it read before.
         with worker.commit():
             pass
@@ -71,15 +70,14 @@ def _require_replaceable(workspace: Workspace, destination: Place, export_date: 
 
 
 def _bring_up_to_date(workspace: Workspace) -> None:
-    graph = current_graph(workspace)
     with workspace.ledger.write() as tx:
-        scope = Scope.take(tx, workspace.store, targets.primary(tx))
-        if has_other_boundaries(tx, scope.target.area, current_premises(workspace, graph, scope.collection)):
+        scope = Scope.take(tx, workspace)
+        if has_other_boundaries(tx, workspace, scope.target.area):
             if targets.secondary(tx):
                 raise FootfallError(
                     "The time zone or session timeout has changed. Finish the rebuild and switch first."
                 )
-            pool.queue(tx, Work.DAY, scope.all_days(workspace), scope.target.area)
+            pool.queue(tx, Work.DAY, scope.all_days(), scope.target.area)
     if failures := drain(workspace, [Work.DAY, Work.INSIGHTS]).failures:
         raise FootfallError(f"The reports are not up to date, so nothing was exported. {failures[-1]}")
 
@@ -91,10 +89,11 @@ def _prepare(
     workspace = builder.worker.workspace
     with workspace.ledger.read() as tx:
         target = targets.primary(tx)
-        scope = Scope.take(tx, workspace.store, target)
-        built_in = {date.fromisoformat(key): row.built_in for key, row in pool.built(tx, target, Work.DAY).items()}
+        scope = Scope.take(tx, workspace, target)
+        built = builds.rows(tx, target, schema.builds.c.model == SESSIONS)
+        built_in = {date.fromisoformat(row["part"]): row["built_in"] for row in built}
         items = [item for item in pool.items(tx, target) if item.is_waiting and _day_of(item) < export_date]
-    unsettled = {_day_of(item) for item in items if item.kind == Work.DAY and not item.details}
+    unsettled = {_day_of(item) for item in items if item.kind == Work.DAY and SESSIONS in _models_of(item)}
     failed = {_day_of(item) for item in items if item.kind == Work.DAY and item.error}
     cutoff = days.midnight(export_date, workspace.zone)
     # Days that changed since the pool was drained are redone too, so that events and sessions agree.
@@ -107,8 +106,8 @@ def _prepare(
     )
     # Revisions repeat in another workspace, and in a restored one. The names of files do not.
     paths = {file.part: file.path for file in scope.target.files(SESSIONS)}
-    builds = {day: (revision, paths.get(str(day))) for day, revision in built_in.items()}
-    signatures = signatures_of(export_date, builds, unsettled, repr(shape))
+    sessions = {day: (revision, paths.get(str(day))) for day, revision in built_in.items()}
+    signatures = signatures_of(export_date, sessions, unsettled, repr(shape))
     session_days = {date.fromisoformat(part) for part in scope.target.parts(SESSIONS)}
     plan = plan_days(
         export_date,
@@ -144,6 +143,10 @@ def _prepare(
         files=sorted(files, key=lambda file: file.path),
         lineage=stamps,
     )
+
+
+def _models_of(day: Item) -> Sequence[str]:
+    return day.details["only"] if day.details else [SESSIONS]
 
 
 def _day_of(item: Item) -> date:

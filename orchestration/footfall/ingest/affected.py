@@ -1,95 +1,103 @@
-"""Works out which work a change to the collection calls for, and queues it."""
+"""Works out which days a change to the collection bears on, and queues them.
 
-from dataclasses import dataclass, field
+Whole tables need no queueing here: each knows the revisions of the entities that it was built from.
+"""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from datetime import date
+from typing import Any
 
-from footfall import days, entities
-from footfall.entities import EVENTS, SALES_INPUTS, Entity
+import duckdb
+
+from footfall import days
+from footfall.entities import EVENTS, Entity
+from footfall.errors import DamagedStoreError
 from footfall.ingest.dirty_days import days_of, dirtied_days
 from footfall.ingest.first_events import update_first_events
-from footfall.ledger import files, pool, targets
+from footfall.ledger import builds, pool, schema, targets
 from footfall.ledger.database import Transaction
 from footfall.ledger.pool import Work
-from footfall.storage import engine
+from footfall.storage import engine, sql
 from footfall.storage.edit import CollectionEdit
+from footfall.storage.faults import is_machine_fault
 from footfall.storage.snapshot import Snapshot
 
-_SESSIONS = "fct_sessions"
 
-# For each kind of reference data, the events or the built sessions that its `changed` rows bear on.
-_IN_EVENTS = {
-    entities.GOALS.name: """engagement_value is null and lower(type) = 'goal' and (
-        name in (select name from changed)
-        or label_key(name) in (select label_key(id) from labels where label in (select name from changed)))""",
-    entities.LABELS.name: " or ".join(
-        f"label_key({column}) in (select label_key(id) from changed)" for column in ("name", "channel", "campaign")
-    ),
-    entities.EXCHANGE_RATES.name: """monetary_value <> 0 and exists (
-        from changed where coalesce(events.currency = changed.currency, true)
-        and events.occurred_at >= changed.valid_from - 1
-        and events.occurred_at < (select coalesce(min(valid_from), date '9999-01-01') + 1 from rates
-            where rates.currency = changed.currency and rates.valid_from > changed.valid_from))""",
-}
-_IN_SESSIONS = {
-    entities.CAMPAIGNS.name: "campaign in (select campaign from changed)",
-    entities.CHANNEL_RULES.name: """not is_channel_sent and exists (
-        from changed
-        where (changed.source is null or lower(changed.source) = sessions.traffic_source)
-        and (changed.medium is null or lower(changed.medium) = sessions.traffic_medium)
-        and (changed.referring_site is null
-            or contains(lower(sessions.referring_site), trim(regexp_extract(
-                lower(changed.referring_site), '^(?:[^/]*//)?(?:[^/]*@)?(?:www[.])?([^/:?#]*)', 1), '*.'))))""",
-}
+@dataclass(frozen=True)
+class _Reader:
+    """A model by day that reads the changed entity, or a helper of such models."""
+
+    target: str
+    only: list[str] | None
+    days: Collection[str] | None
+    """None for all."""
+    adds_days: bool
+    """Whether the entity's rows make days of their own, which need have no events."""
 
 
 @dataclass
 class Affected:
+    entity: str | None = None
     days: set[date] = field(default_factory=set)
-    stages: set[Work] = field(default_factory=set)
-    sessions_read_in: int | None = None
-    """If the days were found in built sessions, the revision that they were read in."""
+    readers: list[_Reader] = field(default_factory=list)
+    read_in: int = 0
 
     def queue(self, tx: Transaction) -> None:
+        if self.entity:
+            builds.note_change(tx, self.entity)
         pool.queue(tx, Work.DAY, map(str, self.days))
-        for stage in self.stages:
-            pool.queue(tx, stage)
-        for target in targets.tracked(tx) if self.sessions_read_in is not None else ():
-            # Days that were in flight meanwhile may have read the old reference data.
-            built = files.live(tx, target).get(_SESSIONS, ())
-            late = {file.part for file in built if file.added_in > (self.sessions_read_in or 0)}
-            pool.queue(tx, Work.DAY, late | {item.key for item in pool.items(tx, target, Work.DAY)}, target)
+        for reader in (reader for reader in self.readers if reader.target in targets.tracked(tx)):
+            built = builds.days(tx, reader.target)
+            found = built if reader.days is None else set(reader.days) if reader.adds_days else built & {*reader.days}
+            if not reader.adds_days:
+                # Days that were in flight meanwhile may have read the old rows, and were not there to be searched.
+                found |= {
+                    row["part"] for row in builds.rows(tx, reader.target, schema.builds.c.built_in > self.read_in)
+                } & built
+                found |= {item.key for item in pool.items(tx, reader.target, Work.DAY) if item.worker_id}
+            pool.queue_days(tx, reader.target, found, reader.only)
 
 
 def follow_change(edit: CollectionEdit, entity: Entity) -> Affected:
     """Read `rows_added` and `rows_removed`, and keep what the collection derives from them up to date."""
-    db, zone = edit.db, edit.worker.workspace.zone
+    db, workspace = edit.db, edit.worker.workspace
     db.execute("create or replace view changed as from rows_added union all from rows_removed")
     if not db.execute("from changed limit 1").fetchall():
         return Affected()
-    affected = Affected(stages={Work.CUSTOM, *([Work.INSIGHTS] if entity.name in SALES_INPUTS else [])})
-    parts = {file.part for file in (*edit.files(EVENTS.name), *edit.before.files(EVENTS.name))}
-    if entity is EVENTS:
+    if entity.name == EVENTS.name:
         update_first_events(edit)
-        affected.days = dirtied_days(edit) | days_of(edit, "moved_firsts")
-    elif entity.name in _IN_EVENTS and parts:
-        db.execute("create or replace macro label_key(id) as lower(trim(id, '{}'))")
-        engine.create_view(db, "main", "labels", edit.select(entities.LABELS.name))
-        engine.create_view(db, "main", "rates", edit.select(entities.EXCHANGE_RATES.name))
-        # Such an event changes only its own session, which began on its day or the one before.
-        own_days = days_of(edit, f"({edit.select(EVENTS.name)}) as events where {_IN_EVENTS[entity.name]}")
-        affected.days = own_days | {day - days.ONE_DAY for day in own_days}
-    elif entity.name in _IN_SESSIONS:
-        _find_in_sessions(edit, _IN_SESSIONS[entity.name], affected)
-    affected.days &= days.covered_by_all(parts, zone)
-    return affected
-
-
-def _find_in_sessions(edit: CollectionEdit, condition: str, affected: Affected) -> None:
-    workspace = edit.worker.workspace
+        parts = {file.part for file in (*edit.files(EVENTS.name), *edit.before.files(EVENTS.name))}
+        found = dirtied_days(edit) | days_of(edit, "moved_firsts")
+        return Affected(entity.name, found & days.covered_by_all(parts, workspace.zone))
     with workspace.ledger.read() as tx:
-        snapshots = [Snapshot.take(tx, workspace.store, target) for target in targets.tracked(tx)]
-    affected.sessions_read_in = tx.revision
-    for snapshot in snapshots:
-        if snapshot.files(_SESSIONS):
-            rows = f"({snapshot.select(_SESSIONS)}) as sessions where {condition}"
-            affected.days.update(engine.values_of(edit.db, f"select distinct session_date from {rows}"))
+        declared = [
+            (Snapshot.take(tx, workspace.store, target), reader)
+            for target in targets.tracked(tx)
+            for reader in tx.get(builds.fingerprint_key(target, Work.DAY), {}).get("readers", ())
+            if reader["source"] == entity.name
+        ]
+    return Affected(entity.name, readers=[_days_for(edit, entity, *each) for each in declared], read_in=tx.revision)
+
+
+def _days_for(edit: CollectionEdit, entity: Entity, target: Snapshot, declared: dict[str, Any]) -> _Reader:
+    """A model's `changed_days` is a column of the entity, or a query on `changed`, the collection and stored models."""
+    db, settings, query = edit.db, edit.worker.workspace.settings, declared["days"]
+    reader = _Reader(target.area, declared["only"], None, adds_days=query in entity.columns)
+    if not query:
+        return reader
+    words = set(re.findall(r"\w+", query))
+    query = f"select {sql.name(query)} from changed" if reader.adds_days else query
+    try:
+        tables = {name: edit.select(name) for name in words & settings.all_entities.keys()}
+        tables |= {name: target.select(name) for name in words & target.models.keys()}
+        named = ", ".join(f"{sql.name(name)} as not materialized ({rows})" for name, rows in tables.items())
+        return replace(
+            reader, days=engine.days_in(db, f"with {named} from ({query})" if named else query, settings.timezone)
+        )
+    except (duckdb.Error, DamagedStoreError) as error:
+        if isinstance(error, duckdb.Error) and is_machine_fault(error):
+            raise
+        # No input is refused for the sake of a model. Building all its days is slower, and just as right.
+        return reader

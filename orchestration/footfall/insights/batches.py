@@ -5,14 +5,15 @@ from dataclasses import replace
 from functools import partial
 
 from footfall.dbt.project import current_graph
+from footfall.dbt.staleness import queue_stale_work
 from footfall.entities import ORDER_ITEMS
 from footfall.errors import FootfallError
 from footfall.insights.refresh import request_refresh
-from footfall.ledger import pool, rounds, targets
+from footfall.ledger import pool, refreshes, targets
 from footfall.ledger.pool import Item, Work
+from footfall.ledger.refreshes import Step
 from footfall.processing.drain import LINES_AS_HEAVY_AS_AN_EVENT, Drain, Progress
 from footfall.processing.report import WorkReport
-from footfall.processing.staleness import queue_stale_work
 from footfall.processing.team import Team
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
@@ -22,8 +23,7 @@ _HELD_SECONDS = 1800
 
 
 def hand_out_batches(workspace: Workspace, most: int, batch_by: str | None, full: bool) -> list[str]:
-    """Plan a round of about `most` batches at most, and return the keys of those that have work to do."""
-    queue_stale_work(workspace, current_graph(workspace))
+    """Plan a refresh of about `most` batches at most, and return the keys of those that have work to do."""
     with workspace.ledger.read() as tx:
         lines = Snapshot.take(tx, workspace.store).rows(ORDER_ITEMS.name)
     chosen = workspace.settings.insights
@@ -31,7 +31,7 @@ def hand_out_batches(workspace: Workspace, most: int, batch_by: str | None, full
     workspace.settings = workspace.settings.model_copy(update={"insights": chosen.model_copy(update=batching)})
     request_refresh(workspace, full=full)
     planning = _primary(workspace)
-    planning.plan_insights()
+    _plan(planning)
     if planning.report.failures:
         raise FootfallError(planning.report.failures[0])
     with workspace.ledger.write() as tx:
@@ -46,19 +46,17 @@ def build_batch(workspace: Workspace, key: str) -> WorkReport:
     """Nothing is done for a batch that is already in."""
     batching = _primary(workspace)
     with workspace.ledger.write() as tx:
-        is_planned = rounds.current(tx, batching.target) is not None
+        is_planned = refreshes.current(tx, batching.target) is not None
         pool.revive(tx, [item for item in pool.items(tx, batching.target, Work.BATCH) if item.key == key])
     if not is_planned:
-        batching.plan_insights()
-    batching.batches([key])
-    return batching.report
+        _plan(batching)
+    return batching.work(Work.BATCH, lambda item: item.key == key)
 
 
 def share_out_batches(workspace: Workspace, team: Team) -> None:
-    """Plan a round, and have the team build its batches. What fails stays in the pool."""
-    queue_stale_work(workspace, current_graph(workspace))
+    """Plan a refresh, and have the team build its batches. What fails stays in the pool."""
     planning = _primary(workspace)
-    planning.plan_insights()
+    _plan(planning)
 
     def waiting() -> list[Item]:
         with workspace.ledger.read() as tx:
@@ -71,7 +69,12 @@ def share_out_batches(workspace: Workspace, team: Team) -> None:
 
 
 def build_batches(workspace: Workspace, cursor_rows: int, on_progress: Progress = lambda _attempt: None) -> None:
-    replace(_primary(workspace), on_attempt=on_progress).batches(cursor_rows=cursor_rows)
+    replace(_primary(workspace), on_attempt=on_progress).work(Work.BATCH, cursor_rows=cursor_rows)
+
+
+def _plan(primary: Drain) -> None:
+    queue_stale_work(primary.workspace, current_graph(primary.workspace), [Work.INSIGHTS])
+    primary.work(Work.INSIGHTS, step=Step.PLAN)
 
 
 def _primary(workspace: Workspace) -> Drain:

@@ -3,12 +3,13 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from footfall.ledger import builds, schema
 from footfall.ledger.database import Transaction
 from footfall.ledger.schema import files, layouts, models
 
@@ -46,6 +47,7 @@ class StoredModel:
     view_sql: str | None = None
     depth: int = 0
     """Greater than that of every model that it reads."""
+    built_in: int | None = None
 
 
 def live(tx: Transaction, area: str) -> dict[str, list[DataFile]]:
@@ -109,8 +111,8 @@ def remove_parts(tx: Transaction, area: str, table: str, parts: Collection[str] 
 def stored_models(tx: Transaction, area: str) -> dict[str, StoredModel]:
     known = _layouts(tx)
     return {
-        row.name: StoredModel(row.name, row.schema_name, row.alias, known[row.layout_id], row.view_sql, row.depth)
-        for row in tx.db.execute(sa.select(models).where(models.c.area == area).order_by(models.c.name))
+        m.name: StoredModel(m.name, m.schema_name, m.alias, known[m.layout_id], m.view_sql, m.depth, m.built_in)
+        for m in tx.db.execute(sa.select(models).where(models.c.area == area).order_by(models.c.name))
     }
 
 
@@ -123,7 +125,7 @@ def store_model(tx: Transaction, area: str, model: StoredModel) -> None:
         "layout_id": _register(tx, model.layout),
         "view_sql": model.view_sql,
         "depth": model.depth,
-        "built_in": tx.revision,
+        "built_in": model.built_in or tx.revision,
     }
     tx.upsert(models, [row])
 
@@ -131,16 +133,25 @@ def store_model(tx: Transaction, area: str, model: StoredModel) -> None:
 def drop_model(tx: Transaction, area: str, name: str) -> None:
     tx.db.execute(sa.delete(models).where(models.c.area == area, models.c.name == name))
     remove_parts(tx, area, name)
+    builds.forget(tx, area, [name])
 
 
 def drop_area(tx: Transaction, area: str) -> None:
     tx.db.execute(sa.delete(models).where(models.c.area == area))
+    tx.db.execute(sa.delete(schema.builds).where(schema.builds.c.target == area))
     tx.db.execute(_removal(tx, area))
 
 
-def model_revisions(tx: Transaction, area: str) -> Mapping[str, int]:
-    query = sa.select(models.c.name, models.c.built_in).where(models.c.area == area)
-    return {row.name: row.built_in for row in tx.db.execute(query)}
+def copy_tables(tx: Transaction, source: str, area: str, names: Collection[str], without: Collection[str] = ()) -> None:
+    """List one area's tables in another too, `without` some parts. No file is copied."""
+    found, stored = live(tx, source), stored_models(tx, source)
+    for name in names:
+        drop_model(tx, area, name)
+        if name in stored:
+            store_model(tx, area, stored[name])
+    add(tx, area, [file for name in names for file in found.get(name, ()) if file.part not in without])
+    built = [row for row in builds.rows(tx, source, schema.builds.c.model.in_(names)) if row["part"] not in without]
+    tx.upsert(schema.builds, [{**row, "target": area} for row in built])
 
 
 def _marks(file: DataFile) -> dict[str, object]:

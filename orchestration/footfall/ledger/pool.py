@@ -7,9 +7,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from footfall.ledger import targets
+from footfall.ledger import builds, targets
 from footfall.ledger.database import Transaction
-from footfall.ledger.schema import builds, pool
+from footfall.ledger.schema import pool
 from footfall.settings.jobs import Processing
 
 ALL = "all"  # the key of work that is not split
@@ -20,9 +20,11 @@ _STILL_WAITING = sa.case((pool.c.generation == _NOT_WAITING, 1), else_=pool.c.ge
 class Work(StrEnum):
     DAY = "day"
     INSIGHTS = "insights"
+    """The models by month, those that they read, and those that read only these. They are committed together."""
     BATCH = "batch"
     """Some customers' share of a refresh of the insights."""
-    PROFILES = "profiles"
+    TABLES = "tables"
+    """The other whole tables of Footfall's own."""
     CUSTOM = "custom"
     """The user's own whole-table models and seeds."""
     SESSION = "session"
@@ -62,20 +64,6 @@ class Item:
         return self.is_waiting and self.retry_at is not None and (skips_back_off or self.retry_at <= now)
 
 
-@dataclass(frozen=True)
-class Built:
-    """The last build of one key."""
-
-    target: str
-    kind: str
-    key: str
-    version: str
-    """Of the models and settings."""
-    built_in: int
-    built_at: float
-    door: str
-
-
 def items(tx: Transaction, target: str | None = None, kind: Work | None = None) -> list[Item]:
     query = sa.select(pool).order_by(pool.c.target, pool.c.kind, pool.c.key)
     if target:
@@ -105,6 +93,16 @@ def queue_each(tx: Transaction, kind: Work, target: str, details_by_key: Mapping
     fixed = {"target": target, "kind": kind, "queued_at": tx.now, **fresh}
     rows = [{**fixed, "key": key, "details": details} for key, details in details_by_key.items()]
     tx.upsert(pool, rows, update=[*fresh, "details"])
+
+
+def queue_days(tx: Transaction, target: str, days: Iterable[str], only: Collection[str] | None) -> None:
+    """Queue `only` some models, or all. A day that waits for more, or was never built, gets more."""
+    waiting = {item.key: item.details for item in items(tx, target, Work.DAY) if item.is_waiting}
+    built = builds.days(tx, target) if only else ()
+    before = {day: waiting.get(day, {"only": []}) if day in built else None for day in days}
+    queue_each(
+        tx, Work.DAY, target, {d: b and {"only": sorted({*b["only"], *(only or ())})} for d, b in before.items()}
+    )
 
 
 def set_aside(tx: Transaction, target: str, kind: Work, reasons: Mapping[str, str], details: Any = None) -> None:
@@ -177,29 +175,12 @@ def revive(tx: Transaction, failed: Iterable[Item]) -> None:
             _for_each(tx, sa.update(pool).values(attempts=0, retry_at=tx.now), item.target, item.kind, [item.key])
 
 
-def record_builds(tx: Transaction, target: str, kind: Work, keys: Iterable[str], version: str, door: str) -> None:
-    fixed = {"target": target, "kind": kind, "version": version, "built_in": tx.revision, "built_at": tx.now}
-    tx.upsert(builds, [{**fixed, "key": key, "door": door} for key in keys])
+def copy(tx: Transaction, found: Iterable[Item], target: str) -> None:
+    tx.upsert(pool, [{**asdict(item), "target": target, "worker_id": None} for item in found if item.is_waiting])
 
 
-def built(tx: Transaction, target: str, kind: Work) -> dict[str, Built]:
-    query = sa.select(builds).where(builds.c.target == target, builds.c.kind == kind)
-    return {row["key"]: Built(**row) for row in tx.db.execute(query).mappings()}
-
-
-def copy_days(tx: Transaction, source: str, target: str, days: Collection[str]) -> None:
-    """Give another target what is known of these days: how they were built, and what waits or is set aside."""
-    found = [item for item in items(tx, source) if item.key[: len("2000-01-01")] in days and item.is_waiting]
-    tx.upsert(pool, [{**asdict(item), "target": target, "worker_id": None} for item in found])
-    tx.upsert(
-        builds,
-        [{**asdict(build), "target": target} for day, build in built(tx, source, Work.DAY).items() if day in days],
-    )
-
-
-def forget_target(tx: Transaction, target: str) -> None:
-    for table in (pool, builds):
-        tx.db.execute(sa.delete(table).where(table.c.target == target))
+def clear(tx: Transaction, target: str, *kinds: Work) -> None:
+    tx.db.execute(sa.delete(pool).where(pool.c.target == target, pool.c.kind.in_(kinds)))
 
 
 def _for_each(

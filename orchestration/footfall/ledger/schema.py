@@ -81,12 +81,12 @@ builds = Table(
     "builds",
     metadata,
     Column("target", String, primary_key=True),
-    Column("kind", String, primary_key=True),
-    Column("key", String, primary_key=True),
+    Column("model", String, primary_key=True),
+    Column("part", String, primary_key=True),
     Column("version", String, nullable=False),
     Column("built_in", BigInteger, nullable=False),
     Column("built_at", Double, nullable=False),
-    Column("door", String, nullable=False),
+    Column("entry_point", String, nullable=False),
 )
 
 deliveries = Table(

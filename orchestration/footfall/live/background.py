@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from footfall.dbt.graph import STAGES
+from footfall.dbt.graph import WHOLE_STAGES
 from footfall.errors import FootfallError
 from footfall.live.troubles import Troubles, log_attempt, start_logging
 from footfall.plugins.delivery import deliver, plugins_with_calls
@@ -63,7 +63,7 @@ def _work(root: Path) -> None:
     def build_whole_tables() -> None:
         workspace.reload_settings()
         started = time.monotonic()
-        drain(workspace, STAGES[1:], wait=False, on_attempt=log_attempt)
+        drain(workspace, WHOLE_STAGES, wait=False, on_attempt=log_attempt)
         # Resting twice as long leaves the processors to the days when input never stops.
         time.sleep(min(2 * (time.monotonic() - started), _LONGEST_REST_SECONDS))
 

@@ -26,7 +26,7 @@ def log_attempt(attempt: Attempt) -> None:
         log.info("Built %s to %s in target %s.", min(attempt.keys), max(attempt.keys), attempt.target)
     elif attempt.stage == Work.BATCH:
         log.info("Built the batches from %s to %s.", min(attempt.keys), max(attempt.keys))
-    elif attempt.stage == Work.INSIGHTS and not attempt.is_draft:
+    elif attempt.stage == Work.INSIGHTS and not attempt.is_staged:
         log.info("Refreshed the customer insights in target %s.", attempt.target)
 
 

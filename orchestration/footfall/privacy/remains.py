@@ -3,9 +3,10 @@
 import os
 import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 
 from footfall.dbt.graph import STAGES, Graph
-from footfall.ledger import files, pool, targets
+from footfall.ledger import builds, files, pool, targets
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import DataFile
 from footfall.ledger.pool import Work
@@ -21,7 +22,7 @@ def queue_days_that_read_people(workspace: Workspace, graph: Graph, purges: Sequ
     read = {source for node in graph.ancestors(graph.stored_by(Work.DAY)) for source in node.sources}
     if any(purged.counts.get(source) for purged in purges for source in read - {"events"}):
         with workspace.ledger.write() as tx:
-            days |= {day for target in targets.tracked(tx) for day in pool.built(tx, target, Work.DAY)}
+            days |= {day for target in targets.tracked(tx) for day in builds.days(tx, target)}
             pool.queue(tx, Work.DAY, days)
     return days
 
@@ -37,7 +38,7 @@ def drop_what_was_not_rebuilt(tx: Transaction, workspace: Workspace, days: set[s
             stale = [file for file in old if not _is_of_a_day(file) or file.part in days or file.part in waiting]
             files.remove(tx, target, stale)
             if stale and table in stored.models:
-                files.store_model(tx, target, stored.models[table])
+                files.store_model(tx, target, replace(stored.models[table], built_in=None))
                 has_lost |= target == targets.primary(tx)
         for stage in STAGES if is_previous else ():
             pool.mark_as_sound(tx, target, stage, [item.key for item in pool.items(tx, target, stage)])

@@ -31,7 +31,7 @@ class Batch:
         return sum(customer.lines for customer in self.customers)
 
     def filter(self, attribute: str) -> str:
-        """An SQL condition on `dim_customers` that holds for just this batch's customers."""
+        """An SQL condition on the customers' attributes that holds for just this batch's customers."""
         by_value = _condition(attribute, list(dict.fromkeys(customer.value for customer in self.customers)))
         if not self.is_part_of_a_value:
             return by_value

@@ -1,19 +1,21 @@
 """Runs dbt on scopes that one worker holds, and records in the pool how it went."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import duckdb
 
 from footfall.dbt.build import Build, Withheld
 from footfall.dbt.commit import commit
 from footfall.dbt.graph import Node
-from footfall.dbt.outcome import Outcome
-from footfall.dbt.parsing import Parsed
+from footfall.dbt.outcome import COMMITTED_TOGETHER, Outcome
+from footfall.dbt.parsing import parse
+from footfall.dbt.project import Project
 from footfall.dbt.runner import dbt_build
 from footfall.dbt.scope import Scope
 from footfall.errors import DamagedStoreError, summary_of
+from footfall.halving import in_halves
 from footfall.ledger import pool
 from footfall.ledger.pool import Work
 from footfall.processing.report import Attempt
@@ -22,23 +24,19 @@ from footfall.storage.faults import explain, is_machine_fault, machine_fault_in
 from footfall.storage.worker import Worker
 
 
-@dataclass(frozen=True)
 class Builder:
-    worker: Worker
-    parsed: Parsed
-
-    def nodes_of(self, stage: Work, only: Collection[str] | None = None) -> list[Node]:
-        """What a stage runs; with `only`, just those of its models and what they need."""
-        graph = self.parsed.graph
-        models = [node for node in graph.stored_by(stage) if only is None or node.name in only]
-        return graph.with_tests(graph.with_helpers(models), stage)
+    def __init__(self, worker: Worker) -> None:
+        self.worker, self.workspace = worker, worker.workspace
+        self._parsed = parse(Project.of(worker.workspace))
+        self.graph = self._parsed.graph
 
     @contextmanager
     def run(
         self, scope: Scope, nodes: Sequence[Node], withheld: Withheld | None = None, is_lazy: bool = False
     ) -> Iterator[tuple[Build, Outcome]]:
         """A fault of the machine is raised, so the failures in the outcome are those of models and data."""
-        with self._run(scope, nodes, withheld, is_lazy) as (build, outcome):
+        build = Build(self.graph, scope, self.worker.scratch, withheld, is_lazy)
+        with dbt_build(self._parsed, build, nodes) as outcome:
             if fault := self._fault_among(outcome.raised):
                 raise fault
             yield build, outcome
@@ -46,55 +44,59 @@ class Builder:
     def attempt(
         self,
         scope: Scope,
-        stage: Work,
-        nodes: Sequence[Node],
+        nodes: Sequence[Node] | None = None,
         withheld: Withheld | None = None,
         store: Callable[[Build], dict[str, int]] | None = None,
     ) -> Attempt:
-        """Build, audit and commit. A failure leaves the work leased, for the caller to look into."""
-        target, keys = scope.target.area, scope.leases[stage]
-        outcome = Outcome()
-        try:
-            with self._run(scope, nodes, withheld) as (build, outcome):
-                rows = {}
-                if stage == Work.CUSTOM or not outcome.failures:
-                    rows = store(build) if store else commit(build, self.worker, outcome, [stage])
-        except Exception as error:
-            if not (isinstance(error, OSError | duckdb.Error) or is_machine_fault(error)):
-                raise
-            return unstored(target, stage, keys, outcome, self._fault_among([error]) or error)
-        if fault := self._fault_among(outcome.raised):
-            return replace(unstored(target, stage, keys, outcome, fault), rows=rows)
-        return Attempt(target, stage, keys, outcome, rows, outcome.error or None)
+        """Build and audit the scope's models, or these nodes, and commit. A failure leaves the work leased."""
+        ((kind, keys),), rows = scope.leases.items(), {}
+        with self.run(scope, self.graph.to_run(scope.models, kind) if nodes is None else nodes, withheld) as (
+            build,
+            outcome,
+        ):
+            if not outcome.failures or kind not in (*COMMITTED_TOGETHER, Work.BATCH):
+                rows = store(build) if store else commit(build, self.worker, outcome)
+        return Attempt(scope.target.area, kind, keys, outcome, rows, outcome.error or None, is_staged=bool(store))
 
-    def give_back(self, attempt: Attempt) -> Attempt:
-        """Return failed work to the pool. It uses up its attempts only if the fault may lie in its own data."""
-        policy = self.worker.workspace.settings.processing
-        settle = pool.postpone if attempt.is_blocking else pool.fail
-        with self.worker.commit() as tx:
-            settle(tx, attempt.target, attempt.stage, attempt.keys, attempt.error or "", policy)
-        return attempt
+    def work(self, scope: Scope, attempt: Callable[[Scope], Attempt]) -> Iterator[Attempt]:
+        """Leased keys are tried together, and halved until those that fail stand alone. These go back to the pool."""
+        ((kind, leased),), target = scope.leases.items(), scope.target.area
 
-    @contextmanager
-    def _run(
-        self, scope: Scope, nodes: Sequence[Node], withheld: Withheld | None, is_lazy: bool = False
-    ) -> Iterator[tuple[Build, Outcome]]:
-        build = Build(
-            self.worker.workspace, self.parsed.graph, scope, self.worker.scratch, withheld=withheld, is_lazy=is_lazy
-        )
-        with dbt_build(self.parsed, build, nodes) as outcome:
-            yield build, outcome
+        def guarded(keys: Sequence[str]) -> Attempt:
+            try:
+                return attempt(replace(scope, leases={kind: keys}))
+            except Exception as error:
+                if not (isinstance(error, OSError | duckdb.Error) or is_machine_fault(error)):
+                    raise
+                cause = self._fault_among([error]) or error
+                message = explain(cause) or f"The result could not be stored. {summary_of(cause)}"
+                return Attempt(target, kind, keys, Outcome(), error=message, is_blocking=True)
+
+        left = sorted(leased)
+        for keys, result in in_halves(left, guarded, lambda result: result.error and not result.is_blocking):
+            if result.error:
+                # Work uses up its attempts only if the fault may lie in its own data.
+                settle, failed = (pool.postpone, left) if result.is_blocking else (pool.fail, keys)
+                with self.worker.commit() as tx:
+                    settle(tx, target, kind, failed, result.error, self.workspace.settings.processing)
+            yield result
+            if result.is_blocking:
+                return
+            left = left[len(keys) :]
 
     def _fault_among(self, errors: Sequence[BaseException]) -> BaseException | None:
         if fault := next(filter(None, map(machine_fault_in, errors)), None):
             return fault
         try:
-            rule_out_damage(self.worker.workspace, errors)
+            rule_out_damage(self.workspace, errors)
         except DamagedStoreError as error:
             return error
         return None
 
 
-def unstored(target: str, stage: Work, keys: Collection[str], outcome: Outcome, error: BaseException) -> Attempt:
-    message = explain(error) or f"The result could not be stored. {summary_of(error)}"
-    return Attempt(target, stage, keys, outcome, error=message, is_blocking=True)
+def with_consequence(attempt: Attempt) -> Attempt:
+    """No single row is to blame when one of Footfall's whole tables fails."""
+    if not attempt.error or attempt.stage == Work.CUSTOM:
+        return attempt
+    error = f"The {attempt.stage} cannot be built, so the last ones are kept. {attempt.error}"
+    return replace(attempt, error=error, is_blocking=True)

@@ -1,34 +1,32 @@
 """Works through the pool: leases a scope, builds it, publishes, and takes the next."""
 
-import time
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import date
-from typing import TYPE_CHECKING
 
 from footfall.dbt.graph import STAGES, Graph
-from footfall.dbt.project import Project, current_graph
+from footfall.dbt.leasing import Wanted, lease
+from footfall.dbt.project import current_graph
 from footfall.dbt.scope import Scope
-from footfall.entities import ORDER_ITEMS, ORDERS
+from footfall.dbt.staleness import queue_stale_work, store_empty
+from footfall.dbt.versions import Versions
 from footfall.errors import LeaseLostError
-from footfall.ledger import files, pool, rounds, targets
+from footfall.ledger import files, pool, refreshes, targets
 from footfall.ledger.database import Transaction
 from footfall.ledger.pool import Item, Work
-from footfall.ledger.rounds import Step
+from footfall.ledger.refreshes import Step
 from footfall.processing import cursors
+from footfall.processing.mending import mend
 from footfall.processing.report import Attempt, WorkReport
-from footfall.processing.staleness import queue_stale_work
 from footfall.storage.publish import publish
-from footfall.storage.worker import Worker, reap
+from footfall.storage.snapshot import Snapshot
+from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 
-if TYPE_CHECKING:
-    from footfall.processing.builder import Builder
-
 Progress = Callable[[Attempt], None]
-_POLL_SECONDS = 0.1
 LINES_AS_HEAVY_AS_AN_EVENT = 10
+_SECONDS_BETWEEN_LOOKS_FOR_DAMAGE = 5
 
 
 @dataclass
@@ -44,182 +42,132 @@ class Drain:
     report: WorkReport = field(default_factory=WorkReport)
 
     def stages(self, graph: Graph, stages: Collection[Work] = STAGES) -> WorkReport:
-        if Work.DAY in stages:
-            self._retry_sessions()
-            with self.workspace.ledger.read() as tx:
-                began_in = targets.rebuild_began_in(tx, self.target)
-                keys = [item.key for item in pool.items(tx, self.target, Work.DAY) if item.generation > began_in]
-            if keys or not began_in:
-                self.days(graph, keys)
-        for stage in STAGES[1:]:
-            if stage in stages and not self._is_left_to_a_rebuild():
-                self._whole(graph, stage)
+        attempts_seen = None
+        for stage in (ordered := [stage for stage in STAGES if stage in stages]):
+            # What one stage builds makes the next ones stale.
+            if attempts_seen != (attempts_seen := len(self.report.attempts)):
+                queue_stale_work(self.workspace, graph, ordered[ordered.index(stage) :])
+            self._stage(graph, stage)
         return self.report
 
-    def days(self, graph: Graph, keys: Collection[str], cursor_rows: int | None = None) -> None:
-        """Build those of these days that are waiting."""
-        self._work(Work.DAY, keys, cursor_rows)
-        if not keys and self.wait:
-            self._create_day_tables(graph)
-
-    def plan_insights(self) -> None:
-        """Begin a round, unless one is under way that has all the sales."""
-        self._work(Work.INSIGHTS, [pool.ALL], step=Step.PLAN)
-
-    def batches(self, keys: Collection[str] | None = None, cursor_rows: int | None = None) -> None:
-        """Build the round's waiting batches: these, or all."""
+    def _stage(self, graph: Graph, stage: Work) -> None:
         with self.workspace.ledger.read() as tx:
-            waiting = [item.key for item in pool.items(tx, self.target, Work.BATCH)]
-        self._work(Work.BATCH, waiting if keys is None else keys, cursor_rows)
+            began_in, days = targets.rebuild_began_in(tx, self.target), pool.items(tx, self.target, Work.DAY)
+            is_due = any(item.is_due(tx.now, self.wait) for item in pool.items(tx, self.target, stage))
+        if stage == Work.DAY:
+            self.work(Work.SESSION)
+            # The days that a rebuild has queued are its own to do, and the whole tables wait for those.
+            self.work(Work.DAY, lambda item: item.generation > began_in)
+            if self.wait and not days:
+                self._create_day_tables(graph)
+        elif began_in and any(item.generation <= began_in for item in days):
+            return
+        elif stage == Work.INSIGHTS:
+            self.work(stage, step=Step.PLAN)
+            self.work(Work.BATCH)
+            self.work(stage, step=Step.FINISH)
+        else:
+            if is_due:
+                self._create_day_tables(graph)
+            self.work(stage)
 
-    def finish_insights(self) -> None:
-        """End the round, if all its batches are in."""
-        self._work(Work.INSIGHTS, [pool.ALL], step=Step.FINISH)
+    def work(
+        self,
+        kind: Work,
+        is_wanted: Callable[[Item], bool] = lambda _: True,
+        cursor_rows: int | None = None,
+        step: Step | None = None,
+    ) -> WorkReport:
+        """Do the wanted items of one kind that are waiting now. Those of the insights take a `step`."""
+        with self.workspace.ledger.read() as tx:
+            remaining = {item.key for item in pool.items(tx, self.target, kind) if is_wanted(item)}
+
+        def choose(tx: Transaction) -> Wanted:
+            is_in_turn = step is None or step == refreshes.next_step(tx, self.target, may_start_over=step == Step.PLAN)
+            items = pool.items(tx, self.target, kind) if is_in_turn and self.target in targets.attached(tx) else []
+            due = [item for item in items if item.key in remaining and item.is_due(tx.now, skips_back_off=self.wait)]
+            if free := [item for item in due if not item.worker_id]:
+                return {kind: self._first_cursor(tx, free, cursor_rows)}
+            remaining.intersection_update(item.key for item in due)
+            return {} if due and self.wait and not self.should_stop() else None
+
+        while remaining and not self.should_stop():
+            with suppress(LeaseLostError), lease(self.workspace, "run", self.target, choose) as leased:
+                if not leased:
+                    break
+                blocking = self._record(_attempts(*leased, step))
+                remaining.difference_update(leased[1].leases[kind])
+                if blocking:
+                    self._postpone(kind, remaining, blocking)
+                    break
+        return self.report
+
+    def _first_cursor(self, tx: Transaction, free: list[Item], cursor_rows: int | None) -> list[str]:
+        cursor_rows, keys = cursor_rows or self.workspace.settings.processing.cursor_rows, [item.key for item in free]
+        if free[0].kind == Work.BATCH:
+            lines = Counter({item.key: item.details["lines"] for item in free})
+            return cursors.split(keys, lines, LINES_AS_HEAVY_AS_AN_EVENT * cursor_rows, most_keys=len(keys))[0]
+        if free[0].kind != Work.DAY or len(keys) == 1:
+            return keys[:1]
+        # Days that need all their models go before those that need only some.
+        first = min(free, key=lambda item: bool(item.details))
+        keys = [item.key for item in free if item.details == first.details]
+        rows = cursors.rows_by_day(Snapshot.take(tx, self.workspace.store), self.workspace.zone, keys)
+        return cursors.split(keys, rows, cursor_rows)[0]
 
     def _create_day_tables(self, graph: Graph) -> None:
-        """Before any day is built, the tables are built for none, so that they exist and are empty."""
+        """Before any day is built, its tables are there and empty. With no events, their contracts are enough."""
         with self.workspace.ledger.read() as tx:
             if files.stored_models(tx, self.target).keys() >= {node.name for node in graph.stored_by(Work.DAY)}:
                 return
         with Worker(self.workspace, "run") as worker:
-            with self.workspace.ledger.read() as tx:
-                scope = replace(Scope.take(tx, self.workspace.store, self.target), leases={Work.DAY: []}, days=[])
-            self._record(self._build(worker, scope, Work.DAY))
+            with worker.commit() as tx:
+                versions = Versions(graph, Scope.take(tx, self.workspace, self.target))
+                missing = [n for n in graph.stored_by(Work.DAY) if n.name not in versions.scope.target.models]
+                if self.target not in targets.attached(tx):
+                    return
+                if all(node.contract and versions.has_no_input(node) for node in missing):
+                    store_empty(tx, versions, missing)
+                    return
+            self._record(_attempts(worker, replace(versions.scope, leases={Work.DAY: []}), None))
 
-    def _whole(self, graph: Graph, stage: Work) -> None:
-        with self.workspace.ledger.read() as tx:
-            is_waiting = any(item.worker_id or self._is_due(item, tx) for item in pool.items(tx, self.target, stage))
-        if is_waiting and stage == Work.INSIGHTS and self._has_sales():
-            self.plan_insights()
-            self.batches()
-            self.finish_insights()
-        elif is_waiting and graph.stored_by(stage):
-            if stage != Work.INSIGHTS:
-                self._create_day_tables(graph)
-            self._work(stage, [pool.ALL])
-        elif is_waiting:
-            with self.workspace.ledger.write() as tx:
-                graph.drop_vanished_models(tx, self.target)
-                pool.check_in(tx, self.target, stage, [pool.ALL], tx.revision)
-
-    def _has_sales(self) -> bool:
-        """Without any, the insights' empty tables are not worth a round of three builds."""
-        with self.workspace.ledger.read() as tx:
-            return not files.live(tx, files.COLLECTION).keys().isdisjoint((ORDER_ITEMS.name, ORDERS.name))
-
-    def _is_left_to_a_rebuild(self) -> bool:
-        with self.workspace.ledger.read() as tx:
-            began_in = targets.rebuild_began_in(tx, self.target)
-            return any(item.generation <= began_in for item in pool.items(tx, self.target, Work.DAY) if began_in)
-
-    def _work(
-        self, stage: Work, keys: Collection[str], cursor_rows: int | None = None, step: Step | None = None
-    ) -> None:
-        remaining = set(keys)
-        while remaining and not self.should_stop():
-            reap(self.workspace)
-            with self.workspace.ledger.read() as tx:
-                items = self._items(tx, stage, step)
-            items = [item for item in items if item.key in remaining]
-            remaining = {item.key for item in items if self._is_due(item, tx) and (self.wait or not item.worker_id)}
-            if all(item.worker_id for item in items if item.key in remaining):
-                time.sleep(_POLL_SECONDS if remaining else 0)
-                continue
-            try:
-                with Worker(self.workspace, "run") as worker:
-                    scope = self._lease(worker, stage, remaining, cursor_rows, step)
-                    attempts = self._record(self._build(worker, scope, stage, step)) if scope.leases[stage] else []
-            except LeaseLostError:
-                continue
-            remaining -= set(scope.leases[stage])
-            if any(attempt.is_blocking for attempt in attempts):
-                self._postpone(stage, remaining, attempts[-1])
-                return
-
-    def _items(self, tx: Transaction, stage: Work, step: Step | None) -> list[Item]:
-        if self.target not in targets.attached(tx):
-            return []
-        is_in_turn = step is None or step == rounds.next_step(tx, self.target, may_start_over=step == Step.PLAN)
-        return pool.items(tx, self.target, stage) if is_in_turn else []
-
-    def _is_due(self, item: Item, tx: Transaction) -> bool:
-        return item.is_due(tx.now, skips_back_off=self.wait)
-
-    def _lease(
-        self, worker: Worker, stage: Work, wanted: set[str], cursor_rows: int | None, step: Step | None
-    ) -> Scope:
-        with worker.commit() as tx:
-            scope = Scope.take(tx, self.workspace.store, self.target)
-            items = self._items(tx, stage, step)
-            free = {
-                item.key: item for item in items if item.key in wanted and not item.worker_id and self._is_due(item, tx)
-            }
-            keys, only = list(free), None
-            cursor_rows = cursor_rows or self.workspace.settings.processing.cursor_rows
-            if stage == Work.DAY and free:
-                # Days that need all their tables go before those that need only some.
-                keys = [key for key, item in free.items() if not item.details] or keys
-                only = (free[keys[0]].details or {}).get("only")
-                rows = cursors.rows_by_day(scope.collection, self.workspace.zone, keys)
-                keys = cursors.split(keys, rows, cursor_rows)[0]
-            elif stage == Work.BATCH and free:
-                lines = Counter({key: item.details["lines"] for key, item in free.items()})
-                keys = cursors.split(keys, lines, LINES_AS_HEAVY_AS_AN_EVENT * cursor_rows, most_keys=len(keys))[0]
-            pool.lease(tx, worker.id, self.target, stage, keys)
-        return replace(scope, leases={stage: keys}, only=only)
-
-    def _build(self, worker: Worker, scope: Scope, stage: Work, step: Step | None = None) -> Iterator[Attempt]:
-        # Importing dbt takes seconds, which a pass that finds nothing to do must not pay.
-        from footfall.processing.round_work import RoundWork
-        from footfall.processing.whole_work import build_whole
-
-        builder = builder_for(worker)
-        if stage == Work.DAY:
-            from footfall.processing.day_work import DayWork
-
-            yield from DayWork(builder, scope).run()
-        elif stage == Work.BATCH:
-            yield from RoundWork(builder, scope).batches()
-        elif step:
-            yield RoundWork(builder, scope).plan() if step == Step.PLAN else RoundWork(builder, scope).finish()
-        else:
-            yield build_whole(builder, scope, stage)
-
-    def _record(self, attempts: Iterable[Attempt]) -> list[Attempt]:
-        recorded = []
+    def _record(self, attempts: Iterator[Attempt]) -> str | None:
+        """Returns the error that would stop other work too, if there is one."""
+        blocking = None
         for attempt in attempts:
-            if attempt.rows and not attempt.is_draft:
+            if attempt.rows and not attempt.is_staged:
                 publish(self.workspace)
-            recorded.append(attempt)
             self.report.attempts.append(attempt)
             self.on_attempt(attempt)
-        return recorded
+            blocking = attempt.error if attempt.is_blocking else None
+        return blocking
 
-    def _postpone(self, stage: Work, keys: set[str], cause: Attempt) -> None:
+    def _postpone(self, kind: Work, keys: set[str], error: str) -> None:
         with self.workspace.ledger.write() as tx:
-            free = [item.key for item in pool.items(tx, self.target, stage) if item.key in keys and not item.worker_id]
-            pool.postpone(tx, self.target, stage, free, cause.error or "", self.workspace.settings.processing)
-
-    def _retry_sessions(self) -> None:
-        by_day = defaultdict(list)
-        with self.workspace.ledger.read() as tx:
-            for item in pool.items(tx, self.target, Work.SESSION):
-                if self._is_due(item, tx):
-                    by_day[date.fromisoformat(item.details["day"])].append(item)
-        for day, items in by_day.items():
-            from footfall.processing.day_work import DayWork
-
-            with Worker(self.workspace, "retry") as worker:
-                with self.workspace.ledger.read() as tx:
-                    scope = replace(Scope.take(tx, self.workspace.store, self.target), days=[day])
-                DayWork(builder_for(worker), scope).retry_sessions(items)
+            free = [item.key for item in pool.items(tx, self.target, kind) if item.key in keys and not item.worker_id]
+            pool.postpone(tx, self.target, kind, free, error, self.workspace.settings.processing)
 
 
-def builder_for(worker: Worker) -> "Builder":
-    from footfall.dbt.parsing import parse
-    from footfall.processing.builder import Builder
+def _attempts(worker: Worker, scope: Scope, step: Step | None) -> Iterator[Attempt]:
+    # Importing dbt takes seconds, which a pass that finds nothing to do must not pay.
+    from footfall.processing.builder import Builder, with_consequence
+    from footfall.processing.day_work import DayWork
+    from footfall.processing.failing_sessions import retry
+    from footfall.processing.refresh_work import RefreshWork
 
-    return Builder(worker, parse(Project.of(worker.workspace)))
+    builder, (kind,) = Builder(worker), scope.leases
+    refresh = RefreshWork(builder, scope.target.area)
+
+    def build_whole(scope: Scope) -> Attempt:
+        return with_consequence(builder.attempt(replace(scope, models=Versions(builder.graph, scope).stale(kind))))
+
+    ways: dict[Work, Callable[[Scope], Attempt]] = {
+        Work.DAY: DayWork(builder).attempt,
+        Work.SESSION: lambda scope: retry(builder, scope),
+        Work.INSIGHTS: refresh.plan if step == Step.PLAN else refresh.finish,
+        Work.BATCH: refresh.batches,
+    }
+    return builder.work(scope, ways.get(kind, build_whole))
 
 
 def drain(
@@ -231,11 +179,10 @@ def drain(
     should_stop: Callable[[], bool] = lambda: False,
 ) -> WorkReport:
     """Bring every attached target up to date, the primary first, and publish."""
-    graph = current_graph(workspace)
-    queue_stale_work(workspace, graph, is_in_a_loop=not wait)
+    graph, report = current_graph(workspace), WorkReport()
+    mend(workspace, 0 if wait else _SECONDS_BETWEEN_LOOKS_FOR_DAMAGE)
     with workspace.ledger.read() as tx:
         attached = targets.attached(tx)
-    report = WorkReport()
     for target in attached:
         Drain(workspace, target, wait, on_attempt, should_stop, report).stages(graph, stages)
         publish(workspace)

@@ -7,14 +7,12 @@ from pathlib import Path
 
 from filelock import Timeout
 
-from footfall.dbt.graph import BY_DAY, PINNED_VIEW, STAGES, Graph
-from footfall.dbt.project import current_graph
 from footfall.dbt.scope import Scope
 from footfall.entities import EVENTS, FIRST_EVENTS
 from footfall.errors import DamagedStoreError
-from footfall.ledger import files, pool, rounds, targets
+from footfall.ledger import builds, files, pool, refreshes, targets
 from footfall.ledger.database import Transaction
-from footfall.ledger.files import COLLECTION, TASKS, DataFile
+from footfall.ledger.files import COLLECTION, TASKS
 from footfall.ledger.pool import Work
 from footfall.storage.damage import Damage, find_damage
 from footfall.storage.edit import COLLECTION_LOCK, CollectionEdit, editing
@@ -36,15 +34,13 @@ def mend(workspace: Workspace, rest_seconds: float = 0) -> None:
     if any(COLLECTION in each.tables for each in damage):
         _replace_first_events(workspace)
     if reports := [each for each in damage if each.tables.keys() - {COLLECTION, TASKS}]:
-        graph = current_graph(workspace)
         with workspace.ledger.write() as tx:
             for target in targets.tracked(tx):
-                _queue_for(tx, graph, target, reports)
+                _queue_for(tx, target, reports)
 
 
 def drop_damaged_input(workspace: Workspace) -> list[Damage]:
     """For want of a backup, go on without the damaged files that cannot be built again. Returns those."""
-    graph = current_graph(workspace)
     with workspace.lock(COLLECTION_LOCK):
         lost = [each for each in find_damage(workspace) if each.is_collected or TASKS in each.tables]
         paths, tables = {each.file.path for each in lost}, {each.tables.get(COLLECTION) for each in lost}
@@ -55,16 +51,13 @@ def drop_damaged_input(workspace: Workspace) -> list[Damage]:
             with edit.worker.commit() as tx:
                 edit.apply(tx)
                 files.remove(tx, TASKS, [each.file for each in lost])
-                for stage in STAGES:
-                    if any(tables.intersection(node.sources) for node in graph.ancestors(graph.stored_by(stage))):
-                        _queue_whole(tx, workspace, stage)
+                for table in filter(None, tables):
+                    builds.note_change(tx, table)
+                for target in targets.tracked(tx):
+                    readers = tx.get(builds.fingerprint_key(target, Work.DAY), {}).get("readers", ())
+                    if tables & {EVENTS.name, *(reader["source"] for reader in readers)}:
+                        pool.queue(tx, Work.DAY, Scope.take(tx, workspace, target).all_days(), target)
     return lost
-
-
-def _queue_whole(tx: Transaction, workspace: Workspace, stage: Work) -> None:
-    for target in targets.tracked(tx):
-        keys = Scope.take(tx, workspace.store, target).all_days(workspace) if stage == Work.DAY else [pool.ALL]
-        pool.queue(tx, stage, keys, target)
 
 
 def _replace_first_events(workspace: Workspace) -> None:
@@ -82,33 +75,18 @@ def _find_first_events(edit: CollectionEdit) -> None:
     edit.append(FIRST_EVENTS, query)
 
 
-def _queue_for(tx: Transaction, graph: Graph, target: str, damage: Sequence[Damage]) -> None:
+def _queue_for(tx: Transaction, target: str, damage: Sequence[Damage]) -> None:
     damaged = [each.file._replace(table=each.tables[target]) for each in damage if target in each.tables]
-    work = {each for file in damaged for each in _work_for(tx, graph, target, file)}
-    has_stored_months = rounds.stored_months(tx, target).by_month
-    is_draft_damaged = any(rounds.draft_of(target) in each.tables for each in damage)
-    if is_draft_damaged or (has_stored_months and (Work.INSIGHTS, pool.ALL) in work):
-        rounds.start_afresh(tx, target)
-    # Queueing it again would end a back-off, and undo the check-in of a build that is under way.
-    waiting = {(item.kind, item.key) for item in pool.items(tx, target) if item.is_waiting and not item.details}
-    for stage, key in work - waiting:
-        pool.queue(tx, stage, [key], target)
+    days = {file.part for file in damaged if len(file.part) == builds.DAY_LENGTH and not file.table.startswith(PINNED)}
+    # Queueing a day again would end a back-off, and undo the check-in of a build that is under way.
+    waiting = {item.key for item in pool.items(tx, target, Work.DAY) if item.is_waiting and not item.details}
+    pool.queue(tx, Work.DAY, days - waiting, target)
+    whole = {file.table for file in damaged if file.part not in days or file.table.startswith(PINNED)}
+    if any(table.startswith(PINNED) for table in whole):
+        whole.update(name for name, model in files.stored_models(tx, target).items() if model.view_sql)
+    builds.forget(tx, target, whole)
+    if any(refreshes.staging_area(target) in each.tables for each in damage):
+        refreshes.end(tx, target)
     if target not in targets.attached(tx):
         # Nobody reads it, and nothing is built for it before a switch back.
         files.remove(tx, target, damaged)
-
-
-def _work_for(tx: Transaction, graph: Graph, target: str, file: DataFile) -> list[tuple[Work, str]]:
-    """The work that replaces a file. One that no work would replace is taken off the list."""
-    models = [node for node in graph.nodes.values() if node.is_stored and node.name == file.table]
-    if file.table.startswith(PINNED):
-        models = [node for node in graph.of_kind(PINNED_VIEW) if file.table.removeprefix(PINNED) in node.sources]
-    if not models:
-        files.drop_model(tx, target, file.table)
-    elif models[0].kind != BY_DAY:
-        return [(Work(node.stage), pool.ALL) for node in models if node.stage]
-    elif file.part:
-        return [(Work.DAY, file.part)]
-    else:
-        files.remove(tx, target, [file])
-    return []

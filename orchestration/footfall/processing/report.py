@@ -21,7 +21,7 @@ class Attempt:
     error: str | None = None
     is_blocking: bool = False
     """The models or the machine are at fault, not the data, so other scopes would fail too."""
-    is_draft: bool = False
+    is_staged: bool = False
     """What it built is not yet for readers."""
 
 
@@ -47,4 +47,4 @@ class WorkReport:
         return list(dict.fromkeys(attempt.error for attempt in failed if attempt.error))
 
     def has_refreshed(self, stage: Work) -> bool:
-        return any(each.stage == stage and each.rows and not each.is_draft for each in self.attempts)
+        return any(each.stage == stage and each.rows and not each.is_staged for each in self.attempts)

@@ -1,11 +1,15 @@
 """Gives failed work and dead letters another try."""
 
 from collections.abc import Collection
+from contextlib import suppress
 
-from footfall.errors import UsageError
-from footfall.ledger import pool, rounds, targets
+from footfall.dbt.graph import WHOLE_STAGES
+from footfall.dbt.project import current_graph
+from footfall.dbt.staleness import queue_stale_work
+from footfall.errors import FootfallError, UsageError
+from footfall.ledger import pool, refreshes, targets
 from footfall.ledger.pool import Item, Work
-from footfall.ledger.rounds import Step
+from footfall.ledger.refreshes import Step
 from footfall.processing.mending import mend
 from footfall.storage.publish import republish
 from footfall.storage.worker import reap
@@ -19,14 +23,21 @@ def due_work(workspace: Workspace) -> list[Item]:
     """
     reap(workspace)
     mend(workspace)
+    queue_for_new_input(workspace)
     republish(workspace)
     with workspace.ledger.read() as tx:
         began_in = {target: targets.rebuild_began_in(tx, target) for target in targets.attached(tx)}
         items = [item for item in pool.current_items(tx) if item.kind != Work.TASK]
         rebuilding = {i.target for i in items if i.kind == Work.DAY and 0 < i.generation <= began_in.get(i.target, 0)}
-        batching = {target for target in began_in if rounds.next_step(tx, target) == Step.BATCHES}
+        batching = {target for target in began_in if refreshes.next_step(tx, target) == Step.BATCHES}
     items = [item for item in items if item.kind != Work.INSIGHTS or item.target not in batching]
     return [item for item in items if item.is_due(tx.now) and not item.worker_id and item.target not in rebuilding]
+
+
+def queue_for_new_input(workspace: Workspace) -> None:
+    """Ingest queues only days, since it does not know the graph. A project that fails to parse is left to a run."""
+    with suppress(FootfallError):
+        queue_stale_work(workspace, current_graph(workspace), WHOLE_STAGES, for_input_only=True)
 
 
 def is_building_days(workspace: Workspace) -> bool:

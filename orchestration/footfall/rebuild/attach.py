@@ -2,69 +2,81 @@
 
 from datetime import date
 
-from footfall.dbt.graph import STAGES
-from footfall.dbt.notes import next_sale_key
+from footfall.dbt.graph import WHOLE_STAGES, Graph, Node
 from footfall.dbt.project import current_graph
 from footfall.dbt.scope import Scope
+from footfall.dbt.staleness import boundaries_of, has_other_boundaries
+from footfall.dbt.versions import DEFINITION, Versions
 from footfall.errors import FootfallError, UsageError
-from footfall.ledger import files, pool, rounds, targets
+from footfall.ledger import builds, files, pool, refreshes, targets
 from footfall.ledger.database import Transaction
 from footfall.ledger.pool import Work
 from footfall.processing import cursors
-from footfall.processing.staleness import current_premises, has_other_boundaries, premises_key
+from footfall.storage.snapshot import PINNED
 from footfall.workspace import Workspace
 
+DaysByModels = dict[frozenset[str], list[str]]
 
-def start_rebuild(workspace: Workspace, first: date | None = None, last: date | None = None) -> None:
-    """Empty the secondary and queue history for it. Days outside the range are carried over from the primary."""
+
+def start_rebuild(
+    workspace: Workspace, first: date | None = None, last: date | None = None, full: bool = False
+) -> None:
+    """Empty the secondary and queue for it what has changed, or everything if nothing has.
+
+    All the rest is carried over from the primary, as are the days outside the range.
+    """
     if first and last and first > last:
         raise UsageError(f"--from {first} is after --to {last}.")
-    graph = current_graph(workspace)
+    graph, plan = current_graph(workspace), {"from": str(first) if first else None, "to": str(last) if last else None}
     with workspace.ledger.write() as tx:
         primary, secondary = targets.primary(tx), targets.other(tx)
         _empty(tx, secondary)
-        scope = Scope.take(tx, workspace.store, primary)
-        premises = current_premises(workspace, graph, scope.collection)
-        every_day = scope.all_days(workspace)
-        rebuilt = {day for day in every_day if str(first or date.min) <= day <= str(last or date.max)}
-        if rebuilt != every_day:
-            if has_other_boundaries(tx, primary, premises):
-                raise FootfallError(
-                    "The time zone or session timeout has changed, so no day can be carried over. Rebuild all history."
-                )
-            _carry(tx, scope, secondary, [node.name for node in graph.stored_by(Work.DAY)], every_day - rebuilt)
-            premises = tx.get(premises_key(primary), premises)
-        tx.set(premises_key(secondary), premises)
+        scope = Scope.take(tx, workspace, primary)
+        versions, every_day = Versions(graph, scope), scope.all_days() | builds.days(tx, primary)
+        in_range, outdated = set(_within(plan, every_day)), _outdated(tx, versions, plan)
+        if (has_new_boundaries := has_other_boundaries(tx, workspace, primary)) and in_range != every_day:
+            raise FootfallError(
+                "The time zone or session timeout has changed, so no day can be carried over. Rebuild all history."
+            )
+        changed = [
+            node
+            for stage in WHOLE_STAGES
+            for node in versions.differing(stage, DEFINITION)
+            if node.name in scope.versions
+        ]
+        changed += graph.stored_by(Work.DAY, frozenset().union(*outdated))
+        if full or has_new_boundaries or not changed:
+            _carry(tx, primary, secondary, graph.stored_by(Work.DAY) * (in_range != every_day), in_range)
+            pool.queue(tx, Work.DAY, in_range, secondary)
+        else:
+            stale = graph.descendants(changed)
+            _carry(
+                tx,
+                primary,
+                secondary,
+                graph.where(lambda n: n.is_stored and (n.stage == Work.DAY or n not in stale)),
+                set(),
+            )
+            _queue(tx, secondary, outdated)
+        fingerprint = {**tx.get(builds.fingerprint_key(primary, Work.DAY), {"readers": []}), "models": None}
+        tx.set(builds.fingerprint_key(secondary, Work.DAY), {**fingerprint, "boundaries": boundaries_of(workspace)})
         tx.set(targets.SECONDARY, secondary)
-        pool.queue(tx, Work.DAY, rebuilt, secondary)
-        for stage in STAGES[1:]:
-            pool.queue(tx, stage, target=secondary)
         waiting = [item.key for item in pool.items(tx, secondary, Work.DAY)]
         rows = cursors.rows_by_day(scope.collection, workspace.zone, waiting)
-        plan = {
-            "from": first and str(first),
-            "to": last and str(last),
-            "days": len(waiting),
-            "rows": sum(rows[day] for day in waiting),
-        }
-        tx.set(targets.REBUILD, {**plan, "began_in": tx.revision, "began_at": tx.now})
+        size = {"days": len(waiting), "rows": sum(rows[day] for day in waiting), "tables": _whole_tables(graph)}
+        tx.set(targets.REBUILD, {**plan, **size, "began_in": tx.revision, "began_at": tx.now})
 
 
 def resume_rebuild(workspace: Workspace) -> None:
-    """Queue again what has failed, and the days that models or settings older than today's have built."""
-    version = current_graph(workspace).version(Work.DAY, workspace.settings)
+    """Queue again what has failed, and what models or settings older than today's have built."""
+    graph = current_graph(workspace)
     with workspace.ledger.write() as tx:
         if not (plan := tx.get(targets.REBUILD)):
             raise FootfallError("There is no rebuild to resume. Start one with `footfall rebuild`.")
         secondary = targets.in_role(tx, targets.SECONDARY)
-        built = pool.built(tx, secondary, Work.DAY).items()
-        pool.queue(
-            tx,
-            Work.DAY,
-            [day for day, build in built if build.built_in > plan["began_in"] and build.version != version],
-            secondary,
-        )
+        _queue(tx, secondary, _outdated(tx, Versions(graph, Scope.take(tx, workspace, secondary)), plan))
         pool.revive(tx, pool.items(tx, secondary))
+        tx.set(targets.REBUILD, {**plan, "began_in": tx.revision, "tables": _whole_tables(graph)})
 
 
 def cancel_rebuild(workspace: Workspace) -> bool:
@@ -75,17 +87,38 @@ def cancel_rebuild(workspace: Workspace) -> bool:
     return secondary is not None
 
 
+def _within(plan: dict[str, str | None], days: set[str] | list[str]) -> list[str]:
+    return [day for day in days if (plan["from"] or "") <= day <= (plan["to"] or str(date.max))]
+
+
+def _outdated(tx: Transaction, versions: Versions, plan: dict[str, str | None]) -> DaysByModels:
+    return {names: found for names, days in versions.outdated_days(tx).items() if (found := _within(plan, days))}
+
+
+def _queue(tx: Transaction, target: str, outdated: DaysByModels) -> None:
+    for names, days in outdated.items():
+        pool.queue_days(tx, target, days, names)
+
+
+def _whole_tables(graph: Graph) -> list[str]:
+    return [node.name for stage in WHOLE_STAGES for node in graph.stored_by(stage)]
+
+
 def _empty(tx: Transaction, target: str) -> None:
     files.drop_area(tx, target)
-    rounds.start_afresh(tx, target)
-    pool.forget_target(tx, target)
-    for key in (targets.SECONDARY, targets.PREVIOUS, targets.REBUILD, premises_key(target), next_sale_key(target)):
+    refreshes.end(tx, target)
+    pool.clear(tx, target, *Work)
+    for key in (targets.SECONDARY, targets.PREVIOUS, targets.REBUILD, builds.fingerprint_key(target, Work.DAY)):
         tx.set(key, None)
 
 
-def _carry(tx: Transaction, primary: Scope, secondary: str, tables: list[str], days: set[str]) -> None:
-    """No file is copied: the secondary lists the same ones."""
-    for table in primary.target.models.keys() & tables:
-        files.store_model(tx, secondary, primary.target.models[table])
-        files.add(tx, secondary, primary.target.files(table, days))
-    pool.copy_days(tx, primary.target.area, secondary, days)
+def _carry(tx: Transaction, primary: str, secondary: str, models: list[Node], without_days: set[str]) -> None:
+    """No file is copied: the secondary lists the same ones, and takes over what waits or is set aside for them."""
+    names = {node.name for node in models}
+    pinned = {PINNED + source for node in models if node.stage != Work.DAY for source in node.sources}
+    files.copy_tables(tx, primary, secondary, names, without_days)
+    files.copy_tables(tx, primary, secondary, pinned)
+    items = pool.items(tx, primary) if models else []
+    of_days = [item for item in items if item.key[0].isdigit() and item.key[: builds.DAY_LENGTH] not in without_days]
+    notes = [item for item in items if item.kind == Work.RATE and item.key.split()[0] in names]
+    pool.copy(tx, of_days + notes, secondary)

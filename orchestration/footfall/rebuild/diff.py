@@ -4,17 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from footfall.dbt.graph import BY_DAY
+from footfall.dbt.graph import Node
 from footfall.dbt.project import current_graph
 from footfall.ledger import targets
+from footfall.ledger.pool import Work
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
 from footfall.storage.snapshot import Snapshot, select_files
 from footfall.storage.views import create_views
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
-
-_KINDS_OF_ROW = {"traffic_daily": "dimension", "paths_daily": "map"}
 
 
 @dataclass(frozen=True)
@@ -31,9 +30,7 @@ class Difference:
 
 
 def differences(workspace: Workspace) -> Iterator[Difference]:
-    day_columns = {
-        node.name: node.day_column for node in current_graph(workspace).nodes.values() if node.kind == BY_DAY
-    }
+    declared = {node.name: node for node in current_graph(workspace).stored_by(Work.DAY)}
     with Worker(workspace, "diff") as worker, engine.connect(workspace.settings.processing, worker.scratch) as db:
         with workspace.ledger.read() as tx:
             other = tx.get(targets.PREVIOUS) or targets.in_role(tx, targets.SECONDARY)
@@ -47,10 +44,10 @@ def differences(workspace: Workspace) -> Iterator[Difference]:
                 note = "new table" if name in after.models else "the table goes"
                 yield Difference(name, None, now.rows(name), after.rows(name), now.rows(name), after.rows(name), note)
             elif after.models[name].schema != "main_internal":
-                yield from _compare(db, name, now, after, day_columns.get(name))
+                yield from _compare(db, name, now, after, declared.get(name))
 
 
-def _compare(db: Connection, name: str, now: Snapshot, after: Snapshot, day_column: str | None) -> Iterator[Difference]:
+def _compare(db: Connection, name: str, now: Snapshot, after: Snapshot, by_day: Node | None) -> Iterator[Difference]:
     old, new = now.layout(name), after.layout(name)
     if changes := [
         f"{sign}{column}"
@@ -60,14 +57,14 @@ def _compare(db: Connection, name: str, now: Snapshot, after: Snapshot, day_colu
     ]:
         yield Difference(name, None, None, None, None, None, f"columns: {', '.join(changes)}")
     shared = [column for column, type_ in new if (column, type_) in old]
-    kind = _KINDS_OF_ROW.get(name)
+    day_column, kind = (by_day.partition_column, by_day.meta.get("diff_column")) if by_day else (None, None)
     query = sql.script(
         __package__,
         "diff.sql",
         now=_rows(name, now, after),
         after=_rows(name, after, now),
         day=sql.name(day_column) if day_column in shared and day_column else "null::date",
-        kind=kind if kind in shared else "null::varchar",
+        kind=sql.name(kind) if kind and kind in shared else "null::varchar",
         columns=sql.names(shared) or "1",
     )
     for row in db.execute(query).fetchall():

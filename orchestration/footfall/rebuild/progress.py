@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from footfall.ledger import pool, targets
+from footfall.ledger import builds, pool, targets
 from footfall.ledger.pool import Work
 from footfall.processing import cursors
 from footfall.storage.snapshot import Snapshot
@@ -27,8 +27,8 @@ def rebuild_progress(workspace: Workspace) -> RebuildProgress | None:
             return None
         target = targets.in_role(tx, targets.SECONDARY)
         items = [item for item in pool.items(tx, target) if item.kind not in (Work.SESSION, Work.RATE)]
-        built = pool.built(tx, target, Work.DAY)
-        has_whole_tables = all(pool.built(tx, target, stage) for stage in (Work.INSIGHTS, Work.PROFILES))
+        built, last_built_at = builds.days(tx, target), max((b["built_at"] for b in builds.rows(tx, target)), default=0)
+        has_whole_tables = builds.versions(tx, target).keys() >= set(plan.get("tables", ()))
         collection = Snapshot.take(tx, workspace.store)
     left = [
         item.key
@@ -38,7 +38,7 @@ def rebuild_progress(workspace: Workspace) -> RebuildProgress | None:
     rows = cursors.rows_by_day(collection, workspace.zone, left)
     share_left = min(1, sum(rows[day] for day in left) / max(plan["rows"], 1))
     # Up to the last commit, so that a rebuild that lies waiting does not seem to be slowing down.
-    spent = max((build.built_at for build in built.values()), default=0) - plan["began_at"]
+    spent = last_built_at - plan["began_at"]
     errors = list(dict.fromkeys(item.error for item in items if item.error))
     return RebuildProgress(
         days=plan["days"],

@@ -3,11 +3,13 @@
 from footfall.dbt.graph import STAGES, TEST
 from footfall.dbt.project import current_graph
 from footfall.dbt.scope import Scope
+from footfall.dbt.versions import Versions
 from footfall.errors import FootfallError
-from footfall.ledger import files, pool, targets
+from footfall.ledger import pool, targets
 from footfall.ledger.pool import Work
-from footfall.processing.drain import Drain, builder_for
-from footfall.processing.staleness import queue_stale_work
+from footfall.processing.builder import Builder
+from footfall.processing.drain import Drain
+from footfall.processing.mending import mend
 from footfall.rebuild.progress import rebuild_progress
 from footfall.storage.publish import publish
 from footfall.storage.worker import Worker
@@ -47,13 +49,13 @@ def switch_back(workspace: Workspace) -> None:
 
 def _catch_up(workspace: Workspace, target: str) -> None:
     graph = current_graph(workspace)
-    queue_stale_work(workspace, graph)
+    mend(workspace)
     Drain(workspace, target).stages(graph)
     with workspace.ledger.read() as tx:
         errors = [item.error for item in pool.items(tx, target) if item.error and item.kind in (*STAGES, Work.BATCH)]
-        lacking = {node.name for stage in STAGES for node in graph.stored_by(stage)} - files.stored_models(
-            tx, target
-        ).keys()
+        versions = Versions(graph, Scope.take(tx, workspace, target))
+    needed = [node for stage in STAGES for node in graph.stored_by(stage) if not versions.has_no_input(node)]
+    lacking = {node.name for node in needed} - versions.scope.target.models.keys()
     if errors or lacking:
         raise FootfallError(
             f"The other target is incomplete, so nothing was switched. {errors[0] if errors else _RESUME}"
@@ -64,9 +66,9 @@ def _run_tests(workspace: Workspace, target: str) -> None:
     """Every test that reads stored tables alone, over all history. The others ran with each build."""
     with Worker(workspace, "switch") as worker:
         with workspace.ledger.read() as tx:
-            scope = Scope.take(tx, workspace.store, target)
-        builder = builder_for(worker)
-        nodes = builder.parsed.graph.nodes
+            scope = Scope.take(tx, workspace, target)
+        builder = Builder(worker)
+        nodes = builder.graph.nodes
         tests = [
             node for node in nodes.values() if node.kind == TEST and all(nodes[each].is_stored for each in node.parents)
         ]

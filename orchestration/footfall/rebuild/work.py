@@ -5,13 +5,14 @@ from collections.abc import Callable, Collection
 from functools import partial
 
 from footfall.dbt.project import current_graph
+from footfall.dbt.staleness import queue_stale_work
 from footfall.errors import FootfallError
 from footfall.ledger import pool, targets
 from footfall.ledger.pool import Work
 from footfall.processing import cursors
 from footfall.processing.drain import Drain, drain
+from footfall.processing.mending import mend
 from footfall.processing.report import WorkReport
-from footfall.processing.staleness import queue_stale_work
 from footfall.processing.team import Team
 from footfall.rebuild.progress import RebuildProgress, rebuild_progress
 from footfall.storage.snapshot import Snapshot
@@ -34,7 +35,8 @@ def fill_secondary(
         if progress := rebuild_progress(workspace):
             on_progress(progress)
 
-    queue_stale_work(workspace, current_graph(workspace))
+    mend(workspace)
+    queue_stale_work(workspace, current_graph(workspace), [Work.DAY])
     planned = plan_cursors(workspace, team.size)
     cursor_rows = math.ceil(sum(rows for _, rows in planned) / max(len(planned), 1))
     team.work(partial(fill, cursor_rows=cursor_rows), partial(_has_ended, workspace), tick)
@@ -54,9 +56,8 @@ def build_cursor(
         target = targets.secondary(tx)
     if target is None or not keys:
         return WorkReport()
-    filling = Drain(workspace, target, on_attempt=on_attempt)
-    filling.days(current_graph(workspace), keys, cursor_rows)
-    return filling.report
+    wanted = set(keys)
+    return Drain(workspace, target, on_attempt=on_attempt).work(Work.DAY, lambda item: item.key in wanted, cursor_rows)
 
 
 def fill(workspace: Workspace, cursor_rows: int, on_progress: Callable[..., None] = lambda _: None) -> None:

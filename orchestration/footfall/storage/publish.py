@@ -100,7 +100,8 @@ def _place(workspace: Workspace) -> str:
 
 def _signature(workspace: Workspace, tx: Transaction) -> str:
     """Differs whenever the views would."""
-    revisions = [(area, sorted(files.model_revisions(tx, area).items())) for area in (files.TASKS, targets.primary(tx))]
+    areas = (files.TASKS, targets.primary(tx))
+    revisions = [(area, [(m.name, m.built_in) for m in files.stored_models(tx, area).values()]) for area in areas]
     return _place(workspace) + _digest(revisions, sorted(known_damage(tx)))[:16]
 
 

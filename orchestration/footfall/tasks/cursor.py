@@ -10,7 +10,7 @@ from pyarrow import parquet
 
 from footfall.dbt.scope import Scope
 from footfall.errors import LeaseLostError
-from footfall.ledger import files, pool, targets
+from footfall.ledger import files, pool
 from footfall.ledger.files import TASKS, DataFile, StoredModel
 from footfall.ledger.pool import Item, Work
 from footfall.storage import engine, sql, writer
@@ -23,7 +23,7 @@ from footfall.tasks.inputs import Inputs
 def work_on(worker: Worker, task: Task, item: Item) -> None:
     workspace, details = worker.workspace, item.details
     with workspace.ledger.read() as tx:
-        scope = Scope.take(tx, workspace.store, targets.primary(tx))
+        scope = Scope.take(tx, workspace)
     first, last = (day and date.fromisoformat(day) for day in details["range"])
     inputs = Inputs(workspace, scope, task, first, last)
     with engine.connect(workspace.settings.processing, worker.scratch) as db:

@@ -38,7 +38,7 @@ class Inputs:
         if self.task.over == "sessions":
             rows = Counter({day: target.rows(_TABLES["sessions"], [day]) for day in target.parts(_TABLES["sessions"])})
         else:
-            rows = cursors.rows_by_day(self.scope.collection, self.workspace.zone, self.scope.all_days(self.workspace))
+            rows = cursors.rows_by_day(self.scope.collection, self.workspace.zone, self.scope.all_days())
         return Counter({day: count for day, count in rows.items() if self.covers(day)})
 
     def covers(self, part: str) -> bool:

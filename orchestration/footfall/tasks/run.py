@@ -1,15 +1,16 @@
 """Runs a task: splits its input into cursors in the pool, works through them, and publishes."""
 
-import time
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
+from footfall.dbt.leasing import Wanted, lease
 from footfall.dbt.scope import Scope
 from footfall.errors import FootfallError, LeaseLostError, UsageError, summary_of
-from footfall.ledger import files, pool, targets
+from footfall.ledger import files, pool
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import TASKS
 from footfall.ledger.pool import Item, Work
@@ -18,7 +19,6 @@ from footfall.processing.team import LocalTeam, Team
 from footfall.storage.faults import is_machine_fault
 from footfall.storage.publish import publish
 from footfall.storage.snapshot import Snapshot
-from footfall.storage.worker import Worker, reap
 from footfall.tasks.api import Task
 from footfall.tasks.cursor import work_on
 from footfall.tasks.inputs import Inputs
@@ -26,7 +26,6 @@ from footfall.tasks.registry import task_named
 from footfall.workspace import Workspace
 
 _LONGEST_FIRST_WAIT_SECONDS = 0.5
-_POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -76,32 +75,26 @@ def work_through(workspace: Workspace, name: str, on_progress: Callable[[], None
     """Until every cursor is done or a dead letter. Someone is waiting, so the back-off is short."""
     task, processing = task_named(workspace, name), workspace.settings.processing
     policy = processing.model_copy(update={"retry_seconds": min(processing.retry_seconds, _LONGEST_FIRST_WAIT_SECONDS)})
+
+    def choose(tx: Transaction) -> Wanted:
+        alive = [item for item in _cursors_of(tx, name) if not item.is_dead]
+        free = [item.key for item in alive if item.is_due(tx.now) and not item.worker_id]
+        return {Work.TASK: free[:1]} if free else {} if alive else None
+
     while True:
-        reap(workspace)
-        with workspace.ledger.read() as tx:
-            alive = [item for item in _cursors_of(tx, name) if not item.is_dead]
-        if not alive:
-            return
-        if not any(item.is_due(tx.now) and not item.worker_id for item in alive):
-            time.sleep(_POLL_SECONDS)
-            continue
-        with Worker(workspace, f"task {name}") as worker:
-            with worker.commit() as tx:
-                item = next(
-                    (item for item in _cursors_of(tx, name) if item.is_due(tx.now) and not item.worker_id), None
-                )
-                pool.lease(tx, worker.id, TASKS, Work.TASK, [item.key] if item else [])
+        with suppress(LeaseLostError), lease(workspace, f"task {name}", TASKS, choose) as leased:
+            if not leased:
+                return
+            worker, scope = leased
+            (item,) = (item for item in scope.waiting if item.key in scope.leases[Work.TASK])
             try:
-                if item:
-                    work_on(worker, task, item)
-            except LeaseLostError:
-                continue
+                work_on(worker, task, item)
             except Exception as error:
-                if is_machine_fault(error):
+                if is_machine_fault(error) or isinstance(error, LeaseLostError):
                     raise
                 with worker.commit() as tx:
                     reason = f"The task {name} failed: {type(error).__name__}: {summary_of(error)}"
-                    pool.fail(tx, TASKS, Work.TASK, [item.key] if item else [], reason, policy)
+                    pool.fail(tx, TASKS, Work.TASK, [item.key], reason, policy)
         publish(workspace)
         on_progress()
 
@@ -117,7 +110,7 @@ def _as_text(first: date | None, last: date | None) -> list[str | None]:
 def _queue(
     tx: Transaction, workspace: Workspace, task: Task, first: date | None, last: date | None, workers: int
 ) -> None:
-    scope = Scope.take(tx, workspace.store, targets.primary(tx))
+    scope = Scope.take(tx, workspace)
     if task.name in scope.target.models:
         raise FootfallError(f"The task {task.name} has the name of a dbt model. Rename one of them.")
     inputs = Inputs(workspace, scope, task, first, last)

@@ -3,6 +3,9 @@ models:
     description: >
       One row for each return that pays back a sale with a refunded status, but does not carry that order's id. It is
       recognised by the sale's customer, product and amount. The sale is already left out, so its return must be too.
+    config:
+      meta:
+        needs: [order_items, orders]
     columns:
       - name: order_id
         data_type: varchar

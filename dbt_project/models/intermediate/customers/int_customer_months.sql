@@ -1,5 +1,5 @@
 {{ config(
-    materialized='by_month', schema='internal', tags=['footfall_insights'], meta={'only_selects_columns': true}
+    materialized='by_month', schema='internal', meta={'only_selects_columns': true}
 ) }}
 
 -- The attributes are part of the grain, which leaves only a few rows for each customer to choose among.

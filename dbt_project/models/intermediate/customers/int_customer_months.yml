@@ -4,6 +4,9 @@ models:
       The sales lines of all history, summed for each customer, month, set of customer attributes on the lines, and
       reason for not counting. Filter on `_is_counted` before you add up. Each customer attribute and discount column of
       your own has a column too.
+    config:
+      meta:
+        needs: [order_items, orders]
     columns:
       - name: customer_id
         data_type: varchar

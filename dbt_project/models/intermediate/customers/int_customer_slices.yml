@@ -4,6 +4,9 @@ models:
       One row for each customer and slice of time in all history, with the sums of the lines that count. A slice is a
       month, or a part of one where a period in `int_periods` begins or ends inside it. So every period is a sum of
       whole slices. Each discount column of your own has a column too.
+    config:
+      meta:
+        settings: [timezone]
     columns:
       - name: customer_id
         data_type: varchar

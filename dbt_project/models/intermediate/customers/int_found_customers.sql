@@ -1,3 +1,3 @@
-{{ config(schema='internal', tags=['footfall_insights']) }}
+{{ config(schema='internal') }}
 
 {{ found_contacts('(from ' ~ ref('stg_order_items') ~ ' where ' ~ has_contact_lookups() ~ ')') }}

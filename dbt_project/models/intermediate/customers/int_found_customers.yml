@@ -3,6 +3,9 @@ models:
     description: >
       One row for each pair of identifiers and e-mail address on sales lines that have no customer id, with the contact
       that it belongs to.
+    config:
+      meta:
+        needs: [order_items, orders]
     columns:
       - name: contact_lookup
         data_type: varchar

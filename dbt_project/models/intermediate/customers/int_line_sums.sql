@@ -3,7 +3,7 @@
 {%- set attributes = customer_attributes() | selectattr(2) | list %}
 
 -- Reading the lines costs more than summing them, so one pass serves both the customers' months and the days.
-{% call(is_due, month) over_due_months() %}  -- noqa: PRS
+{% call(is_due, month) for_changed_months() %}  -- noqa: PRS
     select
         grouping(order_date) = 0 as _is_day,
         {{ month }} as pricing_month,

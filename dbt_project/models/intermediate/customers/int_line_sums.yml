@@ -4,6 +4,9 @@ models:
       The sales lines of the months being built, summed in two ways in one pass: by customer and month for
       `int_customer_months`, and by day for `int_sales_days`. Each line is in both kinds of row, so filter on `_is_day`.
       Each customer attribute and discount column of your own has a column too.
+    config:
+      meta:
+        settings: [timezone]
     columns:
       - name: _is_day
         data_type: boolean

@@ -1,4 +1,4 @@
-{{ config(schema='internal', tags=['footfall_insights']) }}
+{{ config(schema='internal') }}
 
 select orders.order_id
 from {{ source('collection', 'orders') }} as orders

@@ -1,6 +1,9 @@
 models:
   - name: int_orders_without_lines
     description: One row for each order that was sent without lines. Each becomes a single line in `stg_order_items`.
+    config:
+      meta:
+        needs: [order_items, orders]
     columns:
       - name: order_id
         data_type: varchar

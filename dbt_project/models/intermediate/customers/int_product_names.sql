@@ -1,6 +1,6 @@
-{{ config(materialized='by_month', schema='internal', tags=['footfall_insights']) }}
+{{ config(materialized='by_month', schema='internal') }}
 
-{% call(is_due, month) over_due_months() %}
+{% call(is_due, month) for_changed_months() %}
     select
         product_id,
         {{ month }} as pricing_month,

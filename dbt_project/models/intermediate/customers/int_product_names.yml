@@ -1,6 +1,10 @@
 models:
   - name: int_product_names
     description: One row for each product, month and name that the product has in `fct_order_items`.
+    config:
+      meta:
+        settings: [timezone]
+        needs: [order_items, orders]
     columns:
       - name: product_id
         data_type: varchar

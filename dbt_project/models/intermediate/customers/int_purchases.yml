@@ -3,6 +3,9 @@ models:
     description: >
       One row for each customer and product with lines in the insights window, with their totals and the customer's
       segment.
+    config:
+      meta:
+        settings: [insights.segment]
     columns:
       - name: customer_id
         data_type: varchar

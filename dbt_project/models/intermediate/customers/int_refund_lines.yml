@@ -3,6 +3,9 @@ models:
     description: >
       One row for each line of a web tracker's refund, with its final amount. In `stg_order_items` these take the place
       of the refund's lines as they were sent.
+    config:
+      meta:
+        needs: [order_items, orders]
     columns:
       - name: order_id
         data_type: varchar

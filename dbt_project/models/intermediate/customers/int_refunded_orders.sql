@@ -1,4 +1,4 @@
-{{ config(schema='internal', tags=['footfall_insights']) }}
+{{ config(schema='internal') }}
 
 with sales as not materialized (
     select * from {{ ref('stg_order_items') }}

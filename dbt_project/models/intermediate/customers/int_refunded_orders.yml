@@ -3,6 +3,9 @@ models:
     description: >
       One row for each order that has a sold line with a refunded status. Such a line does not count, so the returns
       that pay it back must not either.
+    config:
+      meta:
+        needs: [order_items, orders]
     columns:
       - name: order_id
         data_type: varchar

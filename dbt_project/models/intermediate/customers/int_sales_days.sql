@@ -1,4 +1,4 @@
-{{ config(materialized='by_month', schema='internal', tags=['footfall_insights']) }}
+{{ config(materialized='by_month', schema='internal') }}
 
 select
     _order_date as order_date,

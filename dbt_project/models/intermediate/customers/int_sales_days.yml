@@ -3,6 +3,9 @@ models:
     description: >
       The sales lines of all history, summed for each day, source, currency, reason for not counting and unknown status.
       The lines that count are those with no `left_out_reason`.
+    config:
+      meta:
+        needs: [order_items, orders]
     columns:
       - name: order_date
         data_type: date

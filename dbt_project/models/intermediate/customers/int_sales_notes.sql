@@ -1,4 +1,4 @@
-{{ config(schema='internal', tags=['footfall_insights'], meta={'notes': 'from this'}) }}
+{{ config(schema='internal', meta={'notes': 'from this'}) }}
 
 {%- set most_statuses_named = 30 %}
 

@@ -3,6 +3,9 @@ models:
     description: >
       One row for each problem with the sales that you need to settle, such as an unknown status or a missing exchange
       rate. `footfall run` shows the messages.
+    config:
+      meta:
+        needs: [order_items, orders]
     columns:
       - name: subject
         data_type: varchar

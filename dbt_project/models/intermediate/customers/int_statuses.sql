@@ -1,4 +1,4 @@
-{{ config(schema='internal', tags=['footfall_insights']) }}
+{{ config(schema='internal') }}
 
 with sent as (
     select status from {{ source('collection', 'order_items') }}
@@ -24,10 +24,12 @@ listed as (
 chosen as (
     select
         *,
-        {%- for kind in ['sale', 'non_sale'] %}
+        {%- for kind, statuses in {
+            'sale': setting('insights.sale_statuses', []), 'non_sale': setting('insights.non_sale_statuses', [])
+        }.items() %}
             {{ status_word('listed.status') }} in (
                 select {{ status_word('named.status') }}
-                from unnest({{ text_list(setting('insights.' ~ kind ~ '_statuses', [])) }}) as named (status)
+                from unnest({{ text_list(statuses) }}) as named (status)
             ) as is_set_as_{{ kind }},
         {%- endfor %}
         status_class in ('cancelled', 'payment_pending', 'refunded', 'not_a_sale') as is_listed_as_non_sale

@@ -3,6 +3,10 @@ models:
     description: >
       One row for each status that was sent with a line or an order, with what it means according to the settings
       `insights.sale_statuses` and `insights.non_sale_statuses`, else the seed `order_statuses`.
+    config:
+      meta:
+        settings: [insights.non_sale_statuses, insights.sale_statuses]
+        needs: [order_items, orders]
     columns:
       - name: status
         data_type: varchar

@@ -1,4 +1,4 @@
-{{ config(schema='internal', tags=['footfall_insights']) }}
+{{ config(schema='internal') }}
 
 {%- set choice = setting('insights.tracker_sales') %}
 {#- A longer silence is taken for a missing export, as a missing month always is. #}

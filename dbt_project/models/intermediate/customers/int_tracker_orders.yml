@@ -3,6 +3,10 @@ models:
     description: >
       One row for each order from a web tracker such as GA4 that a shop or an ERP reports too, or may, or has a return
       for. It keeps a sale from being counted twice.
+    config:
+      meta:
+        settings: [insights.tracker_sales, timezone]
+        needs: [order_items, orders]
     columns:
       - name: order_id
         data_type: varchar

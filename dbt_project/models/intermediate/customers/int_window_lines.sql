@@ -1,4 +1,4 @@
-{{ config(materialized='pinned_view', schema='internal', tags=['footfall_insights']) }}
+{{ config(materialized='pinned_view', schema='internal') }}
 
 select
     customer_id,

@@ -3,6 +3,10 @@ models:
     description: >
       One row for each sales line that counts and lies in the insights window, with only the columns that
       `customer_product_monthly` needs.
+    config:
+      meta:
+        settings: [timezone]
+        needs: [order_items, orders]
     columns:
       - name: customer_id
         data_type: varchar

@@ -1,4 +1,4 @@
-{{ config(schema='internal', tags=['footfall_insights']) }}
+{{ config(schema='internal') }}
 
 with records as (
     select

@@ -5,6 +5,8 @@ models:
       Events and sales that have no contact id find their contact here.
     config:
       contract: {enforced: true}
+      meta:
+        needs: [contacts]
     columns:
       - name: key
         data_type: varchar

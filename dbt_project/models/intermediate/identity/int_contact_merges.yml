@@ -3,6 +3,8 @@ models:
     description: One row for each contact that was merged into another, with the contact that it ends up as.
     config:
       contract: {enforced: true}
+      meta:
+        needs: [contacts]
     columns:
       - name: contact_id
         data_type: varchar

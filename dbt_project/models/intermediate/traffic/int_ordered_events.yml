@@ -3,6 +3,9 @@ models:
     description: >
       One row for each event, numbered in order within its stream. A stream is the events of one visitor that were sent
       with the same session id, or with none. Sessions are cut from the streams.
+    config:
+      meta:
+        settings: [timezone]
     columns:
       - name: event_key
         data_type: bigint

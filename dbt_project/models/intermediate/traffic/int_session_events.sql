@@ -1,4 +1,4 @@
-{{ config(materialized='working_view') }}
+{{ config(materialized='working_view', meta={'role': 'session_members'}) }}
 
 select
     spans.session_key,

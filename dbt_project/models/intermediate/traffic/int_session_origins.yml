@@ -3,6 +3,9 @@ models:
     description: >
       One row for each session that has a referrer, a referring site, a `utm_` tag or an ad's click id, with where its
       visitor came from.
+    config:
+      meta:
+        settings: [own_hosts]
     columns:
       - name: session_key
         data_type: bigint

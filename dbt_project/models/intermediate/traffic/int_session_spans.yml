@@ -3,6 +3,9 @@ models:
     description: >
       One row for each session and each day on which it has events, as a range of positions in `int_ordered_events`. The
       rules for where a session begins and ends are in this model.
+    config:
+      meta:
+        settings: [timezone, traffic.session_timeout_minutes]
     columns:
       - name: stream_key
         data_type: bigint

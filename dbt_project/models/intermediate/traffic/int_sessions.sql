@@ -1,4 +1,11 @@
-{{ config(materialized='working_table') }}
+{{ config(
+    materialized='working_table',
+    meta={'changed_days': {
+        'campaigns': days_with_campaign(),
+        'channel_rules': days_with_channel_rule(),
+        'labels': days_with_label('channel', 'campaign')
+    }}
+) }}
 
 {%- set has_agents = is_in_use('events.user_agent') %}
 {%- set has_rules = is_in_use('channel_rules') %}
@@ -55,13 +62,7 @@ with sessions as (
         from sessions
         where channel is null) as origins
         inner join {{ source('collection', 'channel_rules') }} as rules
-            on
-                (rules.source is null or lower(rules.source) = origins.traffic_source)
-                and (rules.medium is null or lower(rules.medium) = origins.traffic_medium)
-                and (
-                    rules.referring_site is null
-                    or {{ is_host_or_below('lower(origins.referring_site)', host_of('rules.referring_site')) }}
-                )
+            on {{ matches_channel_rule('origins', 'rules') }}
         group by origins.traffic_source, origins.traffic_medium, origins.referring_site
     ),
 {%- endif %}

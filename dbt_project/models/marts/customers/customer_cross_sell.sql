@@ -1,4 +1,4 @@
-{{ config(materialized='pinned_view', tags=['footfall_insights']) }}
+{{ config(materialized='pinned_view') }}
 
 -- One grouping, through which a filter on the customer reaches the monthly sales.
 with offers as (

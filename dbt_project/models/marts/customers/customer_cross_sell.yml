@@ -5,6 +5,9 @@ models:
       insights window. It is computed as it is read, so filter it by `customer_id`.
     config:
       contract: {enforced: true}
+      meta:
+        settings: [insights.segment]
+        needs: [order_items, orders]
     columns:
       - name: customer_id
         data_type: varchar

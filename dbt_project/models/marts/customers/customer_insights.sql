@@ -1,5 +1,3 @@
-{{ config(tags=['footfall_insights']) }}
-
 with customers as (
     {{ with_health(ref('int_customer_sums')) }}
 ),

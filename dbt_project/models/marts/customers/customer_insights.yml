@@ -5,6 +5,14 @@ models:
       opportunities. The window is the year that `insights_window` gives.
     config:
       contract: {enforced: true}
+      meta:
+        settings:
+          - insights.health_thresholds
+          - insights.min_active_months
+          - insights.revenue_class_shares
+          - insights.revenue_weight
+          - insights.trend_thresholds
+        needs: [order_items, orders]
     columns:
       - name: customer_id
         data_type: varchar

@@ -1,5 +1,3 @@
-{{ config(tags=['footfall_insights']) }}
-
 select
     slices.customer_id,
     {{ month_of('slices.slice_date') }} as pricing_month,

@@ -4,6 +4,8 @@ models:
       One row for each customer and month with sales in the insights window. Only the lines that count are summed.
     config:
       contract: {enforced: true}
+      meta:
+        needs: [order_items, orders]
     columns:
       - name: customer_id
         data_type: varchar

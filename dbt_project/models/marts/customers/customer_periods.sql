@@ -1,5 +1,3 @@
-{{ config(tags=['footfall_insights']) }}
-
 with slices as (
     select * from {{ ref('int_customer_slices') }}
 ),

@@ -5,6 +5,8 @@ models:
       window, with the same dates a year before for comparison. Customers who no longer buy are included.
     config:
       contract: {enforced: true}
+      meta:
+        needs: [order_items, orders]
     columns:
       - name: customer_id
         data_type: varchar

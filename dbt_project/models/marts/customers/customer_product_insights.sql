@@ -1,4 +1,4 @@
-{{ config(materialized='pinned_view', tags=['footfall_insights']) }}
+{{ config(materialized='pinned_view') }}
 
 with sums as (
     {{ yearly_sums(ref('customer_product_monthly'), 'customer_id, product_id') }}

@@ -5,6 +5,14 @@ models:
       sales opportunities. It is computed as it is read, so filter it by `customer_id`.
     config:
       contract: {enforced: true}
+      meta:
+        settings:
+          - insights.health_thresholds
+          - insights.min_active_months
+          - insights.revenue_weight
+          - insights.segment
+          - insights.trend_thresholds
+        needs: [order_items, orders]
     columns:
       - name: customer_id
         data_type: varchar

@@ -1,6 +1,6 @@
-{{ config(materialized='by_batch', tags=['footfall_insights']) }}
+{{ config(materialized='by_batch', meta={'month_checksums': 'int_window_months'}) }}
 
-{% call(is_due, month) over_due_months() %}
+{% call(is_due, month) for_changed_months() %}
     select
         customer_id,
         product_id,

@@ -5,6 +5,9 @@ models:
       summed.
     config:
       contract: {enforced: true}
+      meta:
+        settings: [timezone]
+        needs: [order_items, orders]
     columns:
       - name: customer_id
         data_type: varchar

@@ -1,5 +1,3 @@
-{{ config(tags=['footfall_insights']) }}
-
 -- The least-squares line through the whole months, continued. Too little history gives a level one.
 with lines as (
     select

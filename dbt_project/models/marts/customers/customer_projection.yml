@@ -6,6 +6,9 @@ models:
       history. It ignores seasons.
     config:
       contract: {enforced: true}
+      meta:
+        settings: [insights.min_active_months]
+        needs: [order_items, orders]
     columns:
       - name: customer_id
         data_type: varchar

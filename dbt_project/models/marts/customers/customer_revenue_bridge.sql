@@ -1,4 +1,4 @@
-{{ config(materialized='pinned_view', tags=['footfall_insights']) }}
+{{ config(materialized='pinned_view') }}
 
 with sales as (
     select

@@ -6,6 +6,9 @@ models:
       reporting currency. It is computed as it is read, so filter it by `customer_id`.
     config:
       contract: {enforced: true}
+      meta:
+        settings: [timezone]
+        needs: [order_items, orders]
     columns:
       - name: customer_id
         data_type: varchar

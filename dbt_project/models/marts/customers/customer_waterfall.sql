@@ -1,5 +1,3 @@
-{{ config(tags=['footfall_insights']) }}
-
 {%- set steps = [('List price', true, 'list_revenue')] %}
 {%- set unnamed = ['revenue - list_revenue'] %}
 {%- for column in fact('discount_columns', []) %}

@@ -5,6 +5,8 @@ models:
       cost down to margin. A deduction of zero is left out. If no cost is known, the last step is `Invoice price`.
     config:
       contract: {enforced: true}
+      meta:
+        needs: [order_items, orders]
     columns:
       - name: customer_id
         data_type: varchar

@@ -5,6 +5,8 @@ models:
       follow `customer_group`.
     config:
       contract: {enforced: true}
+      meta:
+        needs: [order_items, orders]
     columns:
       - name: customer_id
         data_type: varchar

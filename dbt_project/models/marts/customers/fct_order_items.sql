@@ -1,4 +1,4 @@
-{{ config(materialized='pinned_view', tags=['footfall_insights'], meta={'keeps_sent_columns': true}) }}
+{{ config(materialized='pinned_view', meta={'keeps_sent_columns': true}) }}
 
 {%- set has_lookups = has_contact_lookups() %}
 {%- set has_merges = is_in_use('contacts.merged_into') %}

@@ -5,6 +5,9 @@ models:
       currency. Filter on `is_counted` before you add up. Any columns of your own follow as text.
     config:
       contract: {enforced: true}
+      meta:
+        settings: [insights.exclude]
+        needs: [order_items, orders]
     columns:
       - name: order_id
         data_type: varchar

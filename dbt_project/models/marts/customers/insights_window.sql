@@ -1,5 +1,3 @@
-{{ config(tags=['footfall_insights'], meta={'rebuild_on': 'next_sale_date'}) }}
-
 with sales as (
     select
         -- A line that is dated years ahead must not carry the window away from the real sales.

@@ -5,6 +5,8 @@ models:
       are in the reporting time zone, and are null if no sale counts and no date is set.
     config:
       contract: {enforced: true}
+      meta:
+        needs: [order_items, orders]
     columns:
       - name: as_of_date
         data_type: date

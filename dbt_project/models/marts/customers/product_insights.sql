@@ -1,5 +1,3 @@
-{{ config(tags=['footfall_insights']) }}
-
 with monthly as (
     select
         product_id,

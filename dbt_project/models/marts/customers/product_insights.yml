@@ -5,6 +5,16 @@ models:
       without a customer count too.
     config:
       contract: {enforced: true}
+      meta:
+        settings:
+          - insights.health_thresholds
+          - insights.min_active_months
+          - insights.revenue_class_shares
+          - insights.revenue_weight
+          - insights.specialty_margin
+          - insights.trend_thresholds
+          - insights.volume_class_shares
+        needs: [order_items, orders]
     columns:
       - name: product_id
         data_type: varchar

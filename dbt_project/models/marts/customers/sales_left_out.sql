@@ -1,5 +1,3 @@
-{{ config(tags=['footfall_insights']) }}
-
 select
     left_out_reason as reason,
     pricing_month,

@@ -5,6 +5,8 @@ models:
       reports differ from a source's own totals.
     config:
       contract: {enforced: true}
+      meta:
+        needs: [order_items, orders]
     columns:
       - name: reason
         data_type: varchar

@@ -1,5 +1,3 @@
-{{ config(tags=['footfall_insights']) }}
-
 with segments as (
     select
         segment,

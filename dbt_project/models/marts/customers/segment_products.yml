@@ -5,6 +5,9 @@ models:
       opportunities come from a comparison with these rows. Money is in the reporting currency.
     config:
       contract: {enforced: true}
+      meta:
+        settings: [insights.cross_sell_share]
+        needs: [order_items, orders]
     columns:
       - name: segment
         data_type: varchar

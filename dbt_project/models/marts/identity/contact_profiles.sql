@@ -1,5 +1,3 @@
-{{ config(tags=['footfall_profiles']) }}
-
 with visits as (
     select
         contact_id,

@@ -1,4 +1,4 @@
-{{ config(tags=['footfall_insights'], meta={'keeps_sent_columns': true}) }}
+{{ config(meta={'keeps_sent_columns': true}) }}
 
 with records as (
     select

@@ -5,6 +5,8 @@ models:
       from those that were merged into it. Any columns of your own follow.
     config:
       contract: {enforced: true}
+      meta:
+        needs: [contacts]
     columns:
       - name: contact_id
         data_type: varchar

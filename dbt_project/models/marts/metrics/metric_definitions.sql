@@ -1,8 +1,3 @@
--- Built with the profiles, because that stage runs whichever kind of data a workspace has.
-{{ config(tags=['footfall_profiles']) }}
-
--- depends_on: {{ ref('traffic_daily') }}
-
 {%- set growth = '(sum($) - sum($_year_before)) / nullif(abs(sum($_year_before)), 0)' %}
 {%- set metrics = {
     'fct_sessions': [

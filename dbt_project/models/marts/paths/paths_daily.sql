@@ -1,4 +1,4 @@
-{{ config(materialized='by_day') }}
+{{ config(materialized='by_day', meta={'diff_column': 'map'}) }}
 
 {%- set steps = range(1, deepest_map() + 1) | list %}
 

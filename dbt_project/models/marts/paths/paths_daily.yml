@@ -5,6 +5,9 @@ models:
       counts under the paths A, A-B and A-B-C.
     config:
       contract: {enforced: true}
+      meta:
+        settings: [paths.depth, paths.maps]
+        needs: [events]
     columns:
       - name: session_date
         data_type: date

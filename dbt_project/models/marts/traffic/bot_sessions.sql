@@ -1,4 +1,4 @@
-{{ config(materialized='by_day') }}
+{{ config(materialized='by_day', meta={'waits_for_rebuild': true}) }}
 
 select
     session_id,

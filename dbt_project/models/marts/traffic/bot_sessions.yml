@@ -5,6 +5,8 @@ models:
       report.
     config:
       contract: {enforced: true}
+      meta:
+        needs: [events]
     columns:
       - name: session_id
         data_type: varchar

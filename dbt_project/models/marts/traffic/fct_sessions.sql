@@ -1,4 +1,6 @@
-{{ config(materialized='by_day', meta={'keeps_sent_columns': true, 'only_selects_columns': true}) }}
+{{ config(
+    materialized='by_day', meta={'waits_for_rebuild': true, 'keeps_sent_columns': true, 'only_selects_columns': true}
+) }}
 
 select
     session_id,

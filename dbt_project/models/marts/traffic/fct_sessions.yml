@@ -7,6 +7,7 @@ models:
     config:
       contract: {enforced: true}
       meta:
+        needs: [events]
         notes: >
           select
             session_date,

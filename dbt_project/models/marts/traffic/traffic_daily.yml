@@ -5,6 +5,9 @@ models:
       session once.
     config:
       contract: {enforced: true}
+      meta:
+        settings: [timezone, traffic.dimensions]
+        needs: [events]
     columns:
       - name: session_date
         data_type: date
@@ -14,22 +17,22 @@ models:
         description: "{{ doc('site') }}"
       - name: dimension
         data_type: varchar
-        description: Such as `total`, `channel` or `page`.
+        description: What the sessions are grouped by, such as `total`, `channel` or `page`.
       - name: dimension_key
         data_type: varchar
         description: The dimension's value; `(none)` where it is missing, and `all` for the total.
       - name: visits
         data_type: bigint
-        description: Sessions.
+        description: The number of sessions that have this key.
       - name: page_views
         data_type: bigint
-        description: Page views.
+        description: All page views of those sessions.
       - name: bounces
         data_type: bigint
         description: Sessions with exactly one page view.
       - name: conversions
         data_type: bigint
-        description: Goal events.
+        description: The goal events of those sessions.
       - name: engagement_value
         data_type: bigint
         description: "{{ doc('engagement_value') }}"
@@ -44,27 +47,31 @@ models:
         description: "How often the key occurred: events for an event dimension, else sessions."
 
 unit_tests:
-  - name: a_session_counts_once_under_each_key_that_it_has
+  - name: sessions_count_under_each_dimension_and_once_under_each_key_of_their_events
     model: traffic_daily
+    overrides:
+      vars:
+        settings.traffic.dimensions: {video: {level: event, key: name, where: "type = 'play'"}}
     given:
-      - input: ref('int_sessions')
+      - input: ref('fct_sessions')
         format: csv
         rows: |
-          session_key,is_bot,is_bounce,page_views,channel
-          1,false,false,3,paid
-          2,false,true,1,
-          3,true,true,1,paid
-      - input: ref('int_session_events')
+          session_id,session_date,visitor_id,started_at,ended_at,is_bounce,page_views,channel
+          1,2024-01-01,a,2024-01-01 23:50:00,2024-01-02 00:10:00,false,3,paid
+          2,2024-01-01,a,2024-01-01 10:00:00,2024-01-01 10:00:00,true,1,
+      - input: ref('int_event_totals')
         format: csv
         rows: |
-          session_key,type,is_page_view,subject
-          1,page_view,true,/a
-          1,page_view,true,/b
-          1,page_view,true,/a
-          1,goal,false,Signup
-          2,page_view,true,/a
-          3,page_view,true,/a
-      - {input: "ref('stg_events')", rows: []}
+          dimension,dimension_key,visits,page_views,bounces,occurrences
+          page,/a,2,4,1,3
+      - input: ref('stg_events')
+        format: csv
+        rows: |
+          visitor_id,occurred_at,type,name
+          a,2024-01-01 23:50:00,play,intro
+          a,2024-01-02 00:10:00,play,intro
+          a,2024-01-01 10:00:00,page_view,intro
+          bot,2024-01-01 10:00:00,play,intro
     expect:
       format: csv
       rows: |
@@ -86,5 +93,4 @@ unit_tests:
         exit_page,(none),2,4,1,2
         visitor_type,(none),2,4,1,2
         page,/a,2,4,1,3
-        page,/b,1,3,0,1
-        goal,Signup,1,3,0,1
+        video,intro,1,3,0,2

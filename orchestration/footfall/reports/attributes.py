@@ -1,23 +1,23 @@
 """The attributes that customers have, by which they can be segmented and batched."""
 
-from footfall.entities import CONTACTS, DISCOUNT, ENTITIES, ORDER_ITEMS
+from footfall.entities import CONTACTS, DISCOUNT, ORDER_ITEMS, Entity
 from footfall.storage.snapshot import Snapshot
 
 _COMPUTED = ("customer_id", "first_order_at", "last_order_at", "lifetime_revenue", "pricing_month", "line_count")
 _SUMMED = ("list_revenue", "revenue_with_margin")
 
 
-def sent_columns(collection: Snapshot, entity_name: str) -> list[str]:
-    native = ENTITIES[entity_name].stored_columns
-    return [column for column, _ in collection.layout(entity_name) if column not in native]
+def sent_columns(collection: Snapshot, entity: Entity) -> list[str]:
+    native = entity.stored_columns
+    return [column for column, _ in collection.layout(entity.name) if column not in native]
 
 
 def customer_attributes(collection: Snapshot) -> dict[str, dict[str, str | None]]:
     """For each attribute, its column on `contacts` and on `lines`. One on lines alone must begin `customer_`.
 
-    An amount that is summed from the lines is none.
+    Amounts such as revenue cannot be customer attributes.
     """
-    on_contacts, on_lines = sent_columns(collection, CONTACTS.name), sent_columns(collection, ORDER_ITEMS.name)
+    on_contacts, on_lines = sent_columns(collection, CONTACTS), sent_columns(collection, ORDER_ITEMS)
     on_lines = [name for name in on_lines if name not in _SUMMED and not DISCOUNT.fullmatch(name)]
     attributes: dict[str, dict[str, str | None]] = {
         "customer_name": {"contacts": "name", "lines": "customer_name"},
