@@ -74,8 +74,8 @@ def test_own_macros_models_rows_entities_and_packages_work_in_every_entry_point_
     shop.add_model(
         "support",
         """select
-            (select sum(minutes) from {{ source('collection', 'tickets') }}) as minutes,
-            (select count(*) from {{ source('collection', 'calls') }}) as calls,
+            '{{ source('collection', 'tickets').identifier }}' as undescribed,
+            '{{ source('collection', 'calls').identifier }}' as described,
             (select count(*) from {{ source('collection', 'events') }}) as events,
             {{ text(setting('timezone')) }} as zone,
             {{ footfall.text(target.type) }} as adapter""",
@@ -88,7 +88,10 @@ def test_own_macros_models_rows_entities_and_packages_work_in_every_entry_point_
         "{% macro default__os_of(known) %}'any'{% endmacro %}",
     )
     write(shop, "seeds/origins.csv", "origin,channel\nforum.example,social\nT.co,chat\n")
-    shop.ingest("tickets", "ticket_id,minutes\n1,5\n2,7\n")
+    write(shop, "seeds/mediums.csv", "medium,channel\nqr,print\n")
+    with (shop.project / "dbt_project.yml").open("a") as config:
+        config.write("seeds: {footfall: {mediums: {+enabled: false}}}\n")
+    shop.add_model("known_mediums", "from {{ ref('mediums') }}")
     shop.ingest(
         "events",
         [
@@ -99,7 +102,8 @@ def test_own_macros_models_rows_entities_and_packages_work_in_every_entry_point_
     )
     shop("run")
     assert shop.rows(VISITS) == [("a", "social", "FIREFOX", "any"), ("b", "chat", "FIREFOX", "any")]
-    assert shop.rows("from support") == [(12, 0, 3, "UTC", "duckdb")]
+    assert shop.rows("from support") == [("tickets", "calls", 3, "UTC", "duckdb")]
+    assert shop.rows("from known_mediums") == [("qr", "print")]
     assert shop.rows("select visitor_id, mine from bot_sessions") == [("crawler", 1)]
     assert graph_of(shop).named("bot_sessions").kind == graph_of(shop).named("fct_sessions").kind == "by_day"
     definitions = build_definitions(shop.root)
@@ -118,7 +122,7 @@ def test_own_macros_models_rows_entities_and_packages_work_in_every_entry_point_
     moved.dbt("deps")
     assert "WARNING" not in moved.dbt("build", "--exclude-resource-type", "unit_test")
     assert moved.rows(VISITS) == [("a", "community", "FIREFOX", "any"), ("b", "social", "FIREFOX", "any")]
-    assert moved.rows("select n, minutes from answer, support") == [(42, 12)]
+    assert moved.rows("select n, undescribed from answer, support") == [(42, "tickets")]
 
     moved.dbt("docs", "generate", "--no-compile")
     sessions = json.loads((moved.inputs.with_name("target") / "manifest.json").read_text())["nodes"][
