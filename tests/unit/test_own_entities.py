@@ -1,19 +1,27 @@
 """Entities that the user declares, as far as the collection."""
 
 import json
+import threading
 import tomllib
+from contextlib import closing
 from datetime import date
 from decimal import Decimal
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib.resources import files
 
 import duckdb
 import pytest
+import requests
 
 from footfall.entities import ENTITIES
 from footfall.errors import FootfallError
+from footfall.live.endpoint import Endpoint
+from footfall.plugins.delivery import deliver
+from footfall.plugins.registry import WEBHOOK
 from footfall.settings import read_settings
 from footfall.settings.entities import Declaration
-from helpers import json_lines, read_landing
+from footfall.workspace import Workspace
+from helpers import free_port, json_lines, read_landing
 
 TICKETS = """
 [entities.tickets]
@@ -75,11 +83,11 @@ def test_a_landing_file_that_came_before_its_declaration_is_tried_again(shop):
 
 def test_numbers_are_exact_and_any_rounding_is_told(shop):
     shop.configure(TICKETS)
-    values = ["0.1", "12345678901234567890.123456789012", '"1,234.50"', "1.5e-7", "0.6666666666666666", "1.23e-13"]
+    values = ["0.1", "12345678901234567890.1234567891", '"1,234.50"', "1.5e-7", "0.6666666666666666", "1.23e-13"]
     said = shop.ingest("tickets", "ticket_id,minutes\n" + "".join(f"{n},{v}\n" for n, v in enumerate(values)), code=3)
-    assert "rounded to 12 decimal places" in said.out
-    assert '"1.23e-13" is not a number of up to 26 digits and 12 decimal places' in said.err
-    expected = ["0.1", "12345678901234567890.123456789012", "1234.5", "0.00000015", "0.666666666667"]
+    assert "rounded to 10 decimal places" in said.out
+    assert '"1.23e-13" is not a number of up to 28 digits and 10 decimal places' in said.err
+    expected = ["0.1", "12345678901234567890.1234567891", "1234.5", "0.00000015", "0.6666666667"]
     assert [minutes for _, minutes in shop.collected("tickets", "ticket_id, minutes")] == list(map(Decimal, expected))
 
     doubles = shop.inputs / "doubles.parquet"
@@ -143,6 +151,39 @@ def test_a_row_of_totals_is_not_loaded_and_free_text_is_no_label(shop):
     assert "rounded it" in shop.ingest("tickets", HEADER + "1.23457E+11,,1\n", code=3).err
 
 
+def test_a_repeated_header_is_no_row_even_where_all_is_text(shop):
+    shop.configure(declare("tags", {"tag": "text", "colour": "text"}, 'key = ["tag"]'))
+    assert "2 loaded, 0 already known, 0 rejected" in shop.ingest("tags", "Tag,Colour\na,red\nTag,Colour\nTag,b\n").out
+
+
+def test_records_come_over_http_and_go_to_the_webhook(shop, monkeypatch):
+    received = []
+
+    class Receiver(BaseHTTPRequestHandler):
+        def do_POST(self):
+            received.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            self.send_response(204)
+            self.end_headers()
+
+    monkeypatch.setenv("FOOTFALL_TOKEN", token := "0123456789")
+    receiver, port = HTTPServer(("127.0.0.1", 0), Receiver), free_port()
+    shop.callback(receiver.server_close)
+    shop.configure(
+        TICKETS + f'[plugins.webhook]\nurl = "http://127.0.0.1:{receiver.server_port}"\nentities = ["tickets"]'
+    )
+    workspace = shop.enter_context(closing(Workspace(shop.root)))
+    workspace.create()
+    with Endpoint(workspace, str(port)).serving(on_commit=lambda: None):
+        url, headers = f"http://127.0.0.1:{port}/sources/tickets", {"Authorization": f"Bearer {token}"}
+        answer = requests.post(url, json={"ticketId": "t1", "minutes": 1.125}, headers=headers, timeout=120)
+    assert (answer.status_code, answer.json()["loaded"]) == (202, 1)
+    threading.Thread(target=receiver.handle_request, daemon=True).start()
+    deliver(workspace, WEBHOOK, wait=True)
+    assert [(each["entity"], each["records"]) for each in received] == [
+        ("tickets", [{"ticket_id": "t1", "minutes": "1.1250000000"}])
+    ]
+
+
 def test_names_may_be_words_of_sql_or_of_footfalls_own_queries(shop):
     names = [
         "select",
@@ -184,7 +225,7 @@ def test_a_changed_type_converts_the_stored_rows_or_changes_nothing(shop):
 
     shop.land("tickets", "ticket_id,minutes\nt3,4\n")
     (refusal,) = redeclare(minutes="integer", cost="number", due="date").refused.values()
-    assert 'line 2: minutes: "1.500000000000" is not a whole number' in refusal
+    assert 'line 2: minutes: "1.5000000000" is not a whole number' in refusal
     assert "cannot follow" in shop.ingest("tickets", "ticket_id\nt4\n", code=1).err
     assert shop.collected("tickets", "ticket_id, minutes, cost, due") == expected
 

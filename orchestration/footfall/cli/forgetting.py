@@ -52,14 +52,15 @@ def _show(report: "ErasureReport") -> tuple[list[str], list[str]]:
     from footfall.privacy.purge import ROWS_OF
 
     counts = report.counts
-    if any(counts.values()):
+    own = sorted(name for name in counts if name.startswith(ROWS_OF))
+    if any(rows for name, rows in counts.items() if name not in own):
         removed = f"{count(counts['contacts'], 'contact record')} and {count(counts['events'], 'event')}"
         sales = f"{count(counts['orders'], 'order')} and {count(counts['order_items'], 'line')}"
         say(f"Erased {removed} of {count(counts['devices'], 'device')}, and the buyer of {sales}.")
-        for name in sorted(name for name in counts if name.startswith(ROWS_OF)):
-            say(f"Erased them from {count(counts[name], 'row')} of {name.removeprefix(ROWS_OF)}.")
-    elif counts:
+    elif counts and not own:
         say("Nothing of theirs was found. They are on the suppression list all the same.")
+    for name in own:
+        say(f"Erased them from {count(counts[name], 'row')} of {name.removeprefix(ROWS_OF)}.")
     say(f"Rewrote {count(report.exports, 'export')} that held them. The receipt is {report.receipt}.")
     if report.input_files:
         say("These files of yours still hold them:")

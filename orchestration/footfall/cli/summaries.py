@@ -21,7 +21,7 @@ def show_ingest(workspace: "Workspace", report: "IngestReport") -> list[str]:
     if files := len(report.delivered) + len(report.repeated):
         say(f"{count(files, 'file')}: {report.describe_counts()}.")
     if report.counts["superseded"]:
-        say("A superseded row has the id of a different row, which stands: a later version, or an event's first copy.")
+        say("A superseded row lost to a different row with its id: a later version, or an event's first copy.")
     if report.repeated:
         say(f"{count(len(report.repeated), 'file')} had been read before. `ingest --force` reads a file again.")
     show_remarks(report)

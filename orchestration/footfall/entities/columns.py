@@ -3,8 +3,8 @@
 import re
 from enum import Enum
 
-NUMBER_PLACES = 12
-"""The product of two numbers then still has 14 digits before the point."""
+NUMBER_PLACES = 10
+"""Places add up in a product, so more would leave no room to multiply three numbers."""
 
 
 class Kind(Enum):

@@ -17,7 +17,7 @@ def read_apart(
     read: Callable[[Sequence[Reading]], None],
     refused: dict[Path, str],
 ) -> None:
-    """Where an error names no file, the batch is halved until that file stands alone."""
+    """Where an error names no file, the batch is halved until only that file is left."""
 
     def attempt(files: Sequence[InputFile]) -> Exception | None:
         while files := [file for file in files if file.path not in refused]:

@@ -61,7 +61,7 @@ def loaded_in(tx: Transaction, delivery_ids: Iterable[int]) -> list[KnownFile]:
 
 
 def last_copies(tx: Transaction, leaving: Collection[KnownFile]) -> set[int]:
-    """The deliveries that no file would be left to stand for."""
+    """The deliveries of which no file would be left."""
     ids, gone = {file.delivery_id for file in leaving}, {(file.location, file.digest) for file in leaving}
     return ids - {file.delivery_id for file in loaded_in(tx, ids) if (file.location, file.digest) not in gone}
 
@@ -71,7 +71,7 @@ def note(tx: Transaction, files: Sequence[KnownFile]) -> None:
     loaded, others = [file for file in files if file.is_loaded], [file for file in files if not file.is_loaded]
     tx.upsert(input_files, [asdict(file) | {"noted_in": tx.revision} for file in others], update=["state"])
     tx.upsert(input_files, [asdict(file) | {"noted_in": tx.revision} for file in loaded])
-    # Rejects are shown under a file that still stands for their delivery.
+    # Rejects are shown under a file of their delivery that is still loaded.
     if staying := [{"each": f.delivery_id, "shown": f.path} for f in loaded_in(tx, {f.delivery_id for f in others})]:
         renaming = sa.update(deliveries).where(deliveries.c.id == sa.bindparam("each"))
         tx.db.execute(renaming.values(path=sa.bindparam("shown")), staying[::-1])

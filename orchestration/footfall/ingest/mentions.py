@@ -92,7 +92,7 @@ class Finder:
         return f"{anchor} {text.find(b'@')} {len(text)} {self._digest(text)}"
 
     def find(self, texts: pa.Array) -> Iterator[Mention]:
-        """Every place at which a listed name stands, whole or not."""
+        """Every place at which a listed name occurs, whole or not."""
         if not len(texts := plain(texts)):
             return
         _, offsets, content = texts.buffers()

@@ -13,7 +13,7 @@ from footfall.settings import Settings
 from footfall.storage import sql, writer
 from footfall.storage.edit import CollectionEdit
 
-PLUGINS = "plugins"  # stands in the pool where other work names its target
+PLUGINS = "plugins"  # in the pool, in place of a target
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Announcement:
 
 
 def records_collected(edit: CollectionEdit, entity: str, source: str) -> Announcement:
-    """Puts a copy of `rows_added` by, until every plug-in has had it."""
+    """Keeps a copy of `rows_added` until every plug-in has had it."""
     plugins, batch = plugin_names(edit.worker.workspace.settings), uuid.uuid4().hex
     if plugins:
         query = f"select * exclude ({sql.names(LINEAGE.keys() - {ROW_ID})}) from rows_added"

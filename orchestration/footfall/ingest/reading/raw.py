@@ -52,7 +52,7 @@ def slices_of(db: Connection, table: str, condition: str = "true") -> list[str]:
 
 
 def distinct_headings(cells: Sequence[str]) -> tuple[list[str], frozenset[str]]:
-    """Names that DuckDB can tell apart, and the headings that stood more than once."""
+    """Names that DuckDB can tell apart, and the headings that came more than once."""
     if len(cells) > MAX_COLUMNS:
         raise RefusedFileError(f"has {len(cells):,} columns, and the limit is {MAX_COLUMNS:,}.")
     taken, headings, repeated = set(BOOKKEEPING), [], set()

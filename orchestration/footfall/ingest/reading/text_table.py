@@ -36,7 +36,7 @@ class TextRows(ABC):
             self.add_rows(pa.array(row_ids, pa.int64()), columns)
 
     def add_faults(self, faults: Sequence[tuple[int, str, str]]) -> None:
-        """Each is a row id, the reason, and the line as it stands."""
+        """Each is a row id, the reason, and the line as it was written."""
         if faults:
             no_cells = [pa.nulls(len(faults), pa.string())] * len(self.headings)
             self.add([*(pa.array(column) for column in zip(*faults, strict=True)), *no_cells])
@@ -63,7 +63,7 @@ class TextTable(TextRows):
 
     @property
     def rows(self) -> str:
-        """As this and `slices` stand after `flush`."""
+        """As this and `slices` are after `flush`."""
         return f"(from {self.name} union all from {self.name}_spools)" if self._spools else self.name
 
     def slices(self, condition: str = "true") -> list[str]:

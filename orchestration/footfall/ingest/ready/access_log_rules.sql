@@ -33,7 +33,7 @@ create macro as_link(text, client) as
 
 create macro single_slash(target) as if(target ^@ '//', '/' || ltrim(target, '/'), target);
 
--- A reject keeps its time and request. What stands before them goes, and so does anything shaped like an address.
+-- A reject keeps its time and request. What comes before them goes, and so does anything shaped like an address.
 create or replace macro kept_of(content) as
     regexp_replace(
         regexp_replace(coalesce(try(content ->> 'access_log_line'), content), '^[^\["]+', '(client) '),

@@ -101,7 +101,7 @@ where _is_no_sale
 having count(*) > 0;
 
 insert into mapped.hints
-select 'Passed over ' || counted(count(*), 'row') || ' of items that stand in their file again, updated later.'
+select 'Passed over ' || counted(count(*), 'row') || ' of items that come again in their file, updated later.'
 from outdated
 having count(*) > 0;
 

@@ -98,7 +98,7 @@ from lines
 left join sales using (meta_order_ref)
 cross join basis
 cross join converted_to
--- Such a line stood for an order that had neither lines nor a price, and that order is loaded.
+-- Such a line was made for an order that had neither lines nor a price, and that order is loaded.
 where not is_ours or core_price is not null;
 
 create view mapped.experience_definitions as

@@ -90,8 +90,8 @@ def _text_or_null(value: str | None) -> str:
 
 
 def _known_rows(known: Known, entity: Entity, key: str, others: str, source_name: str, id_prefix: str) -> str:
-    """Replaced versions are among them, since one stands again when the delivery that replaced it is taken back."""
-    # A contact's name is put together from the row that stands.
+    """Replaced versions are among them, since one comes back when the delivery that replaced it is taken back."""
+    # A contact's name is put together from the current row.
     tables = [entity.name] if entity is CONTACTS else [entity.name, entity.versions_table]
     files = [file for table in tables for file in known.snapshot.files(table)]
     types = dict(known.snapshot.layout(entity.name))

@@ -1,4 +1,4 @@
-"""A lake export as input: a folder for each entity, which may be read only once `_SUCCESS` stands beside them."""
+"""A lake export as input: a folder for each entity, which may be read only once `_SUCCESS` is beside them."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path

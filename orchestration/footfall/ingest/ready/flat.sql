@@ -7,7 +7,7 @@ create macro counted(number, thing) as format('{{:,}} {{}}{{}}', number::bigint,
 create macro word(status) as regexp_replace(lower(status), '[^a-z]', '', 'g');
 
 -- Exports do not say when a sale last changed. But it only ever moves on, from pending to paid to ended, and refunds
--- only grow, so this made-up time lets the later export stand whichever is read first. It starts from the minute,
+-- only grow, so this made-up time lets the later export win whichever is read first. It starts from the minute,
 -- since spreadsheets drop the seconds.
 create macro as_far_as(ordered_at, step, given_back) as
     make_timestamptz(epoch_us(ordered_at) // 60000000 * 60000000 + (given_back::double * 100)::bigint * 16 + step);

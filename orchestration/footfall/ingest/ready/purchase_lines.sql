@@ -88,7 +88,7 @@ from (
     from known_lines
 );
 
--- Of a file's reports of an order at one time, only the last can stand.
+-- Of a file's reports of an order at one time, only the last can count.
 delete from line_versions
 where kind = 'sale' and updated_at is not null and _row_id not in (
     select max(_row_id) from sent_lines where kind = 'sale' group by _row_id >> 32, order_id, recency[1]

@@ -1,4 +1,4 @@
--- The rows of Shopify's export. An order's own fields stand on its first row only.
+-- The rows of Shopify's export. An order's own fields are on its first row only.
 create macro shopify_status(financial_status, cancelled_at) as
     case
         when cancelled_at is not null and regexp_matches(cancelled_at, '\d\d') then 'cancelled'
@@ -89,7 +89,7 @@ where not is_filled_down;
 delete from shopify_rows where _row_id in (select _row_id from repeated where is_outdated);
 
 insert into mapped.hints
-select 'Passed over ' || counted(count(*), 'row') || ' of orders that stand in their file again, as they were or later.'
+select 'Passed over ' || counted(count(*), 'row') || ' of orders that come again in their file, as they were or later.'
 from repeated
 where is_outdated
 having count(*) > 0;

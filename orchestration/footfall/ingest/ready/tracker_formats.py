@@ -22,7 +22,7 @@ _GA4 = fields(
     ],
 )
 
-# Where the fields stand among the 131 of an enriched event, which has no header.
+# Where the fields are among the 131 of an enriched event, which has no header.
 _SNOWPLOW_POSITIONS = {
     "app_id": 0, "collector_tstamp": 3, "event": 5, "event_id": 6, "user_id": 12, "domain_userid": 15,
     "domain_sessionidx": 16, "network_userid": 17, "geo_country": 18, "geo_region": 19, "geo_city": 20,

@@ -138,9 +138,9 @@ class Amounts:
         if not (product := self._product or kinds[:1]):
             return False
         first, second = neighbours(self.sample.groups(product))
-        steady, rival = (np.abs(values[first] - values[second]) <= _CENT for values in (one, other))
-        wins, losses = (steady & ~rival).sum(), (rival & ~steady).sum()
-        return bool(wins >= 2 and wins > 4 * losses and wins > 0.2 * (~rival).sum())
+        is_steady, other_is_steady = (np.abs(values[first] - values[second]) <= _CENT for values in (one, other))
+        wins, losses = (is_steady & ~other_is_steady).sum(), (other_is_steady & ~is_steady).sum()
+        return bool(wins >= 2 and wins > 4 * losses and wins > 0.2 * (~other_is_steady).sum())
 
     def each(self, values: Numbers) -> Numbers:
         return values / np.where(self.units == 0, np.nan, self.units)
@@ -152,9 +152,9 @@ class Amounts:
         first, second = neighbours(self.sample.groups(self._order))
         rows = self.sample.groups(self._product or list(self.sample.profiles))
         one, other = np.nan_to_num(values[first]), np.nan_to_num(values[second])
-        telling = (rows[first] != rows[second]) & ((one != 0) | (other != 0))
+        can_differ = (rows[first] != rows[second]) & ((one != 0) | (other != 0))
         has_blank = np.isnan(values[first]) | np.isnan(values[second])
-        return share(((one == other) | (has_blank & blanks_count))[telling]) >= NEARLY_ALL
+        return share(((one == other) | (has_blank & blanks_count))[can_differ]) >= NEARLY_ALL
 
     def by_order(self, values: Numbers) -> Numbers:
         """For each row, the sum over its order."""

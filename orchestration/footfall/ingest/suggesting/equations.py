@@ -69,8 +69,8 @@ def _choices(readings: list[list[Term]]) -> Iterator[list[Term]]:
 
 
 def _trial_rows(amounts: Amounts, terms: list[Term]) -> NDArray[np.intp]:
-    telling = [np.arange(amounts.sample.rows), *(np.flatnonzero(term.values) for term in terms)]
-    return np.unique(np.concatenate([rows[:: len(rows) // _TRIAL_ROWS + 1] for rows in telling]))
+    groups = [np.arange(amounts.sample.rows), *(np.flatnonzero(term.values) for term in terms)]
+    return np.unique(np.concatenate([rows[:: len(rows) // _TRIAL_ROWS + 1] for rows in groups]))
 
 
 def _holds(amounts: Amounts, equation: Equation) -> bool:

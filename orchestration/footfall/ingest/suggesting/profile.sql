@@ -1,4 +1,4 @@
--- What each column holds. Reading a value is slow, so a few hundred of each column's are read, weighted by how often they stand.
+-- What each column holds. Reading a value is slow, so a few hundred of each column's are read, weighted by how often they occur.
 with cells as (
     select position, tidy(cell) as cell
     from (select unnest(cells) as cell, generate_subscripts(cells, 1) as position from (select [{cells}] as cells from {rows}))

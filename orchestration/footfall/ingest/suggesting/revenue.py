@@ -37,7 +37,7 @@ def settle_revenue(guess: Guess, amounts: Amounts) -> Numbers | None:
 
 
 def _by_equation(amounts: Amounts) -> Revenue | None:
-    found = [each for each in equations(amounts) if _is_telling(each, amounts)]
+    found = [each for each in equations(amounts) if _is_evidence(each, amounts)]
     if not found:
         return None
     best = max(found, key=lambda each: (len(each.deductions), bool(each.extras), is_known_total(each.total.heading)))
@@ -58,7 +58,7 @@ def _by_equation(amounts: Amounts) -> Revenue | None:
     return revenue
 
 
-def _is_telling(equation: Equation, amounts: Amounts) -> bool:
+def _is_evidence(equation: Equation, amounts: Amounts) -> bool:
     """Whether it is about the revenue, and not just two of the other totals."""
     sides, stated = (equation.total, equation.base), _stated_net(amounts)
     if stated and stated not in sides:
@@ -177,7 +177,7 @@ def _write(revenue: Revenue, column: str, guess: Guess, amounts: Amounts) -> Non
             guess.compute(column, amount.heading, amount.sql)
         is_apart = price is not None and price.heading != amount.heading
         if price and is_apart and amounts.agree(amount.values, amounts.for_all_units(price).values) < 1 - FEW:
-            # It would stand in wherever the revenue is empty.
+            # It would be used wherever the revenue is empty.
             del guess.columns["unit_price"]
     if currency := currency_in(amount.heading):
         guess.settings["currency"] = currency

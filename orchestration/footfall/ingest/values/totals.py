@@ -78,6 +78,8 @@ def _search_of_other_rows(
     if not any(filled):
         return None
     typed = [_without_prefix(name, source.id_prefix) for name in texts if name not in entity.defaults]
+    # A key that is a number is as good as other text.
+    typed += [f"{sql.name(name)}::varchar" for name in entity.key if entity.kind_of(name).is_number]
     return _Search(labelled, sql.name(numbers[filled.index(True)]), _only_label(typed))
 
 

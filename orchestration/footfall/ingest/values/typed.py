@@ -91,6 +91,8 @@ def type_rows(
     kinds = {column: entity.kind_of(column) for column in columns}
     given = {column: f"_given_{position}" for position, column in enumerate(columns)}
     checks = [f"when {FAULT} is not null then {FAULT}"]
+    if is_header := _is_repeated_header(cells, given, entity, raw):
+        checks.append(f"when {is_header} then {sql.text(NO_DATA)}")
     for column in columns:
         # Keys that a spreadsheet has rounded would replace each other, whatever they are called.
         kind = Kind.ID if column in entity.key and kinds[column] is Kind.TEXT else kinds[column]
@@ -124,6 +126,15 @@ def type_rows(
         *((n, LINEAGE[n]) for n in (ROW_ID, SOURCE, SENT)),
     )
     return TypedRows(query, slices, rejects_query(raw, query, lacks_time(entity, layout)), layout)
+
+
+def _is_repeated_header(cells: Mapping[str, Cell], given: Mapping[str, str], entity: Entity, raw: RawTable) -> str:
+    """Empty where a number or time is read, since the heading then fails as one and `rejects.sql` passes it over."""
+    headed = {column: cell.headings[0] for column, cell in cells.items() if len(cell.headings) == 1}
+    is_all_text = all(entity.kind_of(column).sql_type == "VARCHAR" for column in headed)
+    if raw.has_keys or len(headed) < 2 or not is_all_text:
+        return ""
+    return " and ".join(f"{given[column]} = {sql.text(heading)}" for column, heading in headed.items())
 
 
 def lacks_time(entity: Entity, layout: Layout) -> str:
