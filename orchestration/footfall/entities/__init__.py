@@ -57,9 +57,6 @@ LABELS = ENTITIES["labels"]
 CHANNEL_RULES = ENTITIES["channel_rules"]
 EXCHANGE_RATES = ENTITIES["exchange_rates"]
 
-SALES_INPUTS = {entity.name for entity in (ORDER_ITEMS, ORDERS, CONTACTS, PRODUCTS, EXCHANGE_RATES)}
-"""Ingesting any of these queues the insights."""
-
 _WITH_SALES = (EVENTS.name, ORDERS.name, ORDER_ITEMS.name)
 READY_FORMATS = {
     "ga4": (*_WITH_SALES, PRODUCTS.name),
