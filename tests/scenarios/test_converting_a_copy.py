@@ -69,6 +69,13 @@ def test_edited_models_macros_and_yaml_stay_in_force(shop):
         "pricing_month >= bounds",
         "true or pricing_month >= bounds",
     )
+    cutoff = "{{ is_before_cutoff('occurred_at') }}\n"
+    edit(shop, "models/staging/stg_events.sql", cutoff, f"{cutoff}        and visitor_id <> 'b'\n")
+    # These two edits are in lines that have changed since, so the old files stay whole.
+    edit(shop, "models/marts/customers/customer_product_monthly.sql", "}}", "}} -- Mine")
+    edit(shop, "models/marts/traffic/traffic_daily.sql", "where not is_bot", "where not is_bot -- Mine")
+    edit(shop, "tests/paths_add_up_to_sessions.sql", "select", "select distinct")
+    edit(shop, "macros/storage/scope.sql", "audit.get('staged') or relation", "relation")
     edit(shop, "macros/text.sql", "(value | string |", "(value | string | replace('UTC', 'GMT') |")
     edit(shop, "models/marts/traffic/bot_sessions.yml", "description: The device or browser.", "description: Mine.")
     edit(shop, "macros/traffic/channel.sql", "google|bing", "kagi|google|bing")
@@ -81,7 +88,8 @@ def test_edited_models_macros_and_yaml_stay_in_force(shop):
 
     result = shop("init", "--dbt", code=3)
     assert result.err.splitlines() == [
-        "Your edited macro default_channel in macros/traffic/channel.sql is kept, but Footfall no longer uses one of that name."
+        "Took out your edited macro audited in macros/storage/scope.sql, since Footfall now stores tables in another way.",
+        "Your edited macro default_channel in macros/traffic/channel.sql is kept, but Footfall no longer uses one of that name.",
     ]
     assert "Disabled the test customer_tables_agree" in result.out
     assert (shop.project / "macros/text.sql").read_text().count("{% macro") == 1
@@ -89,7 +97,13 @@ def test_edited_models_macros_and_yaml_stay_in_force(shop):
     assert yaml.safe_load((shop.project / "models/marts/traffic/bot_sessions.yml").read_text())["models"] == [
         {"name": "bot_sessions", "columns": [{"name": "visitor_id", "data_type": "varchar", "description": "Mine."}]}
     ]
+    assert "Updated the calls in models/marts/customers/customer_product_monthly.sql" in result.out
     shop("run")
+    shop("rebuild")
+    shop("switch")
+    assert shop.rows("select visitor_id from fct_sessions order by 1") == [("a",), ("c",)]
+    assert shop.value("select sum(visits) from traffic_daily where dimension = 'total'") == 2
+    assert shop.value("select sum(revenue) from customer_product_monthly") == 32
     assert shop.rows("select distinct is_whole_month from customer_monthly") == [(True,)]
     assert shop.rows("select distinct zone, n, channel from visits_by_country, scaled") == [("GMT", 3, "organic")]
 
@@ -97,7 +111,7 @@ def test_edited_models_macros_and_yaml_stay_in_force(shop):
 def test_what_own_files_use_and_the_package_has_lost_stays_and_a_name_that_it_has_gained_is_told(shop):
     unpack(shop, "0.2.0")
     shop.add_model("int_refunds", "select {{ default_channel('a', 'b', 'c') }} as channel")
-    edit(shop, "models/staging/stg_events.sql", "select", "select distinct")
+    edit(shop, "models/staging/stg_events.sql", "clean_url('events.page')", "'events.page'")
     conversion = convert(shop.project)
     assert any("stg_events.sql in place of Footfall's. That has changed since" in line for line in conversion.done)
     assert conversion.doubts == [

@@ -9,7 +9,10 @@ import yaml
 from footfall.dbt.project import bundled_project
 from footfall.own_project.lists import as_csv, core_lists, key_of, rows_in, rows_of
 from footfall.own_project.making import core_models
+from footfall.own_project.porting import RENAMED, merged, with_new_names
 from footfall.own_project.released import BLOCK, NESTED, Release, Texts, document_in, entries_in
+
+_CALLS_THE_OLD_ENGINE = re.compile(r"\b(ask_footfall|staged_kind)\(")
 
 
 class Keeping:
@@ -37,6 +40,7 @@ class Keeping:
     def _sort(self, texts: Texts) -> None:
         self.kept: dict[PurePath, str] = {}
         self.disabled: list[Path] = []
+        self._merged: set[str] = set()
         self.done: list[str] = []
         self.doubts: list[str] = []
         """Where the reports will not be what the user made them."""
@@ -51,7 +55,9 @@ class Keeping:
             else:
                 kept = self._model_or_test(path, text)
             if kept is not None:
-                self.kept[path] = kept
+                self.kept[path] = with_new_names(kept) if path.suffix == ".sql" else kept
+                if self.kept[path] != kept:
+                    self.done.append(f"Updated the calls in {path} to macros that Footfall has renamed or changed.")
 
     def _own(self, path: PurePath, text: str) -> str:
         self.done.append(f"Kept {path}.")
@@ -74,14 +80,20 @@ class Keeping:
             self.done.append(f"Kept {path}, which your files read and Footfall no longer has.")
         elif core:
             self.disabled.append(core)
-            self._note_override(str(path), core, core.name, core.read_text(encoding="utf-8").split())
+            new, old_marks = core.read_text(encoding="utf-8"), self._release.lines.get(path.name)
+            if old_marks and not self._release.has(core.name, new.split()) and (both := merged(old_marks, text, new)):
+                self._merged.add(path.stem)
+                self.done.append(f"Kept your edits of {path}, in its new version and in place of Footfall's.")
+                return both
+            self._note_override(str(path), core, core.name, new.split())
         else:
             self.doubts.append(f"Your edited {path} is kept, but Footfall no longer uses a file of that name.")
         return text
 
     def _blocks(self, path: PurePath, text: str) -> str | None:
         def sort(block: re.Match[str]) -> str:
-            what, is_core = f"{block['kind']} {block['name']} in {path}", block["name"] in self._core_blocks
+            name = RENAMED.get(block["name"], block["name"])
+            what, is_core = f"{block['kind']} {block['name']} in {path}", name in self._core_blocks
             if self._release.has(block["code"].split()):
                 if is_core or block["name"] not in self._named:
                     return ""
@@ -90,8 +102,11 @@ class Keeping:
                 self.done.append(f"Kept the {what}.")
                 if is_core and block["kind"] != "docs":
                     self.doubts.append(f"Footfall now has one named like your {what}, and would call yours. Rename it.")
+            elif _CALLS_THE_OLD_ENGINE.search(block["code"]) or name == "is_up_to_date":
+                self.doubts.append(f"Took out your edited {what}, since Footfall now stores tables in another way.")
+                return ""
             elif is_core:
-                core, code = self._core_blocks[block["name"]]
+                core, code = self._core_blocks[name]
                 self._note_override(what, core, code.split())
             else:
                 self.doubts.append(f"Your edited {what} is kept, but Footfall no longer uses one of that name.")
@@ -142,7 +157,7 @@ class Keeping:
             return entry if changes else None
         if not self._release.has(kind, name):
             return entry
-        if kind == "models" and name in models:
+        if kind == "models" and name in models and (changes or name not in self._merged):
             # The old contract suits the old SQL. What the model declares to Footfall is inherited from the new one.
             if "config" in entry.keys() - changes.keys() and f"{name}.sql" in self._core:
                 return entry | {"config": {key: value for key, value in entry["config"].items() if key != "meta"}}

@@ -1,7 +1,7 @@
 """Tells what a user wrote in a copied project from what came with it.
 
-released.json has, for each version that copied its project, the `marks_of` that project. A file counts part by part,
-so that one edited macro or column does not keep the old version of the others beside it.
+released.json has, for each version that copied its project, the `marks_of` that project and the `line_marks` of
+each model. A file counts part by part, so that one edited macro or column does not keep the others beside it.
 """
 
 import hashlib
@@ -33,9 +33,9 @@ class Release:
         """The one that these files have most in common with."""
         releases = json.loads(files(__package__).joinpath("released.json").read_bytes())
         found = marks_of(texts)
-        self._marks = max(
-            (set(" ".join(lines).split()) for lines in releases.values()),
-            key=lambda marks: len(marks & found) / len(marks | found),
+        self._marks, self.lines = max(
+            ((set(" ".join(release["parts"]).split()), release["lines"]) for release in releases.values()),
+            key=lambda release: len(release[0] & found) / len(release[0] | found),
         )
 
     def has(self, *part: object) -> bool:
