@@ -14,7 +14,7 @@ from helpers import view
 
 ENTITIES = """
 [entities.tickets]
-columns = { ticket_id = "text", minutes = "number" }
+columns = { ticket_id = "text", opened_at = "timestamp", minutes = "number" }
 
 [entities.calls]
 columns = { call_id = "text" }
@@ -32,6 +32,13 @@ models:
         data_tests: [{accepted_values: {name: is_a_known_visitor, arguments: {values: [a, b]}}}]
   - name: bot_sessions
     description: With a column that the contract lacks.
+"""
+SUPPORT_DAILY = """
+{{ config(materialized='by_day', meta={'day_column': 'opened_date', 'changed_days': {'tickets': 'opened_at'}}) }}
+
+select {{ local_date('opened_at') }} as opened_date, sum(minutes) as minutes
+from {{ source('collection', 'tickets') }}
+group by opened_date
 """
 FIREFOX = "Mozilla/5.0 (Windows NT 10.0; Win64; x64; rv:120.0) Gecko/20100101 Firefox/120.0"
 VISITS = "select visitor_id, channel, browser, os from fct_sessions order by 1"
@@ -74,12 +81,14 @@ def test_own_macros_models_rows_entities_and_packages_work_in_every_entry_point_
     shop.add_model(
         "support",
         """select
-            '{{ source('collection', 'tickets').identifier }}' as undescribed,
-            '{{ source('collection', 'calls').identifier }}' as described,
+            (select sum(minutes) from {{ ref('support_daily') }}) as minutes,
+            (select count(*) from {{ source('collection', 'calls') }}) as calls,
             (select count(*) from {{ source('collection', 'events') }}) as events,
             {{ text(setting('timezone')) }} as zone,
             {{ footfall.text(target.type) }} as adapter""",
     )
+    shop.add_model("support_daily", SUPPORT_DAILY)
+    shop.ingest("tickets", "ticket_id,opened_at,minutes\n1,2024-01-01 10:00,5\n2,2024-03-01 10:00,7\n")
     write(shop, "models/_mine.yml", DESCRIPTIONS)
     write(
         shop,
@@ -102,13 +111,13 @@ def test_own_macros_models_rows_entities_and_packages_work_in_every_entry_point_
     )
     shop("run")
     assert shop.rows(VISITS) == [("a", "social", "FIREFOX", "any"), ("b", "chat", "FIREFOX", "any")]
-    assert shop.rows("from support") == [("tickets", "calls", 3, "UTC", "duckdb")]
+    assert shop.rows("from support") == [(12, 0, 3, "UTC", "duckdb")]
     assert shop.rows("from known_mediums") == [("qr", "print")]
     assert shop.rows("select visitor_id, mine from bot_sessions") == [("crawler", 1)]
     assert graph_of(shop).named("bot_sessions").kind == graph_of(shop).named("fct_sessions").kind == "by_day"
     definitions = build_definitions(shop.root)
     assets = definitions.resolve_asset_graph()
-    assert dg.AssetKey(["collection", "tickets"]) in assets.get(dg.AssetKey("support")).parent_keys
+    assert dg.AssetKey(["collection", "tickets"]) in assets.get(dg.AssetKey("support_daily")).parent_keys
     assert "is_a_known_visitor" in {key.name for key in assets.asset_check_keys}
 
     moved = shop.beside("moved")
@@ -122,7 +131,7 @@ def test_own_macros_models_rows_entities_and_packages_work_in_every_entry_point_
     moved.dbt("deps")
     assert "WARNING" not in moved.dbt("build", "--exclude-resource-type", "unit_test")
     assert moved.rows(VISITS) == [("a", "community", "FIREFOX", "any"), ("b", "social", "FIREFOX", "any")]
-    assert moved.rows("select n, undescribed from answer, support") == [(42, "tickets")]
+    assert moved.rows("select n, minutes from answer, support") == [(42, 12)]
 
     moved.dbt("docs", "generate", "--no-compile")
     sessions = json.loads((moved.inputs.with_name("target") / "manifest.json").read_text())["nodes"][
