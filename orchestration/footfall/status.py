@@ -76,7 +76,7 @@ def read_status(workspace: Workspace) -> Status:
         backlog = [item for item in items if not item.is_dead]
         return Status(
             workspace=str(workspace.root),
-            rows={name: collection.rows(name) for name in workspace.settings.all_entities if collection.rows(name)},
+            rows={name: collection.rows(name) for name in collection.entities if collection.rows(name)},
             landing_files_waiting=len(arrivals(workspace)),
             backlog=len(backlog),
             backlog_by_kind=dict(Counter(str(item.kind) for item in backlog)),

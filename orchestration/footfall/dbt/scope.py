@@ -1,7 +1,7 @@
 """A scope: the work that one build holds, and the ledger as it stood when it took that work."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from footfall import days
@@ -51,7 +51,7 @@ class Scope:
         target, pinned = target or targets.primary(tx), tx.get(PINNED_AS_OF)
         return cls(
             workspace,
-            replace(Snapshot.take(tx, workspace.store), entities=workspace.settings.all_entities),
+            Snapshot.take(tx, workspace.store, entities=workspace.settings.all_entities),
             Snapshot.take(tx, workspace.store, target),
             [item for item in pool.items(tx, target) if item.is_waiting],
             builds.versions(tx, target),

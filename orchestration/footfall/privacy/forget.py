@@ -130,7 +130,7 @@ def _clear_remains(worker: Worker, report: ErasureReport, on_step: Narrator, dag
     except FootfallError as error:
         report.remarks.append(str(error))
     with worker.commit() as tx:
-        if remains.drop_what_was_not_rebuilt(tx, workspace, days, max(purged.revision for purged in purges)):
+        if remains.drop_what_was_not_rebuilt(tx, workspace, days, [purged.revision for purged in purges]):
             report.remarks.append("Some reports could not be built again, and are empty until they can. See `status`.")
     publish(workspace)
 

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from footfall.dbt.graph import STAGES, Graph
@@ -27,15 +27,21 @@ def queue_days_that_read_people(workspace: Workspace, graph: Graph, purges: Sequ
     return days
 
 
-def drop_what_was_not_rebuilt(tx: Transaction, workspace: Workspace, days: set[str], revision: int) -> bool:
+def drop_what_was_not_rebuilt(
+    tx: Transaction, workspace: Workspace, days: set[str], revisions: Collection[int]
+) -> bool:
     """It is all queued, so it comes back once it can be built. Returns whether the primary has lost anything."""
-    has_lost = False
+    has_lost, first_revision, last_revision = False, min(revisions), max(revisions)
     for target in targets.tracked(tx):
         stored, is_previous = Snapshot.take(tx, workspace.store, target), target == tx.get(targets.PREVIOUS)
-        waiting = {item.key for item in pool.items(tx, target, Work.DAY) if is_previous and not item.details}
+        # The purge has queued every day that held them, some for only a few models.
+        waiting = [
+            item for item in pool.items(tx, target, Work.DAY) if is_previous or item.generation >= first_revision
+        ]
         for table, found in stored.tables.items():
-            old = [file for file in found if file.added_in <= revision]
-            stale = [file for file in old if not _is_of_a_day(file) or file.part in days or file.part in waiting]
+            due = days | {item.key for item in waiting if not item.details or table in item.details["only"]}
+            old = [file for file in found if file.added_in <= last_revision]
+            stale = [file for file in old if not _is_of_a_day(file) or file.part in due]
             files.remove(tx, target, stale)
             if stale and table in stored.models:
                 files.store_model(tx, target, replace(stored.models[table], built_in=None))
