@@ -15,8 +15,8 @@ from helpers import REPORTS, SALES_REPORTS, view
 # Kills are aimed, since most of a run's time is in one phase and the brief ones matter as much.
 PHASES = {
     "ingest": ("footfall.ingest.load", "stage", 0.25),
-    "aggregation": ("footfall.processing.builder", "dbt_build", 0.6),
-    "commit": ("footfall.processing.builder", "commit", 0.05),
+    "aggregation": ("footfall.dbt.builder", "dbt_build", 0.6),
+    "commit": ("footfall.dbt.builder", "commit", 0.05),
     "publish": ("footfall.storage.publish", "_write_views", 0.06),
 }
 AGREEMENT = """select (select count(*) from fct_sessions), (select sum(visits) from traffic_daily where dimension = 'total'),
@@ -24,7 +24,7 @@ AGREEMENT = """select (select count(*) from fct_sessions), (select sum(visits) f
 
 
 def run_until_killed(root, phase, share):
-    from footfall.processing.run import run
+    from footfall.run import run
     from footfall.workspace import Workspace
 
     module_name, function_name, seconds = PHASES[phase]

@@ -17,7 +17,7 @@ from footfall.garbage import collect_garbage_rarely
 context = multiprocessing.get_context("forkserver")
 context.set_forkserver_preload([
     "dbt.adapters.duckdb", "dbt.cli.main", "dbt.task.build", "footfall.cli.main", "footfall.defs.assemble",
-    "footfall.ingest.load", "footfall.processing.builder", "pandas", "pytest",
+    "footfall.ingest.load", "footfall.dbt.builder", "pandas", "pytest",
 ])  # fmt: skip
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from footfall.dbt.current import current_graph
 from footfall.dbt.graph import Graph
-from footfall.dbt.project import current_graph
 from footfall.dbt.scope import Scope
 from footfall.dbt.staleness import WAITS
 from footfall.dbt.versions import Versions

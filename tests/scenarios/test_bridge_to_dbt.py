@@ -2,7 +2,7 @@
 
 import shutil
 
-from footfall.dbt.project import current_graph
+from footfall.dbt.current import current_graph
 from footfall.workspace import Workspace
 from helpers import view
 

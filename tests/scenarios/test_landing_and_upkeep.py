@@ -1,7 +1,7 @@
 import os
 import shutil
 
-from footfall.storage.upkeep import tidy_up
+from footfall.upkeep import tidy_up
 from footfall.workspace import Workspace
 from helpers import read_landing, view
 

@@ -6,7 +6,7 @@ from contextlib import closing
 import dagster as dg
 import pytest
 
-from footfall.dbt.project import current_graph
+from footfall.dbt.current import current_graph
 from footfall.defs.assemble import build_definitions
 from footfall.errors import FootfallError
 from footfall.workspace import Workspace

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from footfall.dbt.builder import Builder
 from footfall.dbt.leasing import lease
 from footfall.errors import LeaseLostError
 from footfall.ledger.pool import Work
-from footfall.processing.builder import Builder
 from footfall.processing.day_work import DayWork
 from footfall.rebuild.attach import start_rebuild
 from footfall.workspace import Workspace

@@ -1,7 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from footfall.processing.batch_plan import Customer, plan_batches
+from footfall.batches.plan import Customer, plan_batches
+from footfall.insights.batch_filter import filter_of
 
 
 def test_small_values_are_packed_and_an_oversized_one_is_split_evenly():
@@ -9,11 +10,11 @@ def test_small_values_are_packed_and_an_oversized_one_is_split_evenly():
     customers = [Customer("a", "1", 4), Customer("b", "2", 6), *big, Customer("z", "3", 9), Customer(None, "4", 1)]
     batches = plan_batches(customers, 10)
     assert [batch.lines for batch in batches] == [10, 10, 10, 10, 10]
-    assert [batch.filter("g") for batch in batches[:2]] == [
+    assert [filter_of(batch, "g") for batch in batches[:2]] == [
         "\"g\" in ('a', 'b')",
         "\"g\" = 'big' and \"customer_id\" in ('c0', 'c1')",
     ]
-    assert batches[-1].filter("g") == '("g" = \'z\' or "g" is null)'
+    assert filter_of(batches[-1], "g") == '("g" = \'z\' or "g" is null)'
 
 
 @settings(derandomize=True, max_examples=200, database=None, deadline=None)

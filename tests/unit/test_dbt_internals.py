@@ -10,11 +10,11 @@ from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients.jinja import get_template
 
 from footfall.dbt import internals
+from footfall.dbt.builder import Builder
 from footfall.dbt.internals import install_caches
 from footfall.dbt.parsing import parse
 from footfall.dbt.project import Project
 from footfall.dbt.scope import Scope
-from footfall.processing.builder import Builder
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from footfall.dbt.project import current_graph
+from footfall.dbt.current import current_graph
 from footfall.workspace import Workspace
 from helpers import ROOT
 

@@ -9,7 +9,7 @@ from footfall.ingest import erasures
 from footfall.ingest.erasures import Erasure
 from footfall.privacy.purge import Purge
 from footfall.storage.edit import editing
-from footfall.storage.upkeep import delete_all_but_live_files
+from footfall.upkeep import delete_all_but_live_files
 from footfall.workspace import Workspace
 from helpers import Shop, read_landing, view
 

@@ -37,7 +37,7 @@ def worker(
 @ledger_app.command()
 def move(context: typer.Context) -> None:
     """Move the ledger from its file to the database that [cluster] ledger_url names."""
-    from footfall.ledger.location import move_ledger
+    from footfall.cluster.ledger_move import move_ledger
 
     workspace = workspace_of(context)
     rows = move_ledger(workspace.state, workspace.settings)

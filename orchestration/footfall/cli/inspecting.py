@@ -104,7 +104,7 @@ def pool_retry(
     """Try failed work and dead letters again now."""
     from footfall.processing.drain import drain
     from footfall.processing.retry import revive_failed
-    from footfall.processing.run import finish_chores
+    from footfall.run import finish_chores
     from footfall.status import set_aside
     from footfall.tasks.run import work_through
 

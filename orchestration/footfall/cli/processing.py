@@ -16,7 +16,7 @@ app = typer.Typer()
 @app.command()
 def run(context: typer.Context) -> None:
     """Ingest landing/, work through the pool, publish, and exit."""
-    from footfall.processing import run as job
+    from footfall import run as job
     from footfall.status import remaining_damage, set_aside
 
     workspace = workspace_of(context)

@@ -76,7 +76,7 @@ def init(
 
 
 def _convert(workspace: "Workspace") -> None:
-    from footfall.dbt.project import current_graph
+    from footfall.dbt.current import current_graph
     from footfall.own_project.converting import convert
 
     with workspace.lock("conversion"):

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from footfall.cli.output import count, money, say, show_rows
 
 if TYPE_CHECKING:
+    from footfall.batches.plan import Batch
+    from footfall.dbt.report import Attempt, WorkReport
     from footfall.export.lake import Export
     from footfall.ingest.report import IngestReport
     from footfall.insights.refresh import Summary
-    from footfall.processing.batch_plan import Batch
-    from footfall.processing.report import Attempt, WorkReport
     from footfall.workspace import Workspace
 
 
@@ -78,10 +78,18 @@ def narrate(update: Callable[[str], None]) -> Callable[["Attempt"], None]:
 
 
 def show_batches(batches: list["Batch"], attribute: str) -> None:
+    from footfall.insights.batch_filter import filter_of
+
     mean = sum(batch.lines for batch in batches) / len(batches)
     skews = [round(batch.lines / mean, 2) if mean else 1.0 for batch in batches]
     rows = [
-        (batch.key, sum(each.id is not None for each in batch.customers), batch.lines, skew, batch.filter(attribute))
+        (
+            batch.key,
+            sum(each.id is not None for each in batch.customers),
+            batch.lines,
+            skew,
+            filter_of(batch, attribute),
+        )
         for batch, skew in zip(batches, skews, strict=True)
     ]
     show_rows(["batch", "customers", "lines", "skew", "filter"], rows, most_rows=len(rows))

@@ -30,7 +30,7 @@ def verify(
     ] = False,
 ) -> None:
     """Read every stored file, name those that are missing or damaged, and say how to recover."""
-    from footfall.processing.mending import drop_damaged_input
+    from footfall.ingest.damaged import drop_damaged_input
     from footfall.status import damage_in
     from footfall.storage.damage import find_damage
 

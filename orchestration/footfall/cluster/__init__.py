@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 from footfall.errors import FootfallError
 from footfall.ledger.location import NO_CLUSTER_EXTRA
-from footfall.processing.team import LocalTeam, Team
+from footfall.processes import LocalTeam, Team
 from footfall.workspace import Workspace
 
 

@@ -2,8 +2,8 @@
 
 from importlib.metadata import version
 
+from footfall.dbt.current import current_graph
 from footfall.dbt.graph import digest
-from footfall.dbt.project import current_graph
 from footfall.errors import FootfallError
 from footfall.workspace import Workspace
 

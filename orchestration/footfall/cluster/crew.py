@@ -16,7 +16,7 @@ from footfall.cluster.home import prepared_home
 from footfall.cluster.shifts import shifts_job
 from footfall.errors import FootfallError, LedgerLostError, summary_of
 from footfall.ledger import pool
-from footfall.processing.team import Job
+from footfall.processes import Job
 from footfall.storage.worker import reap
 from footfall.workspace import Workspace
 

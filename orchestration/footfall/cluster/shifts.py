@@ -9,10 +9,10 @@ import dagster as dg
 
 from footfall.cluster.services import executor_for
 from footfall.cluster.this_worker import open_workspace
+from footfall.dbt.report import Attempt
 from footfall.errors import LedgerLostError
 from footfall.insights.batches import build_batches
 from footfall.live.troubles import log, log_attempt
-from footfall.processing.report import Attempt
 from footfall.rebuild.work import fill
 from footfall.storage.faults import explain
 from footfall.tasks.run import work_through

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from footfall.cluster.agreement import require_agreement
-from footfall.processing.team import with_threads
+from footfall.processes import with_threads
 from footfall.workspace import Workspace
 
 

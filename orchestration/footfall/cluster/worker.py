@@ -12,7 +12,7 @@ from footfall.cluster.services import celery_for
 from footfall.cluster.this_worker import this_worker
 from footfall.errors import FootfallError, summary_of
 from footfall.live.troubles import log
-from footfall.processing.warm_up import warm_up
+from footfall.live.warm_up import warm_up
 from footfall.workspace import Workspace
 
 _LONGEST_BEAT_SECONDS = 1

@@ -14,6 +14,7 @@ from footfall.dbt.versions import Versions
 from footfall.entities import EVENTS, FIRST_EVENTS, ROW_ID
 from footfall.ledger.builds import DAY_LENGTH
 from footfall.ledger.pool import Work
+from footfall.reports.identity import define_identity
 from footfall.reports.user_agents import define_user_agent_reader
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
@@ -77,10 +78,8 @@ class Build:
 
     def replaced_parts(self, model: Node) -> Collection[str] | None:
         """The stored parts that give way: the due ones, and those that it no longer has. None for all."""
-        due, stored = (
-            self.due_parts(model),
-            {*self.scope.target.parts(model.name), *self.scope.versions.get(model.name, ())},
-        )
+        due = self.due_parts(model)
+        stored = {*self.scope.target.parts(model.name), *self.scope.versions.get(model.name, ())}
         if model.kind == BY_DAY and (due := self.scope.leases.get(Work.DAY, due)) is not None:
             return {*due, *(part for part in stored if len(part) != DAY_LENGTH)}
         if due is not None and model.name not in self.months:
@@ -91,7 +90,7 @@ class Build:
     def open(self, db: Connection) -> None:
         self.db = db
         engine.prepare(db)
-        engine.define_identity(db)
+        define_identity(db)
         define_user_agent_reader(db)
         db.execute(f"create schema {NEW_ROWS_SCHEMA}")
 

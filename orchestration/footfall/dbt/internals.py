@@ -1,4 +1,4 @@
-"""Every use of dbt's private API, and every patch to it. tests/unit/test_dbt_internals.py checks each one."""
+"""Every use of dbt's private API, and every patch to it. test_dbt_internals.py and test_package.py check each one."""
 
 import copy
 import os
@@ -47,7 +47,9 @@ class Invocation:
         self.selected = set(selected_resources.SELECTED_RESOURCES)
         self.builds = flags.WHICH in ("run", "build", "seed")
         self.stores = self.builds and not (getattr(flags, "EMPTY", False) or getattr(flags, "SAMPLE", None))
-        self.folder, self.vars = Path(adapter.config.project_root), adapter.config.vars.to_dict()
+        # `dbt debug` opens a connection with a profile and no project.
+        self.folder = Path(getattr(adapter.config, "project_root", flags.PROJECT_DIR))
+        self.vars = adapter.config.vars.to_dict() if hasattr(adapter.config, "vars") else {}
 
     @property
     def manifest(self) -> Any:
@@ -98,11 +100,7 @@ def install_caches() -> None:
     """Keeps what dbt would work out again for each build. All is looked up by its text, so an edit is seen at once."""
     for owner, name, replacement in (
         (MacroFuzzEnvironment, "compile", _compile),
-        (
-            QualifiedNameSelectorMethod,
-            "node_is_match",
-            lambda _, name, fqn, versioned: _match(name, (*fqn,), versioned),
-        ),
+        (QualifiedNameSelectorMethod, "node_is_match", lambda _, name, fqn, is_v: _match(name, (*fqn,), is_v)),
         # This one lists every folder on Python's path, and the next searches every module to word a warning.
         (PluginManager, "get_prefixed_modules", staticmethod(cache(PluginManager.get_prefixed_modules))),
         (BehaviorFlagRendered, "_default_source", staticmethod(lambda: "dbt")),

@@ -27,11 +27,8 @@ def lease(
 
     def if_free(tx: Transaction) -> Wanted:
         wanted = choose(tx)
-        return (
-            {}
-            if wanted and any(i.worker_id and i.key in wanted.get(i.kind, ()) for i in pool.items(tx, target))
-            else wanted
-        )
+        is_held = wanted and any(i.worker_id and i.key in wanted.get(i.kind, ()) for i in pool.items(tx, target))
+        return {} if is_held else wanted
 
     while True:
         reap(workspace)

@@ -22,10 +22,8 @@ def month_versions(
     """
     graph, scope = versions.graph, versions.scope
     inputs, source = graph.inputs_of(model), month_source_of(graph, model)
-    shared: list[object] = [
-        versions.definition(graph.ancestors([model])),
-        [versions.facts[name] for n in inputs for name in n.facts],
-    ]
+    facts = [versions.facts[name] for node in inputs for name in node.facts]
+    shared: list[object] = [versions.definition(graph.ancestors([model])), facts]
     if name := model.meta.get("month_checksums"):
         rows = db.execute(f"from {graph.named(name).relation}").fetchall()
         return {days.month_of(month): digest(shared, rest) for month, *rest in rows}

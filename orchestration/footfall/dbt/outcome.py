@@ -47,9 +47,8 @@ class Outcome:
     def fit_to_commit(self, graph: Graph) -> list[Node]:
         """A failure takes down the models that read it, and all others of a stage that is committed together."""
         failed = graph.where(lambda node: node.id in self.failures or (node.id in self.skipped and node.kind != TEST))
-        tested = [
-            p for n in failed if n.kind == TEST for p in map(graph.nodes.get, n.parents) if p and p.stage == n.stage
-        ]
+        tests = [node for node in failed if node.kind == TEST]
+        tested = graph.where(lambda node: any(node.id in test.parents and node.stage == test.stage for test in tests))
         unfit = graph.descendants(failed + tested)
         tried = {*self.passed, *self.failures, *self.skipped}
         for stage in COMMITTED_TOGETHER:

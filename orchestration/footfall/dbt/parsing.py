@@ -62,13 +62,10 @@ def _keep(parsed: Parsed, path: Path) -> None:
     """Loading this takes a fiftieth of dbt's own partial parse. A parse that has read the environment may not last."""
     for old in path.parent.glob("*.pickle"):
         old.unlink()
-    reads_environment = parsed.manifest.env_vars or any(
-        b"env_var" in f.read_bytes() for f in parsed.folder.glob("*.yml")
-    )
-    if not reads_environment and not parsed.graph.broken_files:
-        (draft := path.with_suffix(".draft")).write_bytes(
-            pickle.dumps((parsed.graph, internals.contents_of(parsed.manifest)))
-        )
+    has_env_vars = parsed.manifest.env_vars or any(b"env_var" in f.read_bytes() for f in parsed.folder.glob("*.yml"))
+    if not has_env_vars and not parsed.graph.broken_files:
+        draft = path.with_suffix(".draft")
+        draft.write_bytes(pickle.dumps((parsed.graph, internals.contents_of(parsed.manifest))))
         flush([draft])
         draft.replace(path)
 

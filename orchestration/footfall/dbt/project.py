@@ -139,12 +139,3 @@ class Project:
         draft = self.cache / "graph.draft"
         draft.write_text(json.dumps({"fingerprint": fingerprint, **asdict(graph)}), encoding="utf-8")
         draft.replace(self.cache / "graph.json")
-
-
-def current_graph(workspace: Workspace) -> Graph:
-    project = Project.of(workspace)
-    if graph := project.remembered_graph():
-        return graph
-    from footfall.dbt.parsing import parse
-
-    return parse(project).graph

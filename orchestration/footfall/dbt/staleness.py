@@ -53,20 +53,17 @@ def queue_stale_work(
 
 def store_empty(tx: Transaction, versions: Versions, models: Collection[Node]) -> None:
     """Publish tables with no rows and no build. One without a contract is left out, since its columns are unknown."""
-    target = versions.scope.target.area
+    target, entry_point = versions.scope.target.area, versions.scope.workspace.entry_point
     with duckdb.connect(config=engine.OFFLINE) as db:
         for node in models:
             _drop(tx, target, node.name)
             for source in node.sources if node.kind == PINNED_VIEW else ():
                 files.remove_parts(tx, target, PINNED + source)
             if node.contract:
-                files.store_model(
-                    tx, target, StoredModel(node.name, node.schema, node.alias, declared_layout(db, node))
-                )
+                layout = declared_layout(db, node)
+                files.store_model(tx, target, StoredModel(node.name, node.schema, node.alias, layout))
             if node.stage != Work.DAY:
-                builds.record(
-                    tx, target, node.name, {WHOLE: versions.of(node, {})}, versions.scope.workspace.entry_point
-                )
+                builds.record(tx, target, node.name, {WHOLE: versions.of(node, {})}, entry_point)
 
 
 def boundaries_of(workspace: Workspace) -> str:
@@ -129,11 +126,8 @@ def _day_fingerprint(tx: Transaction, versions: Versions) -> dict[str, Any]:
         for node in nodes
         for source in sorted(set(node.sources) - {EVENTS.name, FIRST_EVENTS})
     ]
-    return {
-        **edits,
-        "facts": {name: digest(versions.facts[name]) for n in nodes for name in n.facts},
-        "readers": readers,
-    }
+    facts = {name: digest(versions.facts[name]) for node in nodes for name in node.facts}
+    return {**edits, "facts": facts, "readers": readers}
 
 
 def _only_own(graph: Graph, node: Node) -> list[str] | None:
@@ -164,12 +158,12 @@ def _queue_days(tx: Transaction, versions: Versions) -> None:
     pool.revive(tx, [item for item in scope.waiting if item.kind in (Work.DAY, Work.SESSION)])
     pool.queue(tx, Work.DAY, [i.key for i in pool.items(tx, target, Work.DAY) if i.worker_id and before], target)
     if not has_other_boundaries(tx, scope.workspace, target):
-        for names, days in versions.outdated_days(tx, days_of_sources(graph, scope)).items():
+        for names, days in versions.outdated_days(tx, _days_of_sources(graph, scope)).items():
             if following := _following(graph, graph.stored_by(Work.DAY, names)):
                 pool.queue_days(tx, target, days, [node.name for node in following])
 
 
-def days_of_sources(graph: Graph, scope: Scope) -> set[str]:
+def _days_of_sources(graph: Graph, scope: Scope) -> set[str]:
     """Those of the rows whose day a model takes from one of their columns. They need not have events."""
     nodes = graph.with_helpers(graph.stored_by(Work.DAY))
     columns = {pair for node in nodes for pair in node.meta.get("changed_days", {}).items()}

@@ -10,7 +10,7 @@ from typing import Any
 
 from footfall.dbt.build import Build
 from footfall.dbt.commit import commit
-from footfall.dbt.graph import SEED, STAGES, TEST, Graph
+from footfall.dbt.graph import SEED, STAGES, TEST, WHOLE_STAGES, Graph
 from footfall.dbt.internals import Invocation, Manifest
 from footfall.dbt.leasing import Wanted, lease
 from footfall.dbt.outcome import Outcome
@@ -39,12 +39,8 @@ class TerminalRun:
         if isinstance(dbt.manifest, Manifest):
             graph = outline(dbt.manifest, dbt.vars or None)
         # `dbt retry` names no selection, and has lost the rest of a core stage. It stores only the user's models.
-        chosen = (
-            graph.where(lambda n: n.id in dbt.selected and n.kind != TEST)
-            if dbt.selected
-            else graph.stored_by(Work.CUSTOM)
-        )
-        building = chosen if dbt.stores else []
+        chosen = dbt.selected or {node.id for node in graph.stored_by(Work.CUSTOM)}
+        building = graph.where(lambda node: dbt.stores and node.id in chosen and node.kind != TEST)
         self._seeds = {node.id for node in graph.ancestors(building) if node.kind == SEED and node not in building}
         """Those that the models read. They count as built, so that no `dbt seed` has to come first."""
         self._stages = [stage for stage in STAGES if any(node.stage == stage for node in building)]
@@ -55,14 +51,10 @@ class TerminalRun:
             self.build = Build(graph, Scope.empty(self._workspace), Path(scratch))
 
     def provide_parents(self) -> None:
-        graph, selected, unit_tests = (
-            self.build.graph,
-            self._dbt.selected,
-            getattr(self._dbt.manifest, "unit_tests", {}),
-        )
+        selected, unit_tests = self._dbt.selected, getattr(self._dbt.manifest, "unit_tests", {})
         # An inline query is not in the graph, and may read anything.
         reads_all = not selected or any(each.startswith("sql_operation.") for each in selected)
-        read = [node.id for node in graph.nodes.values() if reads_all or self.build.is_stored(node)]
+        read = [node.id for node in self.build.graph.nodes.values() if reads_all or self.build.is_stored(node)]
         # A unit test runs its model's SQL, and takes the columns of its fixtures from the model's parents.
         tested = [model for each in selected & unit_tests.keys() for model in unit_tests[each].depends_on.nodes]
         self.build.show_sources([*self._workspace.settings.all_entities, FIRST_EVENTS])
@@ -93,9 +85,8 @@ class TerminalRun:
 
         def everything(tx: Transaction) -> Wanted:
             scope = Scope.take(tx, workspace, targets.in_role(tx, self._role))
-            if Work.INSIGHTS in self._stages and (
-                obstacle := obstacle_to_insights(workspace.settings, scope.collection)
-            ):
+            obstacle = obstacle_to_insights(workspace.settings, scope.collection)
+            if obstacle and Work.INSIGHTS in self._stages:
                 raise FootfallError(obstacle)
             days = scope.all_days() | builds.days(tx, target)
             return {stage: days if stage == Work.DAY else {pool.ALL} for stage in self._stages}
@@ -108,8 +99,5 @@ class TerminalRun:
         # A model that lacks some days, as a new one does, is computed rather than read.
         partial = {node.name for node in graph.stored_by(Work.DAY) if days - built.get(node.name, {}).keys()}
         whole = {name: model for name, model in scope.target.models.items() if name not in partial}
-        due = [
-            *graph.stored_by(Work.DAY),
-            *(node for stage in STAGES[1:] for node in Versions(graph, scope).stale(stage)),
-        ]
-        return replace(scope, models=due, target=replace(scope.target, models=whole))
+        stale = [node for stage in WHOLE_STAGES for node in Versions(graph, scope).stale(stage)]
+        return replace(scope, models=graph.stored_by(Work.DAY) + stale, target=replace(scope.target, models=whole))

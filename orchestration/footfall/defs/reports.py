@@ -14,7 +14,7 @@ from footfall.ledger import targets
 from footfall.privacy.forget import finish_erasures
 from footfall.processing.drain import drain
 from footfall.processing.retry import revive_failed
-from footfall.processing.run import finish_chores
+from footfall.run import finish_chores
 from footfall.status import read_status, set_aside
 from footfall.workspace import Workspace
 

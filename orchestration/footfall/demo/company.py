@@ -10,7 +10,7 @@ from footfall.errors import FootfallError
 from footfall.export.lake import Export, export_day
 from footfall.ingest.landing import arrivals
 from footfall.processing.drain import Progress
-from footfall.processing.run import RunReport, run
+from footfall.run import RunReport, run
 from footfall.settings import SETTINGS_FILE
 from footfall.storage import engine, sql
 from footfall.storage.publish import open_reports

@@ -5,9 +5,9 @@ from dataclasses import replace
 from datetime import date, datetime
 
 from footfall.dbt.build import new_rows_of
+from footfall.dbt.builder import Builder
 from footfall.dbt.scope import Scope
 from footfall.export.entities import SESSIONS, require_success
-from footfall.processing.builder import Builder
 from footfall.processing.failing_sessions import withheld_from
 from footfall.storage import sql, writer
 from footfall.storage.snapshot import Snapshot

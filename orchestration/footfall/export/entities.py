@@ -10,13 +10,13 @@ from pathlib import Path
 
 from footfall import days
 from footfall.dbt.build import Build
+from footfall.dbt.builder import Builder
 from footfall.dbt.graph import Node
 from footfall.dbt.scope import Scope
 from footfall.errors import FootfallError
 from footfall.ingest.inputs import digest_of
 from footfall.lake.manifest import DAILY_ENTITIES, DAY_COLUMN, WHOLE_ENTITIES, ExportedFile
 from footfall.processing import cursors
-from footfall.processing.builder import Builder
 from footfall.processing.failing_sessions import withheld_from
 from footfall.storage import engine, sql, writer
 from footfall.storage.engine import Connection

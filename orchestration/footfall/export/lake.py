@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from footfall import days
+from footfall.dbt.builder import Builder
 from footfall.dbt.scope import Scope
 from footfall.dbt.staleness import has_other_boundaries
 from footfall.errors import FootfallError, UsageError
@@ -19,7 +20,6 @@ from footfall.lake.place import Origin, Place, Stored
 from footfall.ledger import builds, pool, schema, targets
 from footfall.ledger.database import LAST_EXPORT
 from footfall.ledger.pool import Item, Work
-from footfall.processing.builder import Builder
 from footfall.processing.drain import drain
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace

@@ -24,6 +24,7 @@ from footfall.ingest.traits import (
 )
 from footfall.ledger.database import SALT
 from footfall.ledger.files import Layout
+from footfall.reports.identity import define_identity
 from footfall.settings import Settings
 from footfall.storage import engine, sql
 from footfall.storage.edit import CollectionEdit
@@ -51,7 +52,7 @@ class Suppression:
         self._kinds = set(engine.values_of(self._db, f"select distinct kind from ({listed})"))
         self._kinds |= {"address"} if "key" in self._kinds else set()
         self._found: set[str] = set()
-        engine.define_identity(self._db)
+        define_identity(self._db)
         self._db.execute("create temp table if not exists recognised (trait text, value text, with_orders boolean)")
 
         anchored = f"select digest from ({listed}) where kind = 'anchored'"

@@ -4,7 +4,8 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from footfall.dbt.project import current_graph
+from footfall.dbt.current import current_graph
+from footfall.dbt.report import WorkReport
 from footfall.dbt.staleness import queue_stale_work
 from footfall.entities import ORDER_ITEMS
 from footfall.errors import FootfallError
@@ -12,9 +13,8 @@ from footfall.insights.refresh import request_refresh
 from footfall.ledger import pool, refreshes, targets
 from footfall.ledger.pool import Item, Work
 from footfall.ledger.refreshes import Step
+from footfall.processes import Team
 from footfall.processing.drain import LINES_AS_HEAVY_AS_AN_EVENT, Drain, Progress
-from footfall.processing.report import WorkReport
-from footfall.processing.team import Team
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
 

@@ -5,15 +5,15 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal
 
+from footfall.batches.plan import Batch
+from footfall.dbt.current import current_graph
 from footfall.dbt.graph import WHOLE_STAGES
-from footfall.dbt.project import current_graph
+from footfall.dbt.report import WorkReport
 from footfall.dbt.scope import PINNED_AS_OF, Scope
 from footfall.errors import FootfallError
 from footfall.ledger import pool, refreshes, targets
 from footfall.ledger.pool import Work
-from footfall.processing.batch_plan import Batch
 from footfall.processing.drain import Progress, drain
-from footfall.processing.report import WorkReport
 from footfall.reports.facts import misnamed_attribute
 from footfall.storage import sql
 from footfall.storage.publish import open_reports
@@ -58,15 +58,15 @@ def request_refresh(workspace: Workspace, as_of: AsOf = None, full: bool = False
 
 def preview_batches(workspace: Workspace, as_of: AsOf = None) -> list[Batch]:
     """The batches of a full refresh. Nothing is changed."""
-    from footfall.processing.builder import Builder
-    from footfall.processing.refresh_work import RefreshWork
+    from footfall.batches.steps import RefreshSteps
+    from footfall.dbt.builder import Builder
 
     with Worker(workspace, "plan") as worker:
         with workspace.ledger.read() as tx:
             scope = Scope.take(tx, workspace)
         if as_of:
             scope = replace(scope, pinned_as_of=as_of if isinstance(as_of, date) else None)
-        return RefreshWork(Builder(worker), scope.target.area).preview(scope)
+        return RefreshSteps(Builder(worker), scope.target.area).preview(scope)
 
 
 def summarize(workspace: Workspace) -> Summary:

@@ -14,10 +14,10 @@ from footfall.errors import FootfallError
 from footfall.live.troubles import Troubles, log_attempt, start_logging
 from footfall.plugins.delivery import deliver, plugins_with_calls
 from footfall.privacy.forget import finish_erasures
+from footfall.processes import settle_in_as_child
 from footfall.processing.drain import drain
-from footfall.processing.team import settle_in_as_child
-from footfall.storage.upkeep import tidy_up
 from footfall.storage.worker import reap
+from footfall.upkeep import tidy_up
 from footfall.workspace import Workspace
 
 _TICK_SECONDS = 0.5

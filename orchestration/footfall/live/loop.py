@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 import watchfiles
 from filelock import Timeout
 
+from footfall.dbt.report import Attempt
 from footfall.errors import FootfallError
 from footfall.ingest.landing import ingest_landing
 from footfall.ingest.report import IngestReport
@@ -14,9 +15,8 @@ from footfall.ledger.backend import LIVE_LOCK
 from footfall.ledger.pool import Work
 from footfall.live.background import Background
 from footfall.live.troubles import Troubles, log, log_attempt
+from footfall.live.warm_up import warm_up
 from footfall.processing.drain import drain
-from footfall.processing.report import Attempt
-from footfall.processing.warm_up import warm_up
 from footfall.workspace import Workspace
 
 _TICK_SECONDS = 1.0

@@ -4,8 +4,8 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from footfall.dbt.report import Attempt
 from footfall.ledger.pool import Work
-from footfall.processing.report import Attempt
 from footfall.storage.faults import explain
 
 log = logging.getLogger("footfall.live")

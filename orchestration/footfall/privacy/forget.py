@@ -11,7 +11,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from footfall.dbt.project import current_graph
+from footfall.dbt.current import current_graph
 from footfall.entities import GUEST_ID, PLACEHOLDER_IDS
 from footfall.errors import FootfallError, UsageError
 from footfall.export.destinations import note_exports_as_due
@@ -32,8 +32,8 @@ from footfall.settings import SETTINGS_FILE
 from footfall.settings.environment import dagster_home
 from footfall.storage.edit import editing
 from footfall.storage.publish import publish
-from footfall.storage.upkeep import delete_all_but_live_files
 from footfall.storage.worker import Worker
+from footfall.upkeep import delete_all_but_live_files
 from footfall.workspace import Workspace
 
 _REMEDY = "its exports still hold them: bring it back and run the same `forget` again."

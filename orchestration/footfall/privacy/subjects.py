@@ -13,6 +13,7 @@ from footfall.ingest.spellings import decoded_once
 from footfall.ingest.suppression import Suppression
 from footfall.ingest.traits import PERSONAL_TABLES, contact_column, is_anonymous, real_id
 from footfall.privacy.listing import hashed_subjects
+from footfall.reports.identity import define_identity
 from footfall.storage import engine, sql
 from footfall.storage.edit import CollectionEdit
 from footfall.storage.snapshot import Snapshot, select_files
@@ -30,7 +31,7 @@ _MERGES = (("contact_id", "VARCHAR"), ("surviving_id", "VARCHAR"))
 def find_subjects(edit: CollectionEdit, primary: Snapshot, requests: Collection[Erasure], salt: str) -> None:
     """Fills the table `subjects`, in the kinds of the suppression list but not hashed."""
     db, collection = edit.db, edit.before
-    engine.define_identity(db)
+    define_identity(db)
     sightings = [_sightings(collection, name, is_old) for name in PERSONAL_TABLES for is_old in (False, True)]
     events, layout = collection.select(EVENTS.name), collection.layout(EVENTS.name)
     prefixes = sorted({source.id_prefix for source in edit.worker.workspace.settings.sources.values()} - {""})

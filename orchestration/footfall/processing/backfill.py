@@ -3,17 +3,17 @@
 from collections.abc import Collection
 from datetime import date
 
+from footfall.dbt.builder import Builder
+from footfall.dbt.current import current_graph
 from footfall.dbt.graph import STAGES
-from footfall.dbt.project import current_graph
+from footfall.dbt.report import Attempt, WorkReport
 from footfall.dbt.scope import Scope
 from footfall.dbt.staleness import queue_stale_work
 from footfall.errors import FootfallError
 from footfall.ledger import builds, pool, targets
 from footfall.ledger.files import WHOLE
 from footfall.ledger.pool import Work
-from footfall.processing.builder import Builder
 from footfall.processing.drain import Drain, drain
-from footfall.processing.report import Attempt, WorkReport
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 

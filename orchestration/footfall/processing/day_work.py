@@ -4,17 +4,18 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 from itertools import islice
+from operator import attrgetter
 
+from footfall.dbt.builder import Builder
 from footfall.dbt.graph import Node
 from footfall.dbt.outcome import Outcome
+from footfall.dbt.report import Attempt
 from footfall.dbt.scope import Scope
 from footfall.dbt.versions import Versions
 from footfall.halving import in_halves
 from footfall.ledger import builds, files
 from footfall.ledger.pool import Work
-from footfall.processing.builder import Builder
 from footfall.processing.failing_sessions import NO_EVENTS, Sessions, withheld_from
-from footfall.processing.report import Attempt
 from footfall.reports.facts import hint_at_settings
 from footfall.storage.damage import known_damage
 
@@ -31,11 +32,8 @@ class DayWork:
 
     def attempt(self, scope: Scope) -> Attempt:
         keys, every_model = scope.leases[Work.DAY], self._graph.stored_by(Work.DAY)
-        # Days that need all their models go with any that need only some.
-        wanted = [
-            (item.details or {}).get("only") for item in scope.waiting if item.kind == Work.DAY and item.key in keys
-        ]
-        only = None if None in wanted or not keys else {name for names in wanted for name in names or ()}
+        queued = [item.details for item in scope.waiting if item.kind == Work.DAY and item.key in keys]
+        only = {name for details in queued for name in details["only"]} if queued and all(queued) else None
         models = self._graph.with_readers(self._graph.stored_by(Work.DAY, only), Work.DAY)
         scope = _without_damaged_days(replace(scope, days=list(map(date.fromisoformat, keys)), models=models))
         attempt = self._build(scope)
@@ -71,10 +69,8 @@ class DayWork:
             samples = (suspects[start::_SESSIONS_PER_SAMPLED] for start in range(_SAMPLES))
             if len(suspects) > _SESSIONS_PER_SAMPLED and all(attempt(sample).failures for sample in samples):
                 return None
-            failing = (
-                (keys[0], result.error) for keys, result in in_halves(suspects, attempt, _error_of) if result.error
-            )
-            found = dict(islice(failing, _MOST_SET_ASIDE_AT_ONCE + 1))
+            halves = in_halves(suspects, attempt, attrgetter("error"))
+            found = dict(islice(((keys[0], r.error) for keys, r in halves if r.error), _MOST_SET_ASIDE_AT_ONCE + 1))
             culprits |= found
             if not found or len(culprits) > _MOST_SET_ASIDE_AT_ONCE:
                 return None
@@ -101,10 +97,6 @@ class DayWork:
         failed = self._graph.where(lambda node: node.id in attempt.outcome.failures)
         error += hint_at_settings(self._builder.workspace.settings, {name for node in failed for name in node.settings})
         return replace(attempt, error=error, is_blocking=True)
-
-
-def _error_of(outcome: Outcome) -> str:
-    return outcome.error
 
 
 def _without_damaged_days(scope: Scope) -> Scope:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from footfall.dbt.current import current_graph
 from footfall.dbt.graph import STAGES, Graph
 from footfall.dbt.leasing import Wanted, lease
-from footfall.dbt.project import current_graph
+from footfall.dbt.report import Attempt, WorkReport
 from footfall.dbt.scope import Scope
 from footfall.dbt.staleness import queue_stale_work, store_empty
 from footfall.dbt.versions import Versions
@@ -18,7 +19,6 @@ from footfall.ledger.pool import Item, Work
 from footfall.ledger.refreshes import Step
 from footfall.processing import cursors
 from footfall.processing.mending import mend
-from footfall.processing.report import Attempt, WorkReport
 from footfall.storage.publish import publish
 from footfall.storage.snapshot import Snapshot
 from footfall.storage.worker import Worker
@@ -150,13 +150,13 @@ class Drain:
 
 def _attempts(worker: Worker, scope: Scope, step: Step | None) -> Iterator[Attempt]:
     # Importing dbt takes seconds, which a pass that finds nothing to do must not pay.
-    from footfall.processing.builder import Builder, with_consequence
+    from footfall.batches.steps import RefreshSteps
+    from footfall.dbt.builder import Builder, with_consequence
     from footfall.processing.day_work import DayWork
     from footfall.processing.failing_sessions import retry
-    from footfall.processing.refresh_work import RefreshWork
 
     builder, (kind,) = Builder(worker), scope.leases
-    refresh = RefreshWork(builder, scope.target.area)
+    refresh = RefreshSteps(builder, scope.target.area)
 
     def build_whole(scope: Scope) -> Attempt:
         return with_consequence(builder.attempt(replace(scope, models=Versions(builder.graph, scope).stale(kind))))

@@ -13,15 +13,15 @@ import pyarrow.compute as pc
 
 from footfall import days
 from footfall.dbt.build import Withheld
+from footfall.dbt.builder import Builder
 from footfall.dbt.graph import Node
 from footfall.dbt.leasing import under_lease
 from footfall.dbt.outcome import Outcome
+from footfall.dbt.report import Attempt
 from footfall.dbt.scope import Scope
 from footfall.entities import EVENTS, ROW_ID
 from footfall.ledger import pool
 from footfall.ledger.pool import Item, Work
-from footfall.processing.builder import Builder
-from footfall.processing.report import Attempt
 from footfall.storage import engine
 from footfall.storage.faults import is_machine_fault
 

@@ -2,20 +2,14 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
-from filelock import Timeout
-
-from footfall.dbt.scope import Scope
-from footfall.entities import EVENTS, FIRST_EVENTS
-from footfall.errors import DamagedStoreError
+from footfall.ingest.damaged import replace_first_events
 from footfall.ledger import builds, files, pool, refreshes, targets
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import COLLECTION, TASKS
 from footfall.ledger.pool import Work
 from footfall.storage.damage import Damage, find_damage
-from footfall.storage.edit import COLLECTION_LOCK, CollectionEdit, editing
 from footfall.storage.snapshot import PINNED
 from footfall.workspace import Workspace
 
@@ -32,47 +26,11 @@ def mend(workspace: Workspace, rest_seconds: float = 0) -> None:
     _last_looks[workspace.store] = time.monotonic()
     damage = [each for each in find_damage(workspace) if not each.is_collected]
     if any(COLLECTION in each.tables for each in damage):
-        _replace_first_events(workspace)
+        replace_first_events(workspace)
     if reports := [each for each in damage if each.tables.keys() - {COLLECTION, TASKS}]:
         with workspace.ledger.write() as tx:
             for target in targets.tracked(tx):
                 _queue_for(tx, target, reports)
-
-
-def drop_damaged_input(workspace: Workspace) -> list[Damage]:
-    """For want of a backup, go on without the damaged files that cannot be built again. Returns those."""
-    with workspace.lock(COLLECTION_LOCK):
-        lost = [each for each in find_damage(workspace) if each.is_collected or TASKS in each.tables]
-        paths, tables = {each.file.path for each in lost}, {each.tables.get(COLLECTION) for each in lost}
-        with editing(workspace, "verify") as edit:
-            edit.drop(file for found in edit.before.tables.values() for file in found if file.path in paths)
-            if EVENTS.name in tables:
-                _find_first_events(edit)
-            with edit.worker.commit() as tx:
-                edit.apply(tx)
-                files.remove(tx, TASKS, [each.file for each in lost])
-                for table in filter(None, tables):
-                    builds.note_change(tx, table)
-                for target in targets.tracked(tx):
-                    readers = tx.get(builds.fingerprint_key(target, Work.DAY), {}).get("readers", ())
-                    if tables & {EVENTS.name, *(reader["source"] for reader in readers)}:
-                        pool.queue(tx, Work.DAY, Scope.take(tx, workspace, target).all_days(), target)
-    return lost
-
-
-def _replace_first_events(workspace: Workspace) -> None:
-    """It gives way to an ingest that is running, and waits for damaged events to be restored."""
-    lock = workspace.lock(COLLECTION_LOCK)
-    with suppress(Timeout, DamagedStoreError), lock.acquire(timeout=0), editing(workspace, "mend") as edit:
-        _find_first_events(edit)
-        with edit.worker.commit() as tx:
-            edit.apply(tx)
-
-
-def _find_first_events(edit: CollectionEdit) -> None:
-    query = f"select visitor_id, min(occurred_at) as occurred_at from ({edit.select(EVENTS.name)}) group by visitor_id"
-    edit.drop(edit.files(FIRST_EVENTS))
-    edit.append(FIRST_EVENTS, query)
 
 
 def _queue_for(tx: Transaction, target: str, damage: Sequence[Damage]) -> None:

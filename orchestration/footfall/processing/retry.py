@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from contextlib import suppress
 
+from footfall.dbt.current import current_graph
 from footfall.dbt.graph import WHOLE_STAGES
-from footfall.dbt.project import current_graph
 from footfall.dbt.staleness import queue_stale_work
 from footfall.errors import FootfallError, UsageError
 from footfall.ledger import pool, refreshes, targets

@@ -2,8 +2,8 @@
 
 from datetime import date
 
+from footfall.dbt.current import current_graph
 from footfall.dbt.graph import WHOLE_STAGES, Graph, Node
-from footfall.dbt.project import current_graph
 from footfall.dbt.scope import Scope
 from footfall.dbt.staleness import boundaries_of, has_other_boundaries
 from footfall.dbt.versions import DEFINITION, Versions

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
+from footfall.dbt.current import current_graph
 from footfall.dbt.graph import Node
-from footfall.dbt.project import current_graph
 from footfall.ledger import targets
 from footfall.ledger.pool import Work
 from footfall.storage import engine, sql

@@ -1,13 +1,13 @@
 """Makes the secondary target the primary, or undoes that."""
 
+from footfall.dbt.builder import Builder
+from footfall.dbt.current import current_graph
 from footfall.dbt.graph import STAGES, TEST
-from footfall.dbt.project import current_graph
 from footfall.dbt.scope import Scope
 from footfall.dbt.versions import Versions
 from footfall.errors import FootfallError
 from footfall.ledger import pool, targets
 from footfall.ledger.pool import Work
-from footfall.processing.builder import Builder
 from footfall.processing.drain import Drain
 from footfall.processing.mending import mend
 from footfall.rebuild.progress import rebuild_progress

@@ -4,16 +4,16 @@ import math
 from collections.abc import Callable, Collection
 from functools import partial
 
-from footfall.dbt.project import current_graph
+from footfall.dbt.current import current_graph
+from footfall.dbt.report import WorkReport
 from footfall.dbt.staleness import queue_stale_work
 from footfall.errors import FootfallError
 from footfall.ledger import pool, targets
 from footfall.ledger.pool import Work
+from footfall.processes import Team
 from footfall.processing import cursors
 from footfall.processing.drain import Drain, drain
 from footfall.processing.mending import mend
-from footfall.processing.report import WorkReport
-from footfall.processing.team import Team
 from footfall.rebuild.progress import RebuildProgress, rebuild_progress
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace

@@ -1,1 +1,1 @@
-"""What the built-in models need from Python: facts about the data, and the reader of user agents."""
+"""What the built-in models need from Python: facts about the data, and two SQL functions."""

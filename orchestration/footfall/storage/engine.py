@@ -45,10 +45,6 @@ def spill_early(db: Connection) -> None:
     db.execute(f"set memory_limit = '{min(limit, enough)}B'")
 
 
-def define_identity(db: Connection) -> None:
-    db.execute(sql.script(__package__, "identity.sql"))
-
-
 def connect(processing: Processing, scratch: Path) -> Connection:
     db = duckdb.connect(config=options(processing, scratch))
     prepare(db)

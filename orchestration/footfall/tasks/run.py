@@ -14,8 +14,8 @@ from footfall.ledger import files, pool
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import TASKS
 from footfall.ledger.pool import Item, Work
+from footfall.processes import LocalTeam, Team
 from footfall.processing import cursors
-from footfall.processing.team import LocalTeam, Team
 from footfall.storage.faults import is_machine_fault
 from footfall.storage.publish import publish
 from footfall.storage.snapshot import Snapshot

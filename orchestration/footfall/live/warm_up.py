@@ -5,10 +5,10 @@ import importlib
 from contextlib import suppress
 from dataclasses import replace
 
+from footfall.dbt.builder import Builder
 from footfall.dbt.scope import Scope
 from footfall.errors import FootfallError
 from footfall.ledger.pool import Work
-from footfall.processing.builder import Builder
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 

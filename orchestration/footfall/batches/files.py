@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from footfall import days
+from footfall.batches.plan import Batch
 from footfall.dbt.build import BY_BATCH_KEY
 from footfall.dbt.graph import Graph
 from footfall.dbt.scope import Scope
 from footfall.dbt.stages import month_source_of
 from footfall.ledger.files import DataFile
-from footfall.processing.batch_plan import Batch
 from footfall.storage import engine, sql, writer
 from footfall.storage.engine import Connection
 from footfall.storage.snapshot import select_files

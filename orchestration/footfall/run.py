@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
+from footfall.dbt.report import WorkReport
 from footfall.errors import DamagedStoreError
 from footfall.ingest.landing import ingest_landing
 from footfall.ingest.report import IngestReport
 from footfall.plugins.delivery import deliver, plugins_with_calls
 from footfall.processing.drain import Progress, drain
 from footfall.processing.mending import mend
-from footfall.processing.report import WorkReport
-from footfall.storage.upkeep import delete_replaced_files, tidy_up
 from footfall.storage.worker import reap
+from footfall.upkeep import delete_replaced_files, tidy_up
 from footfall.workspace import Workspace
 
 

@@ -12,13 +12,13 @@ from footfall.dbt.graph import Node
 from footfall.dbt.outcome import COMMITTED_TOGETHER, Outcome
 from footfall.dbt.parsing import parse
 from footfall.dbt.project import Project
+from footfall.dbt.report import Attempt
 from footfall.dbt.runner import dbt_build
 from footfall.dbt.scope import Scope
 from footfall.errors import DamagedStoreError, summary_of
 from footfall.halving import in_halves
 from footfall.ledger import pool
 from footfall.ledger.pool import Work
-from footfall.processing.report import Attempt
 from footfall.storage.damage import rule_out_damage
 from footfall.storage.faults import explain, is_machine_fault, machine_fault_in
 from footfall.storage.worker import Worker
@@ -50,10 +50,8 @@ class Builder:
     ) -> Attempt:
         """Build and audit the scope's models, or these nodes, and commit. A failure leaves the work leased."""
         ((kind, keys),), rows = scope.leases.items(), {}
-        with self.run(scope, self.graph.to_run(scope.models, kind) if nodes is None else nodes, withheld) as (
-            build,
-            outcome,
-        ):
+        nodes = self.graph.to_run(scope.models, kind) if nodes is None else nodes
+        with self.run(scope, nodes, withheld) as (build, outcome):
             if not outcome.failures or kind not in (*COMMITTED_TOGETHER, Work.BATCH):
                 rows = store(build) if store else commit(build, self.worker, outcome)
         return Attempt(scope.target.area, kind, keys, outcome, rows, outcome.error or None, is_staged=bool(store))

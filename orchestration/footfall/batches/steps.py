@@ -6,10 +6,14 @@ from dataclasses import replace
 from functools import partial
 
 from footfall import days
+from footfall.batches import files as batch_files
+from footfall.batches.plan import Batch, Customer, plan_batches
 from footfall.dbt.build import Build
+from footfall.dbt.builder import Builder, with_consequence
 from footfall.dbt.graph import BY_BATCH, BY_MONTH, Node
 from footfall.dbt.leasing import under_lease
 from footfall.dbt.outcome import Outcome
+from footfall.dbt.report import Attempt
 from footfall.dbt.scope import Scope
 from footfall.dbt.stages import month_source_of
 from footfall.dbt.versions import Versions
@@ -19,17 +23,13 @@ from footfall.ledger import builds, files, pool, refreshes
 from footfall.ledger.database import Transaction
 from footfall.ledger.pool import Work
 from footfall.ledger.refreshes import Refresh
-from footfall.processing import batch_files
-from footfall.processing.batch_plan import Batch, Customer, plan_batches
-from footfall.processing.builder import Builder, with_consequence
-from footfall.processing.report import Attempt
 from footfall.reports.facts import obstacle_to_insights
 from footfall.storage.snapshot import PINNED, Snapshot
 
 _FAILED_BATCHES_THAT_END_A_SEARCH = 5
 
 
-class RefreshWork:
+class RefreshSteps:
     def __init__(self, builder: Builder, target: str) -> None:
         self._builder, self._worker, self._graph = builder, builder.worker, builder.graph
         self._target, self._staging = target, refreshes.staging_area(target)
@@ -72,9 +72,8 @@ class RefreshWork:
         if not attempt.error:
             return attempt
         if self._failed_batches == _FAILED_BATCHES_THAT_END_A_SEARCH:
-            return replace(
-                attempt, error=with_consequence(replace(attempt, stage=Work.INSIGHTS)).error, is_blocking=True
-            )
+            error = f"The insights cannot be built, so the last ones are kept. {attempt.error}"
+            return replace(attempt, error=error, is_blocking=True)
         self._failed_batches += len(keys) == 1
         error = f"The insights wait for {min(keys)}, which failed. The last ones are kept. {attempt.error}"
         return replace(attempt, error=error)
@@ -83,9 +82,8 @@ class RefreshWork:
         staged, refresh = self._staged(scope)
         last = self._graph.stored_by(Work.INSIGHTS, refresh.last_models)
         # The batches' tests have waited until now, so that they see every customer.
-        nodes = [
-            node for node in self._graph.to_run([*staged.models, *last], Work.INSIGHTS) if node not in staged.models
-        ]
+        every = self._graph.to_run([*staged.models, *last], Work.INSIGHTS)
+        nodes = [node for node in every if node not in staged.models]
         store = partial(self._store_all, refresh=refresh)
         attempt = self._builder.attempt(replace(staged, models=last, due_months={}), nodes, store=store)
         return with_consequence(replace(attempt, is_staged=False))
@@ -95,14 +93,11 @@ class RefreshWork:
         with scope.workspace.ledger.read() as tx:
             if (refresh := refreshes.current(tx, self._target)) is None:
                 raise LeaseLostError("The refresh has been called off meanwhile.")
-            staged, versions = (
-                Snapshot.take(tx, scope.workspace.store, self._staging),
-                builds.versions(tx, self._staging),
-            )
+            staged = Snapshot.take(tx, scope.workspace.store, self._staging)
+            versions = builds.versions(tx, self._staging)
         others = {name: found for name, found in scope.target.tables.items() if name not in self._tables}
-        target = replace(
-            scope.target, tables={**others, **staged.tables}, models={**scope.target.models, **staged.models}
-        )
+        models = {**scope.target.models, **staged.models}
+        target = replace(scope.target, tables={**others, **staged.tables}, models=models)
         batched = self._graph.stored_by(Work.INSIGHTS, refresh.due_months)
         return replace(scope, target=target, versions=versions, models=batched, due_months=refresh.due_months), refresh
 

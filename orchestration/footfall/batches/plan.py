@@ -1,15 +1,11 @@
 """Splits customers into batches: small values of an attribute are packed together, and oversized ones split."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
-
-from footfall.storage import sql
-
-_MOST_VALUES_NAMED = 3
 
 
 class Customer(NamedTuple):
@@ -29,13 +25,6 @@ class Batch:
     @property
     def lines(self) -> int:
         return sum(customer.lines for customer in self.customers)
-
-    def filter(self, attribute: str) -> str:
-        """An SQL condition on the customers' attributes that holds for just this batch's customers."""
-        by_value = _condition(attribute, list(dict.fromkeys(customer.value for customer in self.customers)))
-        if not self.is_part_of_a_value:
-            return by_value
-        return f"{by_value} and {_condition('customer_id', [customer.id for customer in self.customers])}"
 
 
 def key_of(position: int) -> str:
@@ -73,13 +62,3 @@ def _even_pieces(members: list[Customer], share: float) -> Iterator[list[Custome
         piece.append(member)
         passed, piece_number = passed + member.lines, number
     yield piece
-
-
-def _condition(column: str, ordered: Sequence[str | None]) -> str:
-    name, known = sql.name(column), [sql.text(value) for value in ordered if value is not None]
-    conditions = [f"{name} is null"] if None in ordered else []
-    if len(known) > _MOST_VALUES_NAMED:
-        conditions.insert(0, f"{name} between {known[0]} and {known[-1]}")
-    elif known:
-        conditions.insert(0, f"{name} = {known[0]}" if len(known) == 1 else f"{name} in ({', '.join(known)})")
-    return f"({' or '.join(conditions)})" if len(conditions) > 1 else conditions[0] if conditions else "false"

@@ -1,0 +1,1 @@
+"""Refreshes the insights in batches of customers, which can be built apart."""
