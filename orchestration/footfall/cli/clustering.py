@@ -9,16 +9,19 @@ from footfall.cli.output import count, say
 from footfall.errors import UsageError
 
 app = typer.Typer()
-ledger_app = typer.Typer(no_args_is_help=True, help="Move the ledger to PostgreSQL.")
+ledger_app = typer.Typer(no_args_is_help=True, help="Move Footfall's bookkeeping to PostgreSQL.")
 app.add_typer(ledger_app, name="ledger")
 
 
 @app.command()
 def worker(
     context: typer.Context,
-    threads: Annotated[int | None, typer.Option(min=1, help="For DuckDB. Default: all cores.")] = None,
+    threads: Annotated[int | None, typer.Option(min=1, help="How many cores to use. Default: all.")] = None,
 ) -> None:
-    """Take rebuild cursors, insight batches and tasks from the broker, until SIGTERM or Ctrl-C."""
+    """Work as one of many machines.
+
+    Takes a share of each rebuild, refresh of the insights and task, until Ctrl-C or SIGTERM.
+    """
     from footfall.cluster import require_extra
     from footfall.live.troubles import start_logging
     from footfall.settings.environment import work_in
@@ -36,7 +39,10 @@ def worker(
 
 @ledger_app.command()
 def move(context: typer.Context) -> None:
-    """Move the ledger from its file to the database that [cluster] ledger_url names."""
+    """Move the ledger from its file to PostgreSQL.
+
+    The ledger is Footfall's record of its files and of waiting work. It goes to [cluster] ledger_url in footfall.toml.
+    """
     from footfall.cluster.ledger_move import move_ledger
 
     workspace = workspace_of(context)

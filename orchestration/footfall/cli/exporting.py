@@ -33,11 +33,16 @@ Newest = Annotated[date | None, _date_option("Default: the newest complete expor
 @export_app.callback()
 def export(
     context: typer.Context,
-    export_date: Annotated[date | None, _date_option("Export all before this day began. Default: today.")] = None,
-    to: Annotated[str | None, typer.Option(metavar="DIR_OR_S3_URL", help="Default: exports/ in the workspace.")] = None,
-    full: Annotated[bool, typer.Option("--full", help="Carry no day over, as after damage to a file.")] = False,
+    export_date: Annotated[date | None, _date_option("Export everything before this day. Default: today.")] = None,
+    to: Annotated[
+        str | None,
+        typer.Option(
+            metavar="DIR_OR_S3_URL", help="Default: the setting export.destination, or exports/ in the workspace."
+        ),
+    ] = None,
+    full: Annotated[bool, typer.Option("--full", help="Write every day anew, reusing no earlier export.")] = False,
 ) -> None:
-    """Write a day's lake export."""
+    """Export all data as Parquet files, to a folder or S3."""
     if context.invoked_subcommand:
         if export_date or to or full:
             raise UsageError(f"Options go after `export {context.invoked_subcommand}`.")
@@ -53,7 +58,7 @@ def export(
 
 @export_app.command()
 def verify(context: typer.Context, location: Location = None, export_date: Newest = None) -> None:
-    """Check every file of an export against its manifest."""
+    """Check an export's files against its manifest."""
     from footfall.lake.consumers import faults_of, newest_date
 
     place, chosen = _find(context, location, export_date)
@@ -68,9 +73,9 @@ def wait(
     context: typer.Context,
     location: Location = None,
     export_date: Annotated[date | None, _date_option("Default: today.")] = None,
-    timeout: Annotated[float, typer.Option(min=0, metavar="SECONDS")] = 3600,
+    timeout: Annotated[float, typer.Option(min=0, metavar="SECONDS", help="When to give up.")] = 3600,
 ) -> None:
-    """Wait until an export's _SUCCESS appears, and print its location."""
+    """Wait until an export is complete, and print its location."""
     from footfall.lake.consumers import wait_for
     from footfall.lake.manifest import SUCCESS
 
@@ -88,7 +93,7 @@ def copy(
     destination: Annotated[str, typer.Argument(help="A folder or s3:// URL, to hold the dated folder.")],
     export_date: Newest = None,
 ) -> None:
-    """Copy an export to a folder or a bucket, with its marker last."""
+    """Check an export, and copy it to a folder or S3."""
     from footfall.export.destinations import note_copy
     from footfall.lake.consumers import copy_export, newest_date, require_copyable
     from footfall.lake.places import open_place

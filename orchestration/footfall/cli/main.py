@@ -46,12 +46,17 @@ def footfall(
     context: typer.Context,
     workspace: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Where all state lives. Default: $FOOTFALL_WORKSPACE, else ./data."),
+        typer.Option(
+            metavar="DIR", help="The folder for settings, data and reports. Default: $FOOTFALL_WORKSPACE, else ./data."
+        ),
     ] = None,
 ) -> None:
     """Turns web events and sales lines into traffic reports, path maps, customer insights and a lake export.
 
-    Exit codes: 0 done; 1 failed; 2 wrong usage; 3 done, but rows or work were set aside.
+    To start, load a file with `footfall ingest`, build the reports with `footfall run`, and see them with
+    `footfall dashboard`. Or try it all on sample data with `footfall demo`.
+
+    Exit codes: 0 done; 1 failed; 2 wrong usage; 3 done, but something was left out, and the message says what.
     """
     context.obj = workspace
 

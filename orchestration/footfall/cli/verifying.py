@@ -26,10 +26,13 @@ _ERASED = "The list of erased people is lost in part. Run `footfall forget` for 
 def verify(
     context: typer.Context,
     drop_damaged: Annotated[
-        bool, typer.Option("--drop-damaged", help="With no backup: give up the ingested rows in damaged files.")
+        bool, typer.Option("--drop-damaged", help="If you have no backup: discard the rows in damaged files.")
     ] = False,
 ) -> None:
-    """Read every stored file, name those that are missing or damaged, and say how to recover."""
+    """Check the workspace for missing or damaged files.
+
+    Reads every stored file, and says how to recover those that have changed or gone.
+    """
     from footfall.ingest.damaged import drop_damaged_input
     from footfall.status import damage_in
     from footfall.storage.damage import find_damage
