@@ -29,20 +29,23 @@ def ingest(
     paths: Annotated[
         list[str], typer.Argument(metavar="PATH...", help="Files or folders; for cdp_export also an s3:// prefix.")
     ],
-    force: Annotated[bool, typer.Option("--force", help="Read files again, in place of their first reading.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Read files again, replacing what they loaded.")] = False,
     replace: Annotated[
-        bool, typer.Option("--replace", help="A changed file takes the place of the earlier one at its path.")
+        bool, typer.Option("--replace", help="If a file has changed, replace its earlier rows.")
     ] = False,
-    add: Annotated[bool, typer.Option("--add", help="A changed file adds to the earlier one at its path.")] = False,
+    add: Annotated[bool, typer.Option("--add", help="If a file has changed, keep its earlier rows too.")] = False,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show typed rows, totals, dates and rejects, and change nothing.")
+        bool, typer.Option("--dry-run", help="Show how the files would be read, and change nothing.")
     ] = False,
-    undo: Annotated[bool, typer.Option("--undo", help="Take back what these files loaded.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Remove what these files loaded.")] = False,
     wait: Annotated[
         float, typer.Option(metavar="SECONDS", min=0, help="For cdp_export: how long to wait for _SUCCESS.")
     ] = 0,
 ) -> None:
-    """Load files into the collection and queue the work. Aggregates nothing."""
+    """Load files into the workspace.
+
+    It builds no reports: `footfall run` does that.
+    """
     from footfall.ingest.readings import Options
 
     if undo and (force or replace or add or dry_run or wait):
@@ -87,11 +90,15 @@ def live(
     listen: Annotated[
         str | None,
         typer.Option(
-            metavar="[HOST:]PORT", help="Also take records over HTTP, on loopback by default. Needs $FOOTFALL_TOKEN."
+            metavar="[HOST:]PORT",
+            help="Also accept records over HTTP. The default host is 127.0.0.1. Needs $FOOTFALL_TOKEN.",
         ),
     ] = None,
 ) -> None:
-    """Keep the reports within seconds of what lands, until SIGTERM or Ctrl-C."""
+    """Keep the reports up to date as data arrives.
+
+    Watches landing/ in the workspace, until Ctrl-C or SIGTERM.
+    """
     from footfall.live.endpoint import Endpoint
     from footfall.live.loop import Live
     from footfall.live.troubles import start_logging

@@ -19,11 +19,18 @@ app = typer.Typer()
 def forget(
     context: typer.Context,
     contact_ids: Annotated[list[str] | None, typer.Argument(metavar="[CONTACT_ID]...")] = None,
-    emails: Annotated[list[str] | None, typer.Option("--email", metavar="ADDRESS", help="Can be repeated.")] = None,
-    visitors: Annotated[list[str] | None, typer.Option("--visitor", metavar="ID", help="Can be repeated.")] = None,
+    emails: Annotated[
+        list[str] | None, typer.Option("--email", metavar="ADDRESS", help="A person's address. Can be repeated.")
+    ] = None,
+    visitors: Annotated[
+        list[str] | None, typer.Option("--visitor", metavar="ID", help="A device's visitor_id. Can be repeated.")
+    ] = None,
     with_orders: Annotated[bool, typer.Option("--with-orders", help="Remove their orders and lines too.")] = False,
 ) -> None:
-    """Erase people from the workspace and from every export. With nobody named, finish an interrupted erasure."""
+    """Erase people from the workspace and every export.
+
+    This cannot be undone. If you name nobody, it finishes an erasure that was interrupted.
+    """
     from footfall.ingest.erasures import Erasure
     from footfall.privacy import forget as job
 
@@ -66,4 +73,4 @@ def _show(report: "ErasureReport") -> tuple[list[str], list[str]]:
         say("These files of yours still hold them:")
     for path in report.input_files:
         say(f"  {path}")
-    return [f"{error} Mend that, and run `footfall forget` again." for error in report.errors], report.remarks
+    return [f"{error} Fix that, and run `footfall forget` again." for error in report.errors], report.remarks

@@ -17,15 +17,15 @@ if TYPE_CHECKING:
     from footfall.ledger.pool import Item
 
 app = typer.Typer()
-pool_app = typer.Typer(no_args_is_help=True, help="Show and retry waiting and failed work.")
+pool_app = typer.Typer(no_args_is_help=True, help="Show and retry the queue of waiting and failed work.")
 app.add_typer(pool_app, name="pool")
 
-FormatOption = Annotated[Format, typer.Option("--format")]
+FormatOption = Annotated[Format, typer.Option("--format", help="A table shows only the first 1,000 rows.")]
 
 
 @app.command()
 def sql(context: typer.Context, query: str, format_: FormatOption = Format.TABLE) -> None:
-    """Query the published reports."""
+    """Query the reports with DuckDB's SQL."""
     import duckdb
     from sqlalchemy.exc import OperationalError
 
@@ -49,7 +49,10 @@ def sql(context: typer.Context, query: str, format_: FormatOption = Format.TABLE
 
 @app.command()
 def rejects(context: typer.Context, format_: FormatOption = Format.TABLE) -> None:
-    """List the rows that ingest set aside, newest first, each with its file, line and reason."""
+    """List the rows that could not be loaded.
+
+    Each has its file, line and reason. The newest come first.
+    """
     from footfall.ingest.rejects import Reject, list_rejects
 
     workspace = workspace_of(context)
@@ -58,8 +61,10 @@ def rejects(context: typer.Context, format_: FormatOption = Format.TABLE) -> Non
 
 
 @app.command()
-def status(context: typer.Context, as_json: Annotated[bool, typer.Option("--json")] = False) -> None:
-    """Show the backlog, what was set aside, and how fresh the reports are."""
+def status(
+    context: typer.Context, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False
+) -> None:
+    """Show what is loaded, waiting or failed, and since when."""
     from footfall.cli.status_view import show_status
     from footfall.status import read_status
 
@@ -72,7 +77,7 @@ def status(context: typer.Context, as_json: Annotated[bool, typer.Option("--json
 
 @pool_app.command("list")
 def pool_list(context: typer.Context, format_: FormatOption = Format.TABLE) -> None:
-    """List waiting work, failures and dead letters, each with its error."""
+    """List waiting and failed work, with its errors."""
     from footfall.ledger import pool
 
     workspace = workspace_of(context)
@@ -99,9 +104,14 @@ def pool_list(context: typer.Context, format_: FormatOption = Format.TABLE) -> N
 @pool_app.command("retry")
 def pool_retry(
     context: typer.Context,
-    keys: Annotated[list[str] | None, typer.Argument(metavar="[KEY]...", help="Default: all.")] = None,
+    keys: Annotated[
+        list[str] | None, typer.Argument(metavar="[KEY]...", help="From `pool list`. Default: all.")
+    ] = None,
 ) -> None:
-    """Try failed work and dead letters again now."""
+    """Try failed work again now.
+
+    That includes dead letters: work that has failed too often to be retried automatically.
+    """
     from footfall.processing.drain import drain
     from footfall.processing.retry import revive_failed
     from footfall.run import finish_chores

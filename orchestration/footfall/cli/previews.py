@@ -27,7 +27,7 @@ def show_previews(previews: list["Preview"], report: "IngestReport") -> list[str
     if report.repeated:
         say(f"{count(len(report.repeated), 'file')} had been read before, and would be read again only with --force.")
     show_remarks(report)
-    say("Nothing was changed. These figures count copies and corrections, which a real ingest settles.")
+    say("Nothing was changed. These figures include any duplicates, which a real ingest removes.")
     rejected = sum(preview.rejected for preview in previews)
     return [f"{count(rejected, 'row')} would be rejected."] if rejected else []
 

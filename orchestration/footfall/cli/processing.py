@@ -15,7 +15,10 @@ app = typer.Typer()
 
 @app.command()
 def run(context: typer.Context) -> None:
-    """Ingest landing/, work through the pool, publish, and exit."""
+    """Bring all reports up to date.
+
+    Loads new files from landing/, builds whatever is out of date, publishes it, and exits.
+    """
     from footfall import run as job
     from footfall.status import remaining_damage, set_aside
 
@@ -35,12 +38,12 @@ def insights(
     context: typer.Context,
     as_of: Annotated[
         str | None,
-        typer.Option(metavar="DATE", help='Pin the last day of the window; "latest" follows the newest sale again.'),
+        typer.Option(metavar="DATE", help='Report on the year up to this day, until you give "latest".'),
     ] = None,
-    full: Annotated[bool, typer.Option("--full", help="Redo every batch and month, changed or not.")] = False,
-    plan: Annotated[bool, typer.Option("--plan", help="Show the batches, and change nothing.")] = False,
+    full: Annotated[bool, typer.Option("--full", help="Build everything again, changed or not.")] = False,
+    plan: Annotated[bool, typer.Option("--plan", help="Only show how customers would be batched.")] = False,
 ) -> None:
-    """Bring the customer insights up to date and publish them."""
+    """Bring the customer insights up to date."""
     from footfall.cluster import team_for
     from footfall.insights.batches import share_out_batches
     from footfall.insights.refresh import AsOf, finish_refresh, preview_batches, request_refresh, summarize

@@ -15,7 +15,10 @@ app = typer.Typer()
 
 First = Annotated[date | None, typer.Option("--from", parser=parse_date, metavar="DATE", help="The first day.")]
 Last = Annotated[date | None, typer.Option("--to", parser=parse_date, metavar="DATE", help="The last day, included.")]
-Workers = Annotated[int | None, typer.Option(min=1, max=64, help="Processes; with a broker, workers. Default: 1; all.")]
+Workers = Annotated[
+    int | None,
+    typer.Option(min=1, max=64, help="How many processes to use. Default: 1, or all workers on many machines."),
+]
 
 
 @app.command()
@@ -25,10 +28,14 @@ def rebuild(
     last: Last = None,
     workers: Workers = None,
     full: Annotated[bool, typer.Option("--full", help="Build every model again, changed or not.")] = False,
-    resume: Annotated[bool, typer.Option("--resume", help="Go on with an unfinished rebuild.")] = False,
-    cancel: Annotated[bool, typer.Option("--cancel", help="Detach the secondary and drop what it holds.")] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Continue an unfinished rebuild.")] = False,
+    cancel: Annotated[bool, typer.Option("--cancel", help="Stop the rebuild and discard its result.")] = False,
 ) -> None:
-    """Build history again, in the secondary target, with today's models. Readers see nothing until `switch`."""
+    """Apply changed models and settings to past days.
+
+    The result goes to a second set of tables, the secondary target. Check it with `diff`. Readers see it only after
+    `switch`.
+    """
     from filelock import Timeout
 
     from footfall.cli.status_view import describe_rebuild
@@ -42,7 +49,7 @@ def rebuild(
     workspace = workspace_of(context)
     workspace.require_existing()
     if cancel:
-        say("The secondary is detached." if cancel_rebuild(workspace) else "No secondary is attached.")
+        say("Cancelled the rebuild." if cancel_rebuild(workspace) else "There is no rebuild to cancel.")
         return
     try:
         with workspace.lock("rebuild").acquire(timeout=0), progress("Rebuilding", is_logged=True) as update:
@@ -60,13 +67,16 @@ def rebuild(
                 for error in result.errors or ["The secondary is incomplete."]
             ]
         )
-    say(f"Rebuilt {count(result.days, 'day')} into the secondary. See `footfall diff`, then `footfall switch`.")
+    say(f"Rebuilt {count(result.days, 'day')} into the secondary. Check `footfall diff`, then `footfall switch`.")
     finish(set_aside=set_aside(workspace))
 
 
 @app.command()
 def diff(context: typer.Context, format_: Annotated[Format, typer.Option("--format")] = Format.TABLE) -> None:
-    """Show what a switch would change, for each table and day."""
+    """Compare a rebuild with the published reports.
+
+    Counts the rows that `switch` would remove and add, for each table and day.
+    """
     from footfall.rebuild.diff import Difference, differences
     from footfall.rebuild.progress import rebuild_progress
 
@@ -85,9 +95,12 @@ def diff(context: typer.Context, format_: Annotated[Format, typer.Option("--form
 @app.command()
 def switch(
     context: typer.Context,
-    back: Annotated[bool, typer.Option("--back", help="Restore the target before the last switch.")] = False,
+    back: Annotated[bool, typer.Option("--back", help="Undo the last switch.")] = False,
 ) -> None:
-    """Make the secondary the primary, or undo that."""
+    """Publish the result of a rebuild.
+
+    The secondary target becomes the primary, which is the one that readers see.
+    """
     from footfall.rebuild import switch as job
     from footfall.status import set_aside
 
@@ -102,12 +115,15 @@ def switch(
 @app.command()
 def task(
     context: typer.Context,
-    name: str,
+    name: Annotated[str, typer.Argument(help="The name of the task's function.")],
     first: First = None,
     last: Last = None,
     workers: Workers = None,
 ) -> None:
-    """Run a registered processing task over cursors. Run again after a failure, it goes on where it stopped."""
+    """Run a Python task over sessions, events or contacts.
+
+    After a failure, run it again to continue where it stopped.
+    """
     from footfall.cluster import team_for
     from footfall.tasks.run import run_task
 

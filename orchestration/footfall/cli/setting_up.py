@@ -22,7 +22,10 @@ app = typer.Typer()
 
 @app.command()
 def demo(context: typer.Context) -> None:
-    """Make a sample company, run every job on it, and show the headline figures."""
+    """Try Footfall on a sample company.
+
+    Creates its data, runs every job on it, and shows the headline figures.
+    """
     from footfall.demo.company import headlines, run_demo
     from footfall.insights.refresh import summarize
 
@@ -53,7 +56,10 @@ def init(
         bool, typer.Option("--dbt", help="Also make a dbt project for your own models, or convert an old copy.")
     ] = False,
 ) -> None:
-    """Write a commented footfall.toml. One that exists is kept."""
+    """Create a workspace and its settings file.
+
+    Writes a commented footfall.toml, unless there is one.
+    """
     from footfall.own_project.converting import needs_converting
     from footfall.own_project.making import make_project
     from footfall.settings import SETTINGS_FILE
@@ -94,7 +100,7 @@ def _convert(workspace: "Workspace") -> None:
 
 @app.command()
 def dashboard(context: typer.Context, port: Annotated[int, typer.Option(min=1, max=65535)] = 8501) -> None:
-    """Serve the report pages on loopback."""
+    """Serve the reports to a browser on this machine."""
     workspace = workspace_of(context)
 
     from footfall.dashboard.server import serve
@@ -109,7 +115,10 @@ def dashboard(context: typer.Context, port: Annotated[int, typer.Option(min=1, m
 
 @app.command()
 def ui(context: typer.Context, port: Annotated[int, typer.Option(min=1, max=65535)] = 3000) -> None:
-    """Serve the Dagster UI on loopback, with its sensors and schedules running."""
+    """Serve Dagster to a browser on this machine.
+
+    Its sensors and schedules run until you stop it.
+    """
     from footfall.dashboard.ui import serve_ui
 
     workspace = workspace_of(context)

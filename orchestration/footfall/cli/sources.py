@@ -18,11 +18,14 @@ app.add_typer(source, name="source")
 def suggest(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(help="A file, or a folder of files that are alike.")],
-    name: Annotated[str | None, typer.Option(help="Of the source. Default: from the file's name.")] = None,
-    entity: Annotated[str | None, typer.Option(help="What its rows are. Default: what the headings point to.")] = None,
-    sheet: Annotated[str | None, typer.Option(help="Of an Excel workbook.")] = None,
+    name: Annotated[str | None, typer.Option(help="A name for the source. Default: the file's.")] = None,
+    entity: Annotated[str | None, typer.Option(help="What the rows are, such as events. Default: a guess.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="Which sheet of an Excel workbook to read.")] = None,
 ) -> None:
-    """Print a block for footfall.toml, from a file's headings and values."""
+    """Map a file's headings to Footfall's columns.
+
+    Prints a block to add to footfall.toml, which it has tested on the file's rows.
+    """
     from footfall.ingest.suggesting.suggest import suggest
 
     suggestion = suggest(file, name, entity, sheet, workspace_of(context).settings.all_entities)

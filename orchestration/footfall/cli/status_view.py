@@ -10,13 +10,14 @@ from footfall.status import Status
 def show_status(status: Status) -> None:
     kinds = ", ".join(f"{kind} {number:,}" for kind, number in status.backlog_by_kind.items())
     oldest = duration(status.oldest_waiting_seconds or 0)
+    failing = f", and {count(status.failing, 'failed item')} still to be retried" if status.failing else ""
     lines = {
         "Workspace": status.workspace,
         "Collection": ", ".join(f"{rows:,} {entity}" for entity, rows in status.rows.items()) or "empty",
         "Landing": f"{count(status.landing_files_waiting, 'file')} waiting, {len(status.refused_files):,} refused",
         "Backlog": f"{count(status.backlog, 'item')} ({kinds}), the oldest for {oldest}" if status.backlog else "none",
         "Rejects": count(status.rejects, "row"),
-        "Dead letters": f"{status.dead_letters:,}, and {status.failing:,} failing",
+        "Dead letters": f"{status.dead_letters:,}{failing}",
         "Freshness": f"ingested {_ago(status.last_ingested_at)}, published {_ago(status.last_published_at)}"
         + (f", newest day {status.newest_day}" if status.newest_day else ""),
         "Rebuild": describe_rebuild(status.rebuild) if status.rebuild else "",

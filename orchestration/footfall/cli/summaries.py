@@ -35,7 +35,7 @@ def show_ingest(workspace: "Workspace", report: "IngestReport") -> list[str]:
 
 def show_remarks(report: "IngestReport") -> None:
     if report.placeholders:
-        say(f"Saw {count(report.placeholders, 'placeholder')} in place of an id, such as anonymous. They link nothing.")
+        say(f"Saw {count(report.placeholders, 'placeholder')} such as anonymous. Each counts as a missing id.")
     for path in report.passed_over[:5]:
         say(f"Passed over {path}: it is not named as a data file.")
     for path in report.unfinished[:5]:
@@ -93,7 +93,7 @@ def show_batches(batches: list["Batch"], attribute: str) -> None:
         for batch, skew in zip(batches, skews, strict=True)
     ]
     show_rows(["batch", "customers", "lines", "skew", "filter"], rows, most_rows=len(rows))
-    say(f"{_batches(len(batches))} by {attribute}. Skew: the largest has {max(skews):.2f} times the mean of lines.")
+    say(f"{_batches(len(batches))} by {attribute}. The largest has {max(skews):.2f} times the average lines.")
 
 
 def show_batch_work(report: "WorkReport") -> None:
@@ -109,7 +109,7 @@ def show_insights(summary: "Summary") -> None:
     if summary.as_of_date is None:
         say("There are no sales to report on. Load some with `footfall ingest order_items FILE`.")
     else:
-        pinned = " (pinned; `--as-of latest` releases it)" if summary.is_pinned else ""
+        pinned = "  (pinned until you give `--as-of latest`)" if summary.is_pinned else ""
         say(f"Window: {summary.start_date} to {summary.as_of_date}{pinned}.")
         say(
             f"{count(summary.customers, 'customer')}, {count(summary.line_count, 'line')}, revenue "
