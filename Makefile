@@ -4,7 +4,12 @@ UV := .tools/bin/uv
 
 OLD_DUCKDB := $(addprefix .tools/duckdb/,1.1.3 1.2.2 1.3.2 1.4.4 1.5.0)
 
-.PHONY: install demo test lint dbt-test wheel pytest bench
+# One more than two cores can serve, since some tests wait for a server or a lease.
+WORKERS ?= 3
+# Planning DuckDB's many small queries takes a sixth less time with jemalloc, which Debian's Redis brings along.
+FAST = LD_PRELOAD="$$(find /usr/lib -maxdepth 2 -name libjemalloc.so.2 -print -quit)"
+
+.PHONY: install demo check test lint lint-python lint-sql dbt-unit-test dbt-test wheel servers bytecode unit-test pytest bench
 
 install: .venv/.installed
 
@@ -24,34 +29,54 @@ $(UV):
 demo: install
 	.venv/bin/footfall demo
 
-test: install
-	$(MAKE) --jobs 2 --output-sync lint dbt-test wheel
-	$(MAKE) pytest
+# The longest jobs come first, and the others fill the gaps that they leave.
+check: install
+	$(MAKE) --jobs 3 --output-sync unit-test lint dbt-unit-test
 
-# A workspace that does not exist is read as an empty one, and is not created.
-lint: export FOOTFALL_WORKSPACE = $(CURDIR)/dbt_project/target/no-workspace
-lint: install
+test: install
+	$(MAKE) --jobs 2 --output-sync pytest lint dbt-test wheel
+
+lint: lint-sql lint-python
+
+lint-python: install
 	$(BIN)/ruff check orchestration tests benchmarks
 	$(BIN)/ruff format --check orchestration tests benchmarks
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	cd dbt_project && $(BIN)/sqlfluff lint models tests
+
+# A workspace that does not exist is read as an empty one, and is not created.
+lint-sql dbt-unit-test: export FOOTFALL_WORKSPACE = $(CURDIR)/dbt_project/target/no-workspace
+lint-sql: install
+	cd dbt_project && $(FAST) $(BIN)/sqlfluff lint models tests
+
+dbt-unit-test: install
+	cd dbt_project && $(FAST) $(BIN)/dbt test --quiet --resource-type unit_test --target-path target/unit-tests
 
 # The unit and data tests while the samples are built, in a workspace of their own, and again once they are stored.
 dbt-test: export FOOTFALL_WORKSPACE = $(CURDIR)/dbt_project/target/samples
 dbt-test: install
 	rm -rf "$$FOOTFALL_WORKSPACE"
 	for entity in events order_items contacts; do $(BIN)/footfall ingest $$entity data/samples/$$entity.csv || exit 1; done
-	cd dbt_project && $(BIN)/dbt build --quiet --target-path target/samples-build
-	cd dbt_project && $(BIN)/dbt test --quiet --target-path target/samples-build
+	cd dbt_project && $(FAST) $(BIN)/dbt build --quiet --target-path target/samples-build
+	cd dbt_project && $(FAST) $(BIN)/dbt test --quiet --target-path target/samples-build
 
 # The wheel, unpacked away from the checkout, has to work and to write nothing beside itself.
 wheel: install
 	$(UV) build --quiet --wheel --clear --out-dir dist
 	$(BIN)/python tests/check_wheel.py dist/*.whl
 
-pytest: install $(OLD_DUCKDB)
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+servers: install
+	tests/install_servers.sh
+
+# Where Python may not write it by itself, every process that a test starts would compile Footfall again.
+bytecode: install
+	$(BIN)/python -m compileall -q orchestration
+
+unit-test: bytecode
+	$(FAST) $(BIN)/pytest tests/unit -m "not postgres"
+
+pytest: servers bytecode $(OLD_DUCKDB)
+	$(FAST) $(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup
 
 bench: install
 	PYTHONPATH=tests $(BIN)/python benchmarks/bench.py $(ARGS)

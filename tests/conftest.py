@@ -21,6 +21,11 @@ if os.path.isdir("/dev/shm") and shutil.disk_usage("/dev/shm").free > 4 << 30:
     os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", "/dev/shm")
 
 
+def pytest_itemcollected(item):
+    if "postgres" in item.fixturenames or "postgresql" in item.name:
+        item.add_marker("postgres")
+
+
 @pytest.fixture
 def shop(tmp_path):
     """A workspace whose path has everything that could be taken for a pattern, a partition or SQL."""

@@ -2,9 +2,11 @@
 
 import contextlib
 import csv
+import functools
 import io
 import json
 import os
+import random
 import shutil
 import signal
 import socket
@@ -97,10 +99,12 @@ class Shop(contextlib.ExitStack):
         return Path(draft.replace(folder / (name or f"{time.time_ns()}.csv")))
 
     def rows(self, query):
-        with duckdb.connect() as db:
-            path = str(self.root / "reporting.duckdb").replace("'", "''")
-            db.execute(f"set TimeZone = 'UTC'; attach '{path}' as reports (read_only); use reports")
-            return db.execute(query).fetchall()
+        path = str(self.root / "reporting.duckdb").replace("'", "''")
+        with _reader().cursor() as db:
+            try:
+                return db.execute(f"attach '{path}' as reports (read_only); use reports; {query}").fetchall()
+            finally:
+                db.execute("use memory; detach database if exists reports")
 
     def value(self, query):
         return self.rows(query)[0][0]
@@ -111,8 +115,7 @@ class Shop(contextlib.ExitStack):
     def collected(self, entity, columns):
         """What the collection holds, for tests of ingest that need no reports."""
         workspace = Workspace(self.root)
-        with workspace.ledger.read() as tx, duckdb.connect() as db:
-            db.execute("set TimeZone = 'UTC'")
+        with workspace.ledger.read() as tx, _reader().cursor() as db:
             rows = Snapshot.take(tx, workspace.store).select(entity)
             found = db.execute(f"select {columns} from ({rows}) order by all").fetchall()
         workspace.close()
@@ -190,6 +193,13 @@ class Shop(contextlib.ExitStack):
         return process
 
 
+@functools.cache
+def _reader():
+    """Opening a database takes longer than most queries. This one remembers nothing of the files that it reads."""
+    db = duckdb.connect(config={"enable_external_file_cache": False})
+    return db.execute("set global TimeZone = 'UTC'")
+
+
 def _end(process):
     with contextlib.suppress(ProcessLookupError, subprocess.TimeoutExpired):
         process.terminate()
@@ -231,7 +241,7 @@ def view(at, visitor="v", **more):
     return {"occurred_at": at, "visitor_id": visitor, "page": "/", **more}
 
 
-def eventually(condition, seconds=120, log=None, pause=0.05):
+def eventually(condition, seconds=400, log=None, pause=0.05):
     """Waits for a condition. The limit only ends a test that has already failed."""
     deadline = time.monotonic() + seconds
     while True:
@@ -243,5 +253,10 @@ def eventually(condition, seconds=120, log=None, pause=0.05):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+    """Below the ports that the system hands out, so no client is given it while its server is still starting."""
+    while True:
+        with (
+            contextlib.suppress(OSError),
+            socket.create_server(("127.0.0.1", random.randrange(12_000, 32_000))) as free,
+        ):
+            return free.getsockname()[1]

@@ -50,7 +50,7 @@ def test_live_publishes_what_lands_beside_other_runs_and_stops_cleanly(shop):
     assert shop.value("select visits from traffic_daily where dimension = 'total'") == landed
 
     live.send_signal(signal.SIGTERM)
-    assert live.wait(60) == 0
+    assert live.wait(400) == 0
     assert "Traceback" not in live.log.read_text()
     assert shop.status()["running"] == []
     assert any(item["key"].startswith("a_stuck_plugin/") for item in shop.pool())
