@@ -33,6 +33,14 @@ def shop(tmp_path):
         yield made
 
 
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The demo company, and in `.printed` what making it printed. Its tests join the xdist group `demo`."""
+    with Shop(tmp_path_factory.mktemp("demo") / "d=9" / "it's [a] demo") as made:
+        made.printed = made("demo").out
+        yield made
+
+
 @pytest.fixture
 def bucket(monkeypatch):
     from s3 import S3Bucket

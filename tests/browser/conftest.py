@@ -50,7 +50,7 @@ def serve(browser):
 
 
 def new_page(browser, width, height):
-    page = browser.new_page(viewport={"width": width, "height": height})
+    page = browser.new_page(viewport={"width": width, "height": height}, reduced_motion="reduce")
     page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
     page.set_default_timeout(400_000)
     return page
@@ -86,7 +86,7 @@ class Reader:
         self.settle()
 
     def settle(self):
-        self.page.wait_for_function(IS_SHOWN)
+        self.page.wait_for_function(IS_SHOWN, polling=50)
         # Charts are drawn again a moment after the page that holds them.
         self.page.evaluate("() => new Promise(done => requestIdleCallback(() => done()))")
         assert not self.page.get_by_test_id("stException").count(), self.server.log.read_text()[-4000:]

@@ -7,9 +7,7 @@ from pathlib import Path
 import pytest
 from pyarrow.parquet import read_metadata
 
-from helpers import Shop
-
-pytestmark = pytest.mark.xdist_group("dashboard")
+pytestmark = pytest.mark.xdist_group("demo")
 
 LAST_28_DAYS = "session_date > (select max(session_date) - 28 from fct_sessions)"
 LINES = "fct_order_items, insights_window where is_counted and order_date >= start_date and order_date < end_date"
@@ -17,10 +15,11 @@ PAGES = ("traffic", "paths", "customers", "customer", "portfolio", "operations")
 
 
 @pytest.fixture(scope="module")
-def reader(tmp_path_factory, serve):
-    with Shop(tmp_path_factory.mktemp("pages") / "it's [a] demo") as shop:
-        assert " dashboard" in shop("demo").out
-        yield serve(shop)
+def reader(demo, serve):
+    assert " dashboard" in demo.printed
+    served = serve(demo)
+    yield served
+    served.server.terminate()
 
 
 @pytest.fixture

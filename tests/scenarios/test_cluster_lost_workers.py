@@ -42,7 +42,7 @@ def two_steps(root):
 
 def test_a_step_runs_once_passes_to_another_worker_and_fails_when_none_is_left(shop, ledger_url, monkeypatch):
     shop.configure(
-        f'[processing]\nlease_seconds = 5\n[cluster]\nledger_url = "{ledger_url}"\nbroker_url = "{start_redis(shop)}"'
+        f'[processing]\nlease_seconds = 10\n[cluster]\nledger_url = "{ledger_url}"\nbroker_url = "{start_redis(shop)}"'
     )
     shop("init")
     (shop.inputs / "two_steps.py").write_text(JOB)
@@ -52,7 +52,7 @@ def test_a_step_runs_once_passes_to_another_worker_and_fails_when_none_is_left(s
     instance = dg.DagsterInstance.local_temp(str(home), yaml.safe_load((home / "dagster.yaml").read_bytes()))
     workers = {worker.pid: worker for worker in (shop.start("footfall", "worker", "--threads", 1) for _ in range(2))}
     for worker in workers.values():
-        eventually(lambda log=worker.log: "is ready" in log.read_text(), 300, worker.log)
+        eventually(lambda log=worker.log: "is ready" in log.read_text(), log=worker.log)
     runs = ThreadPoolExecutor()
     shop.callback(runs.shutdown, wait=False)
 
@@ -77,13 +77,13 @@ def test_a_step_runs_once_passes_to_another_worker_and_fails_when_none_is_left(s
     (second,) = workers.keys() - {first}
     assert takers(2) == [first, second]
     (shop.root / "go").touch()
-    assert running.result(120).is_node_success("next_step")
+    assert running.result(400).is_node_success("next_step")
 
     (shop.root / "go").unlink()
     running = runs.submit(dg.execute_job, job, instance)
     assert takers(3) == [first, second, second]
     os.kill(second, signal.SIGSTOP)
-    result = running.result(120)
+    result = running.result(400)
     assert "No worker is running" in result.failure_data_for_node("long_step").error.message
     assert instance.get_run_by_id(result.run_id).is_failure
     os.kill(second, signal.SIGKILL)

@@ -1,10 +1,14 @@
 import json
 
+import pytest
+
 from helpers import view
 
 
-def test_the_demo_company_has_something_for_every_report_and_can_be_run_again(shop):
-    assert "Traffic by channel" in shop("demo").out
+@pytest.mark.xdist_group("demo")
+def test_the_demo_company_has_something_for_every_report_and_can_be_run_again(demo):
+    shop = demo
+    assert "Traffic by channel" in demo.printed
     assert shop.value("select max(session_date) = current_date - 1 from fct_sessions")
     assert shop.value("select as_of_date = current_date - 1 from insights_window")
     assert {name for (name,) in shop.rows("select health_class from customer_insights")} >= {

@@ -14,6 +14,7 @@ from footfall.ledger.pool import Work
 from footfall.processing.day_work import DayWork
 from footfall.rebuild.attach import start_rebuild
 from footfall.workspace import Workspace
+from gates import Gate
 from helpers import REPORTS, SALES_REPORTS, eventually, view
 
 DIMENSION = '[traffic.dimensions.plan]\nkey = "plan"\n'
@@ -110,21 +111,25 @@ def test_a_switch_is_refused_while_the_secondary_is_incomplete_or_fails_its_test
     assert (built.value(PLAN_DAYS), built.status()["rebuild"], built.pool()) == (0, None, [])
 
 
-def test_a_killed_worker_and_a_killed_rebuild_change_nothing_while_events_keep_arriving(built):
+def test_a_killed_worker_and_a_killed_rebuild_change_nothing_while_events_keep_arriving(built, tmp_path):
     built.configure(DIMENSION + "[processing]\ncursor_rows = 5\nlease_seconds = 100_000")
     leased = "select count(distinct worker_id) from pool where target = 'b'"
+    (gate := Gate(built, "traffic_daily", tmp_path)).close()
     rebuild = built.start("footfall", "rebuild", "--workers", 2)
     eventually(lambda: built.ledger(leased) == [(2,)], log=rebuild.log)
     os.killpg(rebuild.pid, signal.SIGKILL)
+    gate.open()
     built.land("events", [first := view("2024-01-01 12:00", "first", plan="free")])
     built("run")
     assert built.value("select count(*) from fct_sessions") == 25
 
+    gate.close()
     rebuild = built.start("footfall", "rebuild", "--resume", "--workers", 2)
     eventually(lambda: built.ledger(leased) == [(2,)], log=rebuild.log)
     children = Path(f"/proc/{rebuild.pid}/task/{rebuild.pid}/children").read_text().split()
     os.kill(int(children[-1]), signal.SIGKILL)
     built.ingest("events", [second := view("2024-01-08 12:00", "second", plan="free")])
+    gate.open()
     assert rebuild.wait(300) == 0, rebuild.log.read_text()
     assert built.value("select count(*) from fct_sessions") == 26
     built("switch")
