@@ -1,4 +1,4 @@
-"""Errors whose text is written for users. The doors print them without a traceback."""
+"""Errors whose text is written for users. The entry points print them without a traceback."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches

@@ -3,7 +3,7 @@
    Each step is a select of its own, since within a list comprehension DuckDB compiles a pattern again and again. #}
 {% macro with_page_name(rows, url, parameters) -%}
     {%- set bare_host = 'www\\.[a-z0-9.:-]+(?:[/?#]|$)|(?:[a-z0-9-]+\\.)+[a-z]{2,}(?::\\d+)?/' -%}
-    with sorted_out as (
+    with flagged as (
         {#- Most URLs lose at most `www.` and a last slash, and are null in the other steps. #}
         select
             *,
@@ -12,14 +12,14 @@
     ),
 
     started as (
-        select *, rtrim(regexp_extract(_url, '(?i)^(?:(?:https?:)?//[^/?#]+|{{ bare_host }})'), '/?#') as _start from sorted_out
+        select *, rtrim(regexp_extract(_url, '(?i)^(?:(?:https?:)?//[^/?#]+|{{ bare_host }})'), '/?#') as _start from flagged
     ),
 
-    hosted as (select *, {{ with_plain_host('_url', '_start') }} as _hosted from started),
+    with_host as (select *, {{ with_plain_host('_url', '_start') }} as _hosted from started),
 
-    decoded as (select *, {{ percent_decoded('_hosted') }} as _decoded from hosted),
+    decoded as (select *, {{ percent_decoded('_hosted') }} as _decoded from with_host),
 
-    parted as (
+    with_fragment as (
         select
             *,
             case when _decoded is not null then split_part(_decoded, '#', 1) end as _page,
@@ -37,7 +37,7 @@
                 when _route <> '' then regexp_replace('#' || {{ path_and_query('_route', parameters) }}, '^#[!/]*$', '')
                 else ''
             end end as _joined
-        from parted
+        from with_fragment
     )
 
     select

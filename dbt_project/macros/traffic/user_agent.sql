@@ -40,9 +40,9 @@
 
 {% macro is_bot(agent, known) -%}
     {%- set feed_readers = '\\brss|rss\\b|\\bfeed|netnewswire|liferea|akregator|newsb(oat|euter)|^(reeder|readkit)/|pubsub' -%}
-    {%- set says_so = 'bot(/|[;)]|$)|crawl|spider|headless|synthetics|cypress/|jsdom/|\\+(https?://|mailto:)' -%}
+    {%- set bot_words = 'bot(/|[;)]|$)|crawl|spider|headless|synthetics|cypress/|jsdom/|\\+(https?://|mailto:)' -%}
     {#- The lists name these for their makers' crawlers and previews. -#}
-    {%- set peoples_apps = 'Electron/|Fluid/|SogouMobileBrowser|coccocbrowser|Freespoke/|Safari/\\S+ (Viber|Blackboard)'
+    {%- set human_apps = 'Electron/|Fluid/|SogouMobileBrowser|coccocbrowser|Freespoke/|Safari/\\S+ (Viber|Blackboard)'
         ~ '|^Podimo/.*(Android|iOS)|^WhatsApp.* Device/\\S*[A-Z]|^(XBMC|Kodi)/|bsalsa\\.com' -%}
     {%- set languages = 'http|curl|python|^java|perl|php|ruby|^node|undici|^go\\b|^(bun|deno)/|\\brest|grpc|postman|insomnia' -%}
     {%- set jobs = 'request|feed|rss|fetch|scan|check|monit|probe|health|prometheus|bench|cron\\b|schedul|preview|proxy'
@@ -51,8 +51,8 @@
         {#- A web server logs a dash for a request that has no agent, which no browser sends. #}
         when {{ agent }} = '-' then true
         {#- Bots that are on no list still tend to say so, or to give their owner's address. Cubot makes phones. #}
-        when regexp_matches(replace(lower({{ agent }}), 'cubot', ''), '{{ says_so }}') then true
-        when regexp_matches({{ agent }}, '{{ peoples_apps }}') then false
+        when regexp_matches(replace(lower({{ agent }}), 'cubot', ''), '{{ bot_words }}') then true
+        when regexp_matches({{ agent }}, '{{ human_apps }}') then false
         when {{ known }}.crawler = 'feed-reader' or regexp_matches({{ agent }}, '(?i){{ feed_readers }}') then true
         {#- A bot adds this to a browser's agent, a phone's too. Old browsers began with it. #}
         when regexp_matches({{ agent }}, '(?i)gecko.*\bcompatible; \w') and not contains({{ agent }}, 'MSIE') then true

@@ -1,6 +1,6 @@
 {{ config(materialized='working_view') }}
 
-with sightings as (
+with activity as (
     select
         {{ guest_ref('sessions') }} as guest_ref,
         if(sessions.contact_id is null, sessions.visitor_id, null) as visitor_id,
@@ -27,7 +27,7 @@ guests as (
         any_value(visitor_id) as visitor_id,
         min(first_at) as first_at,
         max(last_at) as last_at
-    from sightings
+    from activity
     group by guest_ref
 ),
 

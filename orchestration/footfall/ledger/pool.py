@@ -1,9 +1,8 @@
 """The pool of waiting work: queueing, leasing, checking in, and backing off after a failure."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import asdict, dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -37,8 +36,7 @@ class Work(StrEnum):
     """Amounts that wait for a currency or an exchange rate. Only new input settles these."""
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(NamedTuple):
     target: str
     kind: Work
     key: str
@@ -70,7 +68,7 @@ def items(tx: Transaction, target: str | None = None, kind: Work | None = None) 
         query = query.where(pool.c.target == target)
     if kind:
         query = query.where(pool.c.kind == kind)
-    return [Item(**{**row, "kind": Work(row["kind"])}) for row in tx.db.execute(query).mappings()]
+    return [Item(of_target, Work(of_kind), *rest) for of_target, of_kind, *rest in tx.db.execute(query)]
 
 
 def current_items(tx: Transaction) -> list[Item]:
@@ -176,7 +174,7 @@ def revive(tx: Transaction, failed: Iterable[Item]) -> None:
 
 
 def copy(tx: Transaction, found: Iterable[Item], target: str) -> None:
-    tx.upsert(pool, [{**asdict(item), "target": target, "worker_id": None} for item in found if item.is_waiting])
+    tx.upsert(pool, [{**item._asdict(), "target": target, "worker_id": None} for item in found if item.is_waiting])
 
 
 def clear(tx: Transaction, target: str, *kinds: Work) -> None:

@@ -83,12 +83,12 @@ def _work(root: Path) -> None:
     _repeat(lambda: tidy_up(workspace), _UPKEEP_SECONDS).join()
 
 
-def _repeat(chore: Callable[[], None], pause_seconds: float) -> threading.Thread:
+def _repeat(job: Callable[[], None], pause_seconds: float) -> threading.Thread:
     def for_ever() -> None:
         troubles = Troubles()
         while True:
             with troubles.survived():
-                chore()
+                job()
             time.sleep(pause_seconds)
 
     thread = threading.Thread(target=for_ever, daemon=True)

@@ -81,13 +81,15 @@ class Drain:
         """Do the wanted items of one kind that are waiting now. Those of the insights take a `step`."""
         with self.workspace.ledger.read() as tx:
             remaining = {item.key for item in pool.items(tx, self.target, kind) if is_wanted(item)}
+            collection = Snapshot.take(tx, self.workspace.store) if kind == Work.DAY and len(remaining) > 1 else None
+        rows = cursors.rows_by_day(collection, self.workspace.zone, remaining) if collection else Counter[str]()
 
         def choose(tx: Transaction) -> Wanted:
             is_in_turn = step is None or step == refreshes.next_step(tx, self.target, may_start_over=step == Step.PLAN)
             items = pool.items(tx, self.target, kind) if is_in_turn and self.target in targets.attached(tx) else []
             due = [item for item in items if item.key in remaining and item.is_due(tx.now, skips_back_off=self.wait)]
             if free := [item for item in due if not item.worker_id]:
-                return {kind: self._first_cursor(tx, free, cursor_rows)}
+                return {kind: self._first_cursor(free, rows, cursor_rows)}
             remaining.intersection_update(item.key for item in due)
             return {} if due and self.wait and not self.should_stop() else None
 
@@ -102,18 +104,16 @@ class Drain:
                     break
         return self.report
 
-    def _first_cursor(self, tx: Transaction, free: list[Item], cursor_rows: int | None) -> list[str]:
+    def _first_cursor(self, free: list[Item], rows: Counter[str], cursor_rows: int | None) -> list[str]:
         cursor_rows, keys = cursor_rows or self.workspace.settings.processing.cursor_rows, [item.key for item in free]
         if free[0].kind == Work.BATCH:
             lines = Counter({item.key: item.details["lines"] for item in free})
             return cursors.split(keys, lines, LINES_AS_HEAVY_AS_AN_EVENT * cursor_rows, most_keys=len(keys))[0]
-        if free[0].kind != Work.DAY or len(keys) == 1:
+        if free[0].kind != Work.DAY:
             return keys[:1]
         # Days that need all their models go before those that need only some.
         first = min(free, key=lambda item: bool(item.details))
-        keys = [item.key for item in free if item.details == first.details]
-        rows = cursors.rows_by_day(Snapshot.take(tx, self.workspace.store), self.workspace.zone, keys)
-        return cursors.split(keys, rows, cursor_rows)[0]
+        return cursors.split([item.key for item in free if item.details == first.details], rows, cursor_rows)[0]
 
     def _create_day_tables(self, graph: Graph) -> None:
         """Before any day is built, its tables are there and empty. With no events, their contracts are enough."""

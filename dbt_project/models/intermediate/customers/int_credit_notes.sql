@@ -13,7 +13,7 @@ with lines as not materialized (
             customer_id, contact_lookup, product_id, currency, abs(revenue),
             -- An amount alone says too little about the lines of another source.
             if(coalesce(customer_id, contact_lookup, product_id) is null, source, null)
-        ) as likeness
+        ) as match_key
     from {{ ref('stg_order_items') }}
     where {{ has_statuses() }} and _tracker_reason is null and coalesce(status_class, 'refunded') = 'refunded'
 ),
@@ -26,22 +26,22 @@ returns as materialized (
 -- A sale with a return in its own order has been taken back there.
 refunded as (
     select
-        likeness,
+        match_key,
         min(ordered_at) as first_sold_at,
         count(*) as sales
     from lines
     anti join returns using (order_id)
     where revenue > 0 and status_class = 'refunded'
-    group by likeness
+    group by match_key
 ),
 
 matched as (
     select returns.*
     from returns
-    inner join refunded on returns.likeness = refunded.likeness and returns.ordered_at >= refunded.first_sold_at
+    inner join refunded on returns.match_key = refunded.match_key and returns.ordered_at >= refunded.first_sold_at
     anti join lines on returns.order_id = lines.order_id and lines.revenue > 0
     qualify
-        count(*) over (partition by returns.likeness order by returns.ordered_at, returns.order_id) <= refunded.sales
+        count(*) over (partition by returns.match_key order by returns.ordered_at, returns.order_id) <= refunded.sales
 )
 
 select distinct

@@ -16,7 +16,7 @@
     select slice_date, slice_end from ({{ slices }})
     qualify row_number() over (partition by pricing_month order by slice_end - slice_date desc, slice_date) > 1
 {%- endset %}
-{%- set looks_ahead = execute and model.resource_type != 'unit_test' %}
+{%- set can_query = execute and model.resource_type != 'unit_test' %}
 {%- set with_margin = ['margin', 'revenue_with_margin'] %}
 {%- set sums = ['line_count', '_lines_with_margin'] + line_measures() | list %}
 
@@ -47,7 +47,7 @@ short_sums as materialized (
     inner join short_days using (order_date)
     where
         is_counted and customer_id is not null
-        and {{ in_ranges('ordered_at', run_query(short_slices).rows) if looks_ahead else 'true' }}
+        and {{ in_ranges('ordered_at', run_query(short_slices).rows) if can_query else 'true' }}
     group by customer_id, slice_date
 ),
 

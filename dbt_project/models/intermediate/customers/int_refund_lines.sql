@@ -43,7 +43,7 @@ product_sums as (
     group by order_id, ordered_at, refund_basis
 ),
 
-rests as (
+remainders as (
     select
         order_id,
         ordered_at,
@@ -59,7 +59,7 @@ rests as (
 lines as (
     select * from products
     union all by name
-    select * from rests
+    select * from remainders
     where revenue <> 0
 )
 

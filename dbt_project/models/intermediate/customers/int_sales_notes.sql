@@ -20,7 +20,7 @@ waiting as (
     group by all
 ),
 
-worded as (
+formatted as (
     select
         *,
         format('{:,} {}', line_count, if(line_count = 1, 'line', 'lines')) as lines,
@@ -32,7 +32,7 @@ statuses as (
     select
         list(format('"{}" ({}, {})', subject, lines, money) order by abs(amount) desc, subject, source_currency)
             as named
-    from worded
+    from formatted
     where reason = 'unknown_status'
 )
 
@@ -52,10 +52,10 @@ select
     format(
         'The tracker {} reports sales for the same days as your shop, under other order ids. They are left out: '
         || '{}, {}, from {} to {}. Set [insights] tracker_sales = "same" if the shop has them too, else "separate".',
-        worded.subject, lines, money, first_date, last_date
+        formatted.subject, lines, money, first_date, last_date
     ) as message,
     0 as amounts_without_rate
-from worded
+from formatted
 where reason = 'same_days_as_shop'
 union all
 select
@@ -64,7 +64,7 @@ select
         '{:,} lines in {} have no exchange rate for their date. Ingest exchange_rates.', line_count, source_currency
     ) as message,
     line_count as amounts_without_rate
-from worded
+from formatted
 where reason = 'no_rate'
 union all
 -- The reports take the only currency of the sales, but a rate for that one suggests that they are meant in another.

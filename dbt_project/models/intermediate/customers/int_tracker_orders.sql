@@ -42,7 +42,7 @@ tracked as (
     group by order_id, order_key
 ),
 
-namesakes as (
+same_ids as (
     select
         order_key,
         bool_or(not is_return) as has_shop_sale,
@@ -69,18 +69,18 @@ covered_days as (
     )
 ),
 
-judged as (
+classified as (
     select
         tracked.order_id,
         case
-            when namesakes.has_shop_sale then 'replaced_by_shop'
+            when same_ids.has_shop_sale then 'replaced_by_shop'
             when tracked.order_date in (select covered_days.order_date from covered_days)
                 then {{ text({'same': 'replaced_by_shop', 'separate': none}.get(choice, 'same_days_as_shop')) }}
         end as left_out_reason,
-        coalesce(namesakes.has_shop_return, false) as has_shop_return
+        coalesce(same_ids.has_shop_return, false) as has_shop_return
     from tracked
-    left join namesakes using (order_key)
+    left join same_ids using (order_key)
 )
 
-select * from judged
+select * from classified
 where left_out_reason is not null or has_shop_return

@@ -23,7 +23,7 @@ identified as not materialized (
 ),
 
 -- A device belongs to whoever last identified themselves on it, and before that to whoever did first.
-spells as (
+owner_changes as (
     select
         visitor_id,
         contact_id,
@@ -45,7 +45,7 @@ ownership as (
     select
         *,
         lead(since, 1, 'infinity') over (partition by visitor_id order by since) as until
-    from spells
+    from owner_changes
 )
 
 select identified.* replace (coalesce(identified.contact_id, ownership.contact_id) as contact_id)

@@ -11,10 +11,10 @@ with later as (
 )
 
 select
-    opening.session_key,
-    opening.visitor_id,
-    opening.source_session_id,
-    {{ each_column(first_sent_attributes(), 'coalesce(opening.$, later.$)') }}
-from {{ ref('int_attribute_events') }} as opening
-left join later on opening.session_key = later.session_key
-where opening.event_key = opening.session_key
+    first_event.session_key,
+    first_event.visitor_id,
+    first_event.source_session_id,
+    {{ each_column(first_sent_attributes(), 'coalesce(first_event.$, later.$)') }}
+from {{ ref('int_attribute_events') }} as first_event
+left join later on first_event.session_key = later.session_key
+where first_event.event_key = first_event.session_key

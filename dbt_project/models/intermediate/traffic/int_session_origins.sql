@@ -2,7 +2,7 @@
 
 {%- set events = ref('int_attribute_events') %}
 
-with claims as (
+with origin_candidates as (
     select
         session_key,
         position,
@@ -21,11 +21,11 @@ with claims as (
 ),
 
 origins as (
-    {{ origins_of("select site as origin from claims union select source from claims") }}
+    {{ origins_of("select site as origin from origin_candidates union select source from origin_candidates") }}
 ),
 
 mediums as (
-    {{ mediums_of("select distinct medium from claims") }}
+    {{ mediums_of("select distinct medium from origin_candidates") }}
 ),
 
 own_pages as (
@@ -37,9 +37,9 @@ own_pages as (
     where events.page_host is not null or contains(events.site, '.')
 ),
 
-judged as (
+classified as (
     select
-        claims.*,
+        origin_candidates.*,
         sites.host as site_host,
         sites.channel as site_channel,
         mediums.channel as medium_channel,
@@ -48,13 +48,13 @@ judged as (
         sources.channel as source_channel,
         -- A shop's newsletter may name the shop as its source. Without such a medium, the source says nothing.
         coalesce(source_refers, site_refers, true) or mediums.channel not in ('none', 'referral') as has_valid_tags
-    from claims
-    left join origins as sites on claims.site = sites.origin
-    left join origins as sources on claims.source = sources.origin
-    left join mediums on claims.medium = mediums.medium
-    left join own_pages as own_sites on claims.session_key = own_sites.session_key and sites.host = own_sites.page_host
+    from origin_candidates
+    left join origins as sites on origin_candidates.site = sites.origin
+    left join origins as sources on origin_candidates.source = sources.origin
+    left join mediums on origin_candidates.medium = mediums.medium
+    left join own_pages as own_sites on origin_candidates.session_key = own_sites.session_key and sites.host = own_sites.page_host
     left join own_pages as own_sources
-        on claims.session_key = own_sources.session_key and sources.host = own_sources.page_host
+        on origin_candidates.session_key = own_sources.session_key and sources.host = own_sources.page_host
 ),
 
 sessions as (
@@ -72,7 +72,7 @@ sessions as (
         coalesce({{ first_where('medium_channel', 'has_valid_tags') }}, 'none') as medium_channel,
         arg_min(campaign, position) as campaign,
         bool_or(is_paid_click) as is_paid_click
-    from judged
+    from classified
     group by session_key
 )
 

@@ -38,7 +38,7 @@ runs as (
 ),
 
 -- A run crosses only the midnight that comes soon after its start. Every later one begins a new session.
-crossings as (
+runs_by_day as (
     select
         *,
         event_date <= {{ local_date(plus_seconds('run_started_at', longest_run)) }} as is_first_session
@@ -54,4 +54,4 @@ select
     if(is_first_session, {{ local_date('run_started_at') }}, event_date) as session_date,
     if(is_first_session, views_before_run, earlier_views) as views_before_session,
     if(is_first_session, run_viewed_at, view_at) as first_view_at
-from crossings
+from runs_by_day

@@ -9,7 +9,7 @@
 
 {%- set has_agents = is_in_use('events.user_agent') %}
 {%- set has_rules = is_in_use('channel_rules') %}
-{%- set ruled_channel = if_joined(has_rules, 'ruled.channel') %}
+{%- set ruled_channel = if_joined(has_rules, 'by_rule.channel') %}
 
 with sessions as (
     select
@@ -50,7 +50,7 @@ with sessions as (
 {%- endif %}
 
 {% if has_rules -%}
-    ruled as (
+    by_rule as (
         select
             origins.*,
             -- The newest file's rules come first, each file from top to bottom.
@@ -101,9 +101,9 @@ left join first_events on sessions.visitor_id = first_events.visitor_id
     left join agents on sessions.user_agent = agents.user_agent
 {%- endif %}
 {%- if has_rules %}
-    left join ruled
+    left join by_rule
         on
-            sessions.traffic_source is not distinct from ruled.traffic_source
-            and sessions.traffic_medium is not distinct from ruled.traffic_medium
-            and sessions.referring_site is not distinct from ruled.referring_site
+            sessions.traffic_source is not distinct from by_rule.traffic_source
+            and sessions.traffic_medium is not distinct from by_rule.traffic_medium
+            and sessions.referring_site is not distinct from by_rule.referring_site
 {%- endif %}

@@ -15,7 +15,7 @@ opportunities as (
 
 -- Cross-sell is what the segment's popular products are worth, less those already bought. So no customer is ever
 -- paired with a product that they lack.
-on_offer as (
+cross_sell as (
     select
         segment,
         sum(cross_sell_value) as cross_sell_value
@@ -34,8 +34,8 @@ select
     ) }} as revenue_class,
     opportunities.pricing_opportunity,
     opportunities.upsell_opportunity,
-    coalesce(on_offer.cross_sell_value, 0) - opportunities.cross_sell_taken as cross_sell_opportunity
+    coalesce(cross_sell.cross_sell_value, 0) - opportunities.cross_sell_taken as cross_sell_opportunity
 from customers
 inner join {{ ref('dim_customers') }} as attributes on customers.customer_id = attributes.customer_id
 inner join opportunities on customers.customer_id = opportunities.customer_id
-left join on_offer on opportunities.segment is not distinct from on_offer.segment
+left join cross_sell on opportunities.segment is not distinct from cross_sell.segment

@@ -98,7 +98,7 @@ def _pool(workspace: Workspace, filters: Filters) -> None:
     with workspace.ledger.read() as tx:
         items = sorted((item for item in pool.current_items(tx) if item.is_waiting), key=lambda i: i.error is None)
     rows = [
-        {**asdict(item), "kind": formats.title_of(item.kind), "state": _state(item), "age": tx.now - item.queued_at}
+        {**item._asdict(), "kind": formats.title_of(item.kind), "state": _state(item), "age": tx.now - item.queued_at}
         for item in items
     ]
     columns = [
