@@ -2,7 +2,7 @@
 
 {%- set events = ref('int_attribute_events') %}
 
-with origin_candidates as (
+with candidates as (
     select
         session_key,
         position,
@@ -21,11 +21,11 @@ with origin_candidates as (
 ),
 
 origins as (
-    {{ origins_of("select site as origin from origin_candidates union select source from origin_candidates") }}
+    {{ origins_of("select site as origin from candidates union select source from candidates") }}
 ),
 
 mediums as (
-    {{ mediums_of("select distinct medium from origin_candidates") }}
+    {{ mediums_of("select distinct medium from candidates") }}
 ),
 
 own_pages as (
@@ -39,7 +39,7 @@ own_pages as (
 
 classified as (
     select
-        origin_candidates.*,
+        candidates.*,
         sites.host as site_host,
         sites.channel as site_channel,
         mediums.channel as medium_channel,
@@ -48,13 +48,13 @@ classified as (
         sources.channel as source_channel,
         -- A shop's newsletter may name the shop as its source. Without such a medium, the source says nothing.
         coalesce(source_refers, site_refers, true) or mediums.channel not in ('none', 'referral') as has_valid_tags
-    from origin_candidates
-    left join origins as sites on origin_candidates.site = sites.origin
-    left join origins as sources on origin_candidates.source = sources.origin
-    left join mediums on origin_candidates.medium = mediums.medium
-    left join own_pages as own_sites on origin_candidates.session_key = own_sites.session_key and sites.host = own_sites.page_host
+    from candidates
+    left join origins as sites on candidates.site = sites.origin
+    left join origins as sources on candidates.source = sources.origin
+    left join mediums on candidates.medium = mediums.medium
+    left join own_pages as own_sites on candidates.session_key = own_sites.session_key and sites.host = own_sites.page_host
     left join own_pages as own_sources
-        on origin_candidates.session_key = own_sources.session_key and sources.host = own_sources.page_host
+        on candidates.session_key = own_sources.session_key and sources.host = own_sources.page_host
 ),
 
 sessions as (
