@@ -45,6 +45,8 @@ def traffic(bench: Bench) -> None:
     for command in ("diff", "switch", "status", "run", "--help"):
         report(f"{command}, after that", footfall(workspace, command))
     report("sql", footfall(workspace, "sql", "select sum(visits) from traffic_daily where dimension = 'total'"))
+    (workspace / "footfall.toml").write_text('[traffic.dimensions.site]\nkey = "site"')
+    report("rebuild after adding a dimension", footfall(workspace, "rebuild"), traffic=yardstick)
 
 
 def insights(bench: Bench) -> None:

@@ -98,7 +98,7 @@ class Live:
 
     def _log_ingest(self, report: IngestReport) -> None:
         if report.delivered:
-            log.info("Read %d files: %s.", len(report.delivered), report.describe_counts())
+            log.info("Files read: %d. Rows: %s.", len(report.delivered), report.describe_counts())
         for note in report.notes:
             log.warning("%s", note)
         for path, reason in report.refused.items():

@@ -52,7 +52,8 @@ classified as (
     left join origins as sites on candidates.site = sites.origin
     left join origins as sources on candidates.source = sources.origin
     left join mediums on candidates.medium = mediums.medium
-    left join own_pages as own_sites on candidates.session_key = own_sites.session_key and sites.host = own_sites.page_host
+    left join own_pages as own_sites
+        on candidates.session_key = own_sites.session_key and sites.host = own_sites.page_host
     left join own_pages as own_sources
         on candidates.session_key = own_sources.session_key and sources.host = own_sources.page_host
 ),
