@@ -91,7 +91,7 @@ def test_workers_share_the_work_and_outlive_a_kill_a_pause_and_a_restart(shop, l
 
     kept = [postgres.dump(ledger_url), *(each.log.read_text() for each in started)]
     kept += [path.read_text(errors="ignore") for path in (shop.root / "state/dagster").rglob("*") if path.is_file()]
-    assert "shifts_to_fill" in kept[0]
+    assert "worker_steps_to_fill" in kept[0]
     assert not [text for text in kept if PASSWORD in text or quote(PASSWORD, safe="") in text]
 
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import dagster as dg
 import yaml
 
-from footfall.cluster.celery_internals import SHARED_QUEUE, worker_app
+from footfall.cluster.executor import SHARED_QUEUE, worker_app
 from footfall.cluster.home import prepared_home
 from footfall.cluster.services import celery_for
 from footfall.workspace import Workspace

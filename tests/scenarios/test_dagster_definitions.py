@@ -4,16 +4,13 @@ import json
 import socket
 import tempfile
 from datetime import UTC, datetime
-from unittest import mock
 
 import dagster as dg
 import pytest
-from dagster._daemon import backfill, controller
 
-from footfall.defs import dagster_internals
+from footfall import dagster_internals
 from footfall.defs.assemble import build_definitions
 from footfall.defs.guarded_dev import fail_killed_runs
-from footfall.defs.pace import PromptRunQueue
 from footfall.workspace import Workspace
 from helpers import eventually, view
 
@@ -41,7 +38,11 @@ def test_the_graph_is_connected_and_everything_is_on_by_default(shop):
     graph = defs.resolve_asset_graph()
     assert dg.AssetKey("landing_files") in graph.get_ancestor_asset_keys(dg.AssetKey("lake_export"))
     roots = {key.to_user_string() for key in graph.get_all_asset_keys() if not graph.get(key).parent_keys}
-    assert roots == {"landing_files", *(seed.stem for seed in shop.project.glob("seeds/**/*.csv"))}
+    assert roots == {
+        "landing_files",
+        "metric_definitions",
+        *(seed.stem for seed in shop.project.glob("seeds/**/*.csv")),
+    }
     assert not [root for root in roots if graph.get(dg.AssetKey(root)).is_partitioned]
     assert {each.default_status.value for each in (*defs.sensors, *defs.schedules)} == {"RUNNING"}
     midnight = dg.build_schedule_context(
@@ -108,9 +109,6 @@ import sys, time
 from pathlib import Path
 from footfall.ledger import pool, targets
 from footfall.storage.worker import Worker
-from footfall.defs import dagster_internals
-from footfall.defs.guarded_dev import fail_killed_runs
-from footfall.defs.pace import PromptRunQueue
 from footfall.workspace import Workspace
 
 with Worker(Workspace(Path(sys.argv[1])), "run") as worker:
@@ -141,12 +139,3 @@ def test_only_runs_whose_server_is_gone_are_failed_at_the_start(instance):
         runs = [instance.create_run_for_job(job, status=dg.DagsterRunStatus.STARTED, tags=each) for each in (*tags, {})]
         fail_killed_runs(instance)
     assert [instance.get_run_by_id(run.run_id).status.value for run in runs] == ["FAILURE", "STARTED", "STARTED"]
-
-
-def test_the_run_queue_has_the_daemon_look_at_backfills_every_five_seconds(instance, monkeypatch):
-    monkeypatch.setattr(controller, "DEFAULT_DAEMON_INTERVAL_SECONDS", 30)
-    PromptRunQueue()
-    shutdown = mock.Mock()
-    loop = backfill.execute_backfill_iteration_loop(mock.Mock(instance=instance), mock.Mock(), shutdown)
-    next(step for step in loop if shutdown.wait.called)
-    assert shutdown.wait.call_args.args[0] <= 5

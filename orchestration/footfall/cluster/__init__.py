@@ -1,4 +1,4 @@
-"""Many machines: workers that take shifts from Dagster's Celery executor, and share the work through the pool."""
+"""Many machines: workers that take steps from Dagster's Celery executor, and share the work through the pool."""
 
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -19,6 +19,6 @@ def team_for(workspace: Workspace, size: int | None, warn: Callable[[str], None]
     if not workspace.settings.cluster.broker_url:
         return LocalTeam(workspace, size or 1)
     require_extra()
-    from footfall.cluster.crew import Crew
+    from footfall.cluster.workers import Workers
 
-    return Crew(workspace, size, warn)
+    return Workers(workspace, size, warn)

@@ -7,18 +7,18 @@ from footfall.dbt.graph import digest
 from footfall.errors import FootfallError
 from footfall.workspace import Workspace
 
-_AGREED = "cluster_premises"
+_AGREED = "cluster_fingerprint"
 _OF_THE_MACHINE = {"processing", "cluster", "live", "dagster"}
 
 
 def announce(workspace: Workspace) -> None:
-    premises = _premises(workspace)
+    fingerprint = _fingerprint(workspace)
     with workspace.ledger.write() as tx:
-        tx.set(_AGREED, premises)
+        tx.set(_AGREED, fingerprint)
 
 
 def require_agreement(workspace: Workspace, worker: str) -> None:
-    ours = _premises(workspace)
+    ours = _fingerprint(workspace)
     with workspace.ledger.read() as tx:
         theirs = tx.get(_AGREED, ours)
     if differing := sorted(name for name in ours.keys() | theirs.keys() if ours.get(name) != theirs.get(name)):
@@ -27,7 +27,7 @@ def require_agreement(workspace: Workspace, worker: str) -> None:
         )
 
 
-def _premises(workspace: Workspace) -> dict[str, str]:
+def _fingerprint(workspace: Workspace) -> dict[str, str]:
     settings = workspace.settings.model_dump(mode="json", exclude=_OF_THE_MACHINE)
     return {
         "Footfall's version": version("footfall"),

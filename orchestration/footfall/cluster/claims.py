@@ -25,10 +25,10 @@ class Claim:
         """Makes sure that no worker will take it. False if one has."""
         return self.take(_NOBODY)
 
-    def sign_of_life(self) -> str:
+    def last_heartbeat(self) -> str:
         """The worker's name and a count that rises while it works. Empty while the message waits."""
-        sign = self._redis.get(self._key)
-        return sign.decode() if isinstance(sign, bytes) else ""
+        value = self._redis.get(self._key)
+        return value.decode() if isinstance(value, bytes) else ""
 
     @contextmanager
     def kept_alive(self, worker: str, beat_seconds: float) -> Iterator[None]:

@@ -24,6 +24,6 @@ def prepared_home(workspace: Workspace) -> Path:
     elif path.exists():
         return home
     home.mkdir(parents=True, exist_ok=True)
-    (draft := home / uuid.uuid4().hex).write_text(text, encoding="utf-8")
-    draft.replace(path)
+    (temporary := home / uuid.uuid4().hex).write_text(text, encoding="utf-8")
+    temporary.replace(path)
     return home

@@ -6,8 +6,8 @@ from urllib.parse import quote, urlsplit
 
 import dagster as dg
 
-from footfall.cluster.celery_internals import WatchfulExecutor
 from footfall.cluster.claims import REDELIVERY_SECONDS
+from footfall.cluster.executor import watching_executor
 from footfall.settings import read_settings
 from footfall.settings.environment import BROKER_PASSWORD_VARIABLE, secret
 
@@ -15,7 +15,7 @@ from footfall.settings.environment import BROKER_PASSWORD_VARIABLE, secret
 _RESULT_SECONDS = 600
 
 
-def celery_for(root: Path) -> WatchfulExecutor:
+def celery_for(root: Path) -> dg.Executor:
     url = urlsplit(read_settings(root).cluster.broker_url or "")
     if password := secret(BROKER_PASSWORD_VARIABLE):
         url = url._replace(netloc=f"{url.username or ''}:{quote(password, safe='')}@{url.netloc.rpartition('@')[2]}")
@@ -24,7 +24,7 @@ def celery_for(root: Path) -> WatchfulExecutor:
         "broker_connection_retry_on_startup": True,
         "broker_transport_options": {"visibility_timeout": REDELIVERY_SECONDS},
     }
-    return WatchfulExecutor(root, url.geturl(), options)
+    return watching_executor(root, url.geturl(), options)
 
 
 def executor_for(root: Path) -> dg.ExecutorDefinition:

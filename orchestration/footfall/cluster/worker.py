@@ -6,8 +6,8 @@ import socket
 
 from kombu.exceptions import OperationalError
 
-from footfall.cluster import roster
-from footfall.cluster.celery_internals import SHARED_QUEUE, worker_app
+from footfall.cluster import running_workers
+from footfall.cluster.executor import SHARED_QUEUE, worker_app
 from footfall.cluster.services import celery_for
 from footfall.cluster.this_worker import this_worker
 from footfall.errors import FootfallError, summary_of
@@ -29,7 +29,7 @@ def serve(workspace: Workspace, threads: int | None) -> None:
     except OperationalError as error:
         broker = workspace.settings.cluster.broker_url
         raise FootfallError(f"The broker at {broker} cannot be reached: {summary_of(error, 1)}") from None
-    importlib.import_module("footfall.cluster.shifts")
+    importlib.import_module("footfall.cluster.worker_steps")
     warm_up(workspace)
     worker = app.Worker(
         hostname=this_worker.name,
@@ -42,6 +42,6 @@ def serve(workspace: Workspace, threads: int | None) -> None:
         without_mingle=True,
         without_heartbeat=True,
     )
-    with roster.listed(workspace, this_worker.name):
+    with running_workers.listed(workspace, this_worker.name):
         log.info("The worker %s is ready.", this_worker.name)
         worker.start()

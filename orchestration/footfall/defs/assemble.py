@@ -19,11 +19,12 @@ def build_definitions(root: Path) -> dg.Definitions:
     workspace = Workspace(root)
     zone = workspace.settings.timezone
     models = DbtModels(workspace, traffic_days(workspace))
-    reporting = reports.reporting_asset(models)
+    reporting = reports.reporting_asset(models, collection.collection_keys(workspace.settings))
+    ingest = collection.collection_assets(workspace.settings)
     lake_export = export.lake_export_asset(export_days(workspace))
     here = dg.in_process_executor
     run_job = dg.define_asset_job(
-        "run", [collection.collection, reporting], executor_def=here, description="What `footfall run` does."
+        "run", [ingest, reporting], executor_def=here, description="What `footfall run` does."
     )
     export_job = dg.define_asset_job(
         "export", [lake_export], executor_def=here, description="What `footfall export` does."
@@ -33,7 +34,7 @@ def build_definitions(root: Path) -> dg.Definitions:
     core = dg.Definitions(
         assets=[
             collection.landing,
-            collection.collection,
+            ingest,
             *models.seeds,
             *models.assets,
             reporting,

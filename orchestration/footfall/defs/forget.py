@@ -6,8 +6,8 @@ from typing import Any
 import dagster as dg
 from pydantic import Field
 
+from footfall.dagster_internals import is_launched_by_a_server, is_launched_by_its_own_server
 from footfall.dashboard.ui import is_under_ui
-from footfall.defs.dagster_internals import is_launched_by_a_server, is_launched_by_its_own_server
 from footfall.defs.forget_secret import ForgetSecret
 from footfall.defs.resources import WorkspaceResource
 from footfall.ingest.erasures import Erasure

@@ -5,12 +5,11 @@ import signal
 import socket
 import sys
 import threading
-import warnings
 
 import dagster as dg
 
+from footfall.dagster_internals import code_server_socket, read_any_home, run_dev, run_web_server
 from footfall.dashboard.guard import LocalOnly
-from footfall.defs.dagster_internals import code_server_socket, read_any_home, run_dev, run_web_server
 
 _WEB_SERVER = "web-server"
 _UNDER_WAY = [dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING]
@@ -20,7 +19,6 @@ def main(arguments: list[str]) -> None:
     if arguments[0] == _WEB_SERVER:
         run_web_server(arguments[1:], LocalOnly)
     else:
-        warnings.filterwarnings("ignore", ".*dev_command.* is superseded")
         threading.Thread(target=_stop_with_parent, daemon=True).start()
         read_any_home()
         with dg.DagsterInstance.get() as instance:

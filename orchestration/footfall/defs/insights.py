@@ -3,7 +3,8 @@
 import dagster as dg
 from pydantic import Field
 
-from footfall.defs.dagster_internals import start_backfill
+from footfall.dagster_internals import start_backfill
+from footfall.dbt.graph import BY_BATCH
 from footfall.defs.dbt_models import DbtModels
 from footfall.defs.resources import WorkspaceResource
 from footfall.insights.batches import build_batch, hand_out_batches
@@ -21,9 +22,11 @@ class InsightsConfig(dg.Config):
 
 
 def insights_definitions(models: DbtModels, zone: str) -> dg.Definitions:
+    batched = models.graph.where(lambda node: node.kind == BY_BATCH)
+
     @dg.asset(
         partitions_def=dg.DynamicPartitionsDefinition(name=_BATCHES),
-        deps=["dim_customers", "insights_window"],
+        deps=sorted({models.graph.nodes[parent].name for node in batched for parent in node.parents}),
         group_name="batches",
     )
     def insight_batch(context: dg.AssetExecutionContext, workspace: WorkspaceResource) -> dg.MaterializeResult[None]:
@@ -32,7 +35,7 @@ def insights_definitions(models: DbtModels, zone: str) -> dg.Definitions:
             report = build_batch(opened, context.partition_key)
         if report.failures:
             raise dg.Failure(report.failures[0], allow_retries=False)
-        rows = report.rows["customer_product_monthly"]
+        rows = sum(report.rows[node.name] for node in batched)
         return dg.MaterializeResult(metadata={"was_already_in": not report.attempts, "rows_written": rows})
 
     @dg.asset(deps=[insight_batch], group_name="batches")

@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from footfall.defs.dagster_internals import poll_backfills_every
+from footfall.dagster_internals import poll_backfills_every
 
 _BACKFILL_POLL_SECONDS = 5
 

@@ -5,12 +5,14 @@ from datetime import date
 import dagster as dg
 
 from footfall import days
-from footfall.defs.dagster_internals import start_backfill
+from footfall.dagster_internals import start_backfill
 from footfall.defs.resources import WorkspaceResource
+from footfall.entities import EVENTS
 from footfall.rebuild.attach import cancel_rebuild, start_rebuild
 from footfall.rebuild.progress import rebuild_progress
 from footfall.rebuild.switch import switch, switch_back
 from footfall.rebuild.work import build_cursor, fill, plan_cursors
+from footfall.storage.views import SOURCE_SCHEMA
 
 _CURSORS = "rebuild_cursors"
 _NO_DAYS = "no days"
@@ -27,7 +29,7 @@ class SwitchConfig(dg.Config):
 
 @dg.asset(
     partitions_def=dg.DynamicPartitionsDefinition(name=_CURSORS),
-    deps=[dg.AssetDep("int_sessions", partition_mapping=dg.AllPartitionMapping())],
+    deps=[dg.AssetKey([SOURCE_SCHEMA, EVENTS.name])],
     group_name="rebuild",
 )
 def rebuild_cursor(context: dg.AssetExecutionContext, workspace: WorkspaceResource) -> dg.MaterializeResult[None]:

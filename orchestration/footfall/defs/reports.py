@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 import dagster as dg
 
 from footfall.dbt.graph import STAGES
-from footfall.defs.collection import COLLECTION_KEYS
 from footfall.defs.dbt_models import DbtModels
 from footfall.defs.forget import log_erasure
 from footfall.defs.resources import WorkspaceResource
@@ -25,8 +24,8 @@ class RetryConfig(dg.Config):
     revives_dead_letters: bool = True
 
 
-def reporting_asset(models: DbtModels) -> dg.AssetsDefinition:
-    @dg.asset(key=REPORTING, deps=[*COLLECTION_KEYS, *models.keys_of(*STAGES)], group_name="reports", kinds={"duckdb"})
+def reporting_asset(models: DbtModels, sources: list[dg.AssetKey]) -> dg.AssetsDefinition:
+    @dg.asset(key=REPORTING, deps=[*sources, *models.keys_of(*STAGES)], group_name="reports", kinds={"duckdb"})
     def reporting_database(
         context: dg.AssetExecutionContext, workspace: WorkspaceResource
     ) -> dg.MaterializeResult[None]:

@@ -1,4 +1,4 @@
-"""A shift: one Dagster step in which a worker takes from the pool until nothing of a job is left."""
+"""A worker step: one Dagster step in which a worker takes from the pool until nothing of a job is left."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -20,9 +20,9 @@ from footfall.tasks.run import work_through
 JOBS: dict[str, Callable[..., object]] = {job.__name__: job for job in (fill, build_batches, work_through)}
 
 
-def shifts_job(root: str, name: str, keywords: str, workers: Sequence[str]) -> dg.JobDefinition:
+def worker_steps_job(root: str, name: str, keywords: str, workers: Sequence[str]) -> dg.JobDefinition:
     @dg.op(out=dg.Out(dg.Nothing))
-    def shift() -> None:
+    def worker_step() -> None:
         try:
             _work(Path(root), name, keywords)
         except Exception as error:
@@ -31,12 +31,12 @@ def shifts_job(root: str, name: str, keywords: str, workers: Sequence[str]) -> d
             log.error("%s", message)
             raise dg.Failure(message, allow_retries=False) from None
 
-    @dg.job(name=f"shifts_to_{name}", executor_def=executor_for(Path(root)))
-    def shifts() -> None:
+    @dg.job(name=f"worker_steps_to_{name}", executor_def=executor_for(Path(root)))
+    def worker_steps() -> None:
         for number, worker in enumerate(workers, start=1):
-            shift.alias(f"shift_{number}").tag({"dagster-celery/queue": worker})()
+            worker_step.alias(f"worker_step_{number}").tag({"dagster-celery/queue": worker})()
 
-    return shifts
+    return worker_steps
 
 
 def _work(root: Path, name: str, keywords: str) -> None:

@@ -1,17 +1,28 @@
-"""What Dagster has no public API for. `pyproject.toml` holds it to the minor version that this was tested with."""
+"""Every use of a private API of Dagster and its libraries, and every patch of them. Each has a test.
+
+`pyproject.toml` holds them to the minor version that was tested. dagster-celery is optional, so it is imported late.
+"""
 
 import glob
 import json
+import multiprocessing
+import sys
 import time
-from collections.abc import Callable, Sequence
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import dagster as dg
 from dagster._core.execution.backfill import PartitionBackfill
+from dagster._core.execution.plan.objects import StepFailureData
 from dagster._core.instance import config
 from dagster._core.storage.tags import GRPC_INFO_TAG
 from dagster._core.utils import make_new_backfill_id
 from dagster._daemon import controller
+from dagster._utils.error import serializable_error_info_from_exc_info
 
 
 def start_backfill(
@@ -41,6 +52,15 @@ def start_backfill(
 
 def poll_backfills_every(seconds: int) -> None:
     controller.DEFAULT_DAEMON_INTERVAL_SECONDS = seconds
+
+
+def fork_runs_with(modules: list[str]) -> None:
+    """Has a code server fork its runs from a process that has imported these. It would start a new Python for each."""
+    if sys.platform == "linux" and (server := sys.modules.get("dagster._grpc.server")):
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload(modules)
+        # A property, since the server has set its own attribute before it loads the definitions.
+        server.DagsterApiServer._mp_ctx = property(lambda _: context, lambda _, __: None)
 
 
 def is_launched_by_a_server(run: dg.DagsterRun) -> bool:
@@ -78,6 +98,7 @@ def run_dev(arguments: Sequence[str], web_server: Sequence[str]) -> None:
         return start([python, flag, *{"dagster_webserver": web_server}.get(module, [module]), *rest], **options)
 
     vars(dev)["open_ipc_subprocess"] = start_ours
+    warnings.filterwarnings("ignore", ".*dev_command.* is superseded")
     dev.dev_command(arguments)
 
 
@@ -88,3 +109,58 @@ def run_web_server(arguments: Sequence[str], middleware: Callable[[Any], Any]) -
     create = vars(cli)["create_app_from_workspace_process_context"]
     vars(cli)["create_app_from_workspace_process_context"] = lambda *given, **named: middleware(create(*given, **named))
     cli.dagster_webserver(arguments, auto_envvar_prefix="DAGSTER_WEBSERVER")
+
+
+@dataclass(frozen=True)
+class CeleryStep:
+    """A step that the executor wants to have run."""
+
+    queue: str
+    send: Callable[[], Any]
+    """Puts a new message on the queue, and returns Celery's result for it."""
+    context: Any
+
+    def warn(self, message: str) -> None:
+        self.context.log.warning(message)
+
+    def failure_events(self) -> list[str]:
+        """What a worker would answer if the step had raised the exception that is being handled."""
+        error = serializable_error_info_from_exc_info(sys.exc_info())
+        failure = StepFailureData(error, None)  # type: ignore[no-untyped-call]
+        return [dg.serialize_value(dg.DagsterEvent.step_failure_event(self.context, failure))]
+
+
+def celery_executor(
+    url: str, options: dict[str, Any], submitting: Callable[[], AbstractContextManager[Callable[[CeleryStep], Any]]]
+) -> dg.Executor:
+    """Each run enters `submitting`, and hands it the steps. Of a result it uses `ready`, `get` and `revoke`."""
+    from dagster_celery import core_execution_loop
+    from dagster_celery.executor import CeleryExecutor, _submit_task
+
+    # The executor would notice that a step has ended only once a second.
+    core_execution_loop.TICK_SECONDS = 0.25
+
+    class Executor(CeleryExecutor):  # type: ignore[misc]
+        def execute(self, plan_context: Any, execution_plan: Any) -> Iterator[dg.DagsterEvent]:
+            warnings.filterwarnings("ignore", "Task name 'execute_plan' is already registered")
+            with submitting() as submit:
+
+                def submit_step(app: Any, context: Any, step: Any, queue: str, *more: Any) -> Any:
+                    send = partial(_submit_task, app, context, step, queue, *more)
+                    return submit(CeleryStep(queue, send, context.for_step(step)))
+
+                yield from core_execution_loop.core_celery_execution_loop(plan_context, execution_plan, submit_step)
+
+    usual = CeleryExecutor.for_cli()
+    transport = usual.config_source.broker_transport_options | options["broker_transport_options"]
+    return Executor(usual.retries, url, url, None, options | {"broker_transport_options": transport})
+
+
+def celery_app(executor: Any, task_class: type) -> Any:
+    """For a worker that runs the executor's steps as tasks of this class."""
+    from dagster_celery.make_app import make_app
+    from dagster_celery.tasks import create_task
+
+    app = make_app(executor.app_args())
+    create_task(app, base=task_class)
+    return app

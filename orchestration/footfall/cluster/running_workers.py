@@ -8,12 +8,12 @@ from footfall.heartbeat import heartbeat
 from footfall.ledger.database import Transaction
 from footfall.workspace import Workspace
 
-_ROSTER = "cluster_workers"
+_RUNNING_WORKERS = "cluster_workers"
 
 
-def on_duty(tx: Transaction) -> list[str]:
+def names(tx: Transaction) -> list[str]:
     """Each name is also that of the worker's own queue."""
-    return sorted(name for name, expires_at in tx.get(_ROSTER, {}).items() if expires_at > tx.now)
+    return sorted(name for name, expires_at in tx.get(_RUNNING_WORKERS, {}).items() if expires_at > tx.now)
 
 
 @contextmanager
@@ -22,8 +22,8 @@ def listed(workspace: Workspace, name: str) -> Iterator[None]:
 
     def list_for(seconds: float) -> None:
         with suppress(FootfallError), workspace.ledger.write() as tx:
-            others = {other: tx.get(_ROSTER)[other] for other in on_duty(tx)}
-            tx.set(_ROSTER, {**others, name: tx.now + seconds})
+            others = {other: tx.get(_RUNNING_WORKERS)[other] for other in names(tx)}
+            tx.set(_RUNNING_WORKERS, {**others, name: tx.now + seconds})
 
     list_for(lease_seconds)
     try:
