@@ -23,9 +23,9 @@ import yaml
 
 from footfall.cli.main import main
 from footfall.dbt.project import TEMPLATE, Project, bundled_project
+from footfall.defs.backfill import backfill_days
 from footfall.ingest.landing import ingest_landing
 from footfall.own_project.making import core_models, disable
-from footfall.processing.backfill import backfill_days
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
 from forks import Forked

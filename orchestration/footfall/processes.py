@@ -26,16 +26,16 @@ _TICK_SECONDS = 0.5
 _MOST_REPLACEMENTS = 3
 
 
-class Team(Protocol):
+class WorkerGroup(Protocol):
     @property
     def size(self) -> int: ...
 
     def work(self, job: Job, is_done: Callable[[], bool], on_tick: Callable[..., None]) -> None:
-        """Has every member run the job. `is_done` tells from the ledger that those still out have nothing to add."""
+        """Has every worker run the job. `is_done` tells from the ledger that those still out have nothing to add."""
 
 
 @dataclass(frozen=True)
-class LocalTeam:
+class LocalWorkers:
     workspace: Workspace
     size: int = 1
 

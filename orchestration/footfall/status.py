@@ -20,8 +20,8 @@ from footfall.ledger import pool, targets
 from footfall.ledger.database import LAST_EXPORT, Transaction
 from footfall.ledger.pool import Item, Work
 from footfall.ledger.schema import publications, workers
-from footfall.processing.retry import queue_for_new_input
 from footfall.rebuild.progress import RebuildProgress, rebuild_progress
+from footfall.retry import queue_for_new_input
 from footfall.storage.damage import Damage, find_damage, known_damage
 from footfall.storage.publish import fault_of_publication
 from footfall.storage.snapshot import Snapshot

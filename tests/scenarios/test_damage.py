@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from footfall.processing.retry import due_work
+from footfall.retry import due_work
 from footfall.workspace import Workspace
 from helpers import REPORTS, SALES_REPORTS, view
 

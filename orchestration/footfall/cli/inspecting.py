@@ -39,6 +39,8 @@ def sql(context: typer.Context, query: str, format_: FormatOption = Format.TABLE
         find_damage(workspace)
         republish(workspace)
     with open_reports(workspace) as db:
+        # DuckDB would look for an unknown table among this function's variables.
+        db.execute("set python_enable_replacements = false")
         try:
             if db.execute(query) is not None and db.description:
                 batches = iter(lambda: db.fetchmany(10_000), [])
@@ -113,7 +115,7 @@ def pool_retry(
     That includes dead letters: work that has failed too often to be retried automatically.
     """
     from footfall.processing.drain import drain
-    from footfall.processing.retry import revive_failed
+    from footfall.retry import revive_failed
     from footfall.run import finish_chores
     from footfall.status import set_aside
     from footfall.tasks.run import work_through

@@ -44,7 +44,7 @@ def insights(
     plan: Annotated[bool, typer.Option("--plan", help="Only show how customers would be batched.")] = False,
 ) -> None:
     """Bring the customer insights up to date."""
-    from footfall.cluster import team_for
+    from footfall.cluster import workers_for
     from footfall.insights.batches import share_out_batches
     from footfall.insights.refresh import AsOf, finish_refresh, preview_batches, request_refresh, summarize
     from footfall.status import set_aside
@@ -60,7 +60,7 @@ def insights(
     with progress("Working") as update:
         request_refresh(workspace, pinned, full)
         if workspace.settings.cluster.broker_url:
-            share_out_batches(workspace, team_for(workspace, None, warn))
+            share_out_batches(workspace, workers_for(workspace, None, warn))
         report = finish_refresh(workspace, summaries.narrate(update))
     if not report.failures:
         summaries.show_batch_work(report)

@@ -39,7 +39,7 @@ def rebuild(
     from filelock import Timeout
 
     from footfall.cli.status_view import describe_rebuild
-    from footfall.cluster import team_for
+    from footfall.cluster import workers_for
     from footfall.rebuild.attach import cancel_rebuild, resume_rebuild, start_rebuild
     from footfall.rebuild.work import fill_secondary
     from footfall.status import set_aside
@@ -53,9 +53,9 @@ def rebuild(
         return
     try:
         with workspace.lock("rebuild").acquire(timeout=0), progress("Rebuilding", is_logged=True) as update:
-            team = team_for(workspace, workers, warn)
+            group = workers_for(workspace, workers, warn)
             resume_rebuild(workspace) if resume else start_rebuild(workspace, first, last, full)
-            result = fill_secondary(workspace, team, lambda now: update(f"Rebuilding: {describe_rebuild(now)}"))
+            result = fill_secondary(workspace, group, lambda now: update(f"Rebuilding: {describe_rebuild(now)}"))
     except Timeout:
         raise FootfallError(
             "Another rebuild is running. Wait for it, or stop it with `footfall rebuild --cancel`."
@@ -124,7 +124,7 @@ def task(
 
     After a failure, run it again to continue where it stopped.
     """
-    from footfall.cluster import team_for
+    from footfall.cluster import workers_for
     from footfall.tasks.run import run_task
 
     workspace = workspace_of(context)
@@ -135,7 +135,7 @@ def task(
             name,
             first,
             last,
-            team_for(workspace, workers, warn),
+            workers_for(workspace, workers, warn),
             lambda done, total: update(f"Running {name}: {done} of {total} cursors"),
         )
     table = "" if report.rows is None else f" The table {name} has {count(report.rows, 'row')}."

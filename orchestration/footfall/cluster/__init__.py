@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 from footfall.errors import FootfallError
 from footfall.ledger.location import NO_CLUSTER_EXTRA
-from footfall.processes import LocalTeam, Team
+from footfall.processes import LocalWorkers, WorkerGroup
 from footfall.workspace import Workspace
 
 
@@ -14,11 +14,11 @@ def require_extra() -> None:
         raise FootfallError(NO_CLUSTER_EXTRA)
 
 
-def team_for(workspace: Workspace, size: int | None, warn: Callable[[str], None] = lambda _: None) -> Team:
+def workers_for(workspace: Workspace, size: int | None, warn: Callable[[str], None] = lambda _: None) -> WorkerGroup:
     """With a broker in the settings, the workers that are running. Otherwise processes on this machine."""
     if not workspace.settings.cluster.broker_url:
-        return LocalTeam(workspace, size or 1)
+        return LocalWorkers(workspace, size or 1)
     require_extra()
-    from footfall.cluster.workers import Workers
+    from footfall.cluster.workers import CeleryWorkers
 
-    return Workers(workspace, size, warn)
+    return CeleryWorkers(workspace, size, warn)

@@ -28,7 +28,7 @@ def watching_executor(root: Path, url: str, options: dict[str, Any]) -> dg.Execu
 
 
 def _submit(workspace: Workspace, step: CeleryStep) -> Any:
-    # `Workers` watches the steps that it sends to one worker's own queue.
+    # `CeleryWorkers` watches the steps that it sends to one worker's own queue.
     return _StepResult(workspace, step) if step.queue == SHARED_QUEUE else step.send()
 
 

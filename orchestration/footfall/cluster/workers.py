@@ -28,7 +28,7 @@ _MOST_RUNS = 4
 _TAG = "footfall/worker_steps"
 
 
-class Workers:
+class CeleryWorkers:
     def __init__(self, workspace: Workspace, most: int | None, warn: Callable[[str], None]) -> None:
         self._workspace, self._most, self._warn = workspace, most, warn
         self.size = len(self._names())

@@ -9,7 +9,7 @@ from footfall.defs.reports import RetryConfig
 from footfall.defs.resources import WorkspaceResource
 from footfall.ingest.landing import finished_arrivals
 from footfall.ledger.backend import LIVE_LOCK, is_held
-from footfall.processing.retry import due_work, is_building_days
+from footfall.retry import due_work, is_building_days
 
 _PAUSE_AFTER_FAILURE_SECONDS = 60
 _RUNNING = dg.DefaultSensorStatus.RUNNING

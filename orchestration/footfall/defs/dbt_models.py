@@ -15,10 +15,10 @@ from footfall.dbt.internals import as_dict
 from footfall.dbt.parsing import parse
 from footfall.dbt.project import Project
 from footfall.dbt.report import WorkReport
+from footfall.defs.backfill import backfill_days, check_models, rebuild_stage
 from footfall.defs.resources import WorkspaceResource
 from footfall.ledger import targets
 from footfall.ledger.pool import Work
-from footfall.processing.backfill import backfill_days, check_models, rebuild_stage
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
 

@@ -12,7 +12,7 @@ from footfall.defs.resources import WorkspaceResource
 from footfall.ledger import targets
 from footfall.privacy.forget import finish_erasures
 from footfall.processing.drain import drain
-from footfall.processing.retry import revive_failed
+from footfall.retry import revive_failed
 from footfall.run import finish_chores
 from footfall.status import read_status, set_aside
 from footfall.workspace import Workspace

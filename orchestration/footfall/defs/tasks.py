@@ -5,7 +5,7 @@ from datetime import date
 
 import dagster as dg
 
-from footfall.cluster import team_for
+from footfall.cluster import workers_for
 from footfall.defs.resources import WorkspaceResource
 from footfall.errors import FootfallError
 from footfall.tasks.api import Task
@@ -46,7 +46,7 @@ def _job_for(task: Task) -> dg.JobDefinition:
     def run(context: dg.OpExecutionContext, config: TaskConfig, workspace: WorkspaceResource) -> None:
         first, last = (date.fromisoformat(day) if day else None for day in (config.first_day, config.last_day))
         with workspace.open() as opened:
-            report = run_task(opened, task.name, first, last, team_for(opened, config.workers))
+            report = run_task(opened, task.name, first, last, workers_for(opened, config.workers))
         if report.errors:
             raise dg.Failure(report.errors[0], allow_retries=False)
         context.log_event(

@@ -57,7 +57,8 @@ def export_day(
         destination.publish(manifest, origins)
         location = destination.location_of(export_date)
         with worker.commit() as tx:
-            tx.set(LAST_EXPORT, {"date": str(export_date), "location": location, "at": tx.now})
+            if str(export_date) >= tx.get(LAST_EXPORT, {}).get("date", ""):
+                tx.set(LAST_EXPORT, {"date": str(export_date), "location": location, "at": tx.now})
             questions = [item.error for item in pool.items(tx, targets.primary(tx), Work.RATE) if item.error]
         apply_retention(workspace, destination, spared=export_date)
     return Export(location, manifest, questions)

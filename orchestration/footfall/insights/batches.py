@@ -13,7 +13,7 @@ from footfall.insights.refresh import request_refresh
 from footfall.ledger import pool, refreshes, targets
 from footfall.ledger.pool import Item, Work
 from footfall.ledger.refreshes import Step
-from footfall.processes import Team
+from footfall.processes import WorkerGroup
 from footfall.processing.drain import LINES_AS_HEAVY_AS_AN_EVENT, Drain, Progress
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
@@ -53,8 +53,8 @@ def build_batch(workspace: Workspace, key: str) -> WorkReport:
     return batching.work(Work.BATCH, lambda item: item.key == key)
 
 
-def share_out_batches(workspace: Workspace, team: Team) -> None:
-    """Plan a refresh, and have the team build its batches. What fails stays in the pool."""
+def share_out_batches(workspace: Workspace, group: WorkerGroup) -> None:
+    """Plan a refresh, and have the workers build its batches. What fails stays in the pool."""
     planning = _primary(workspace)
     _plan(planning)
 
@@ -63,9 +63,9 @@ def share_out_batches(workspace: Workspace, team: Team) -> None:
             return [item for item in pool.items(tx, planning.target, Work.BATCH) if not item.error or item.worker_id]
 
     if batches := waiting():
-        share = math.ceil(sum(item.details["lines"] for item in batches) / team.size / LINES_AS_HEAVY_AS_AN_EVENT)
+        share = math.ceil(sum(item.details["lines"] for item in batches) / group.size / LINES_AS_HEAVY_AS_AN_EVENT)
         cursor_rows = max(1, min(share, workspace.settings.processing.cursor_rows))
-        team.work(partial(build_batches, cursor_rows=cursor_rows), lambda: not waiting(), lambda *_: None)
+        group.work(partial(build_batches, cursor_rows=cursor_rows), lambda: not waiting(), lambda *_: None)
 
 
 def build_batches(workspace: Workspace, cursor_rows: int, on_progress: Progress = lambda _attempt: None) -> None:

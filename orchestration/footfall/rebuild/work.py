@@ -10,7 +10,7 @@ from footfall.dbt.staleness import queue_stale_work
 from footfall.errors import FootfallError
 from footfall.ledger import pool, targets
 from footfall.ledger.pool import Work
-from footfall.processes import Team
+from footfall.processes import WorkerGroup
 from footfall.processing import cursors
 from footfall.processing.drain import Drain, drain
 from footfall.processing.mending import mend
@@ -29,7 +29,7 @@ def plan_cursors(workspace: Workspace, workers: int = 1) -> list[tuple[list[str]
 
 
 def fill_secondary(
-    workspace: Workspace, team: Team, on_progress: Callable[[RebuildProgress], None] = lambda _: None
+    workspace: Workspace, group: WorkerGroup, on_progress: Callable[[RebuildProgress], None] = lambda _: None
 ) -> RebuildProgress:
     def tick(*_: object) -> None:
         if progress := rebuild_progress(workspace):
@@ -37,9 +37,9 @@ def fill_secondary(
 
     mend(workspace)
     queue_stale_work(workspace, current_graph(workspace), [Work.DAY])
-    planned = plan_cursors(workspace, team.size)
+    planned = plan_cursors(workspace, group.size)
     cursor_rows = math.ceil(sum(rows for _, rows in planned) / max(len(planned), 1))
-    team.work(partial(fill, cursor_rows=cursor_rows), partial(_has_ended, workspace), tick)
+    group.work(partial(fill, cursor_rows=cursor_rows), partial(_has_ended, workspace), tick)
     if (progress := rebuild_progress(workspace)) is None:
         raise FootfallError("The rebuild was cancelled.")
     return progress

@@ -14,7 +14,7 @@ from footfall.ledger import files, pool
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import TASKS
 from footfall.ledger.pool import Item, Work
-from footfall.processes import LocalTeam, Team
+from footfall.processes import LocalWorkers, WorkerGroup
 from footfall.processing import cursors
 from footfall.storage.faults import is_machine_fault
 from footfall.storage.publish import publish
@@ -38,13 +38,13 @@ class TaskReport:
 
 
 def run_task(
-    workspace: Workspace, name: str, first: date | None = None, last: date | None = None, team: Team | None = None,
+    workspace: Workspace, name: str, first: date | None = None, last: date | None = None, group: WorkerGroup | None = None,
     on_progress: Callable[[int, int], None] = lambda _done, _total: None,
 ) -> TaskReport:  # fmt: skip
     """An unfinished run over the same range goes on from its checkpoints. Any other starts afresh."""
     if first and last and first > last:
         raise UsageError(f"--from {first} is after --to {last}.")
-    task, team = task_named(workspace, name), team or LocalTeam(workspace)
+    task, group = task_named(workspace, name), group or LocalWorkers(workspace)
     with workspace.ledger.write() as tx:
         unfinished = _cursors_of(tx, name)
         was_resumed = bool(unfinished) and unfinished[0].details["range"] == _as_text(first, last)
@@ -52,7 +52,7 @@ def run_task(
             pool.revive(tx, unfinished)
         else:
             pool.remove(tx, TASKS, Work.TASK, [item.key for item in unfinished])
-            _queue(tx, workspace, task, first, last, team.size)
+            _queue(tx, workspace, task, first, last, group.size)
         total = len(_cursors_of(tx, name))
 
     def tick() -> None:
@@ -63,7 +63,7 @@ def run_task(
         with workspace.ledger.read() as tx:
             return all(item.is_dead for item in _cursors_of(tx, name))
 
-    team.work(partial(work_through, name=name), is_done, tick)
+    group.work(partial(work_through, name=name), is_done, tick)
     publish(workspace)
     with workspace.ledger.read() as tx:
         output = Snapshot.take(tx, workspace.store, TASKS)
