@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from footfall.own_project.converting import convert, needs_converting
-from helpers import ROOT
+from helpers import ROOT, view
 
 FIGURES = {
     "from visits_by_country order by 1": [("France", 1, 2, "UTC"), ("Germany", 2, 6, "UTC")],
@@ -79,6 +79,9 @@ def test_edited_models_macros_and_yaml_stay_in_force(shop):
     edit(shop, "macros/text.sql", "(value | string |", "(value | string | replace('UTC', 'GMT') |")
     edit(shop, "models/marts/traffic/bot_sessions.yml", "description: The device or browser.", "description: Mine.")
     edit(shop, "macros/traffic/channel.sql", "google|bing", "kagi|google|bing")
+    edit(shop, "macros/traffic/user_agent.sql", "('Firefox',", "('Fox',")
+    edit(shop, "macros/traffic/user_agent.sql", "is_bot(agent) -%}", "is_bot(agent) -%} {{ agent }} like '%Acme' or")
+    edit(shop, "macros/customers/status.sql", "'declined'", "'declined', 'lost'")
     edit(shop, "profiles.yml", "threads: 2", "threads: 1")
     edit(shop, "dbt_project.yml", "models:", "vars: {factor: 3}\nmodels:")
     (shop.project / "tests/customer_tables_agree.sql").unlink()
@@ -86,10 +89,15 @@ def test_edited_models_macros_and_yaml_stay_in_force(shop):
         "scaled", "select {{ var('factor') }} as n, {{ default_channel(\"'kagi'\", 'null', 'null') }} as channel"
     )
 
+    shop.add_model("systems", "select {{ os_of(\"'an iPad'\") }} as os, {{ status_class(\"'lost'\") }} as status")
+
     result = shop("init", "--dbt", code=3)
     assert result.err.splitlines() == [
+        "Your edited macro status_class in macros/customers/status.sql is kept, but Footfall no longer uses it. "
+        "Add your values to seeds/order_statuses.csv.",
         "Took out your edited macro audited in macros/storage/scope.sql, since Footfall now stores tables in another way.",
-        "Your edited macro default_channel in macros/traffic/channel.sql is kept, but Footfall no longer uses one of that name.",
+        "Your edited macro default_channel in macros/traffic/channel.sql is kept, but Footfall no longer uses it. "
+        "Add your values to seeds/origins.csv or seeds/mediums.csv.",
     ]
     assert "Disabled the test customer_tables_agree" in result.out
     assert (shop.project / "macros/text.sql").read_text().count("{% macro") == 1
@@ -106,13 +114,21 @@ def test_edited_models_macros_and_yaml_stay_in_force(shop):
     assert shop.value("select sum(revenue) from customer_product_monthly") == 32
     assert shop.rows("select distinct is_whole_month from customer_monthly") == [(True,)]
     assert shop.rows("select distinct zone, n, channel from visits_by_country, scaled") == [("GMT", 3, "organic")]
+    assert shop.rows("from systems") == [("iOS", "cancelled")]
+    agents = {"d": "Mozilla/5.0 Firefox/120.0", "e": "Mozilla/5.0 Firefox/120.0 Acme"}
+    shop.ingest("events", [view("2024-01-05", visitor, user_agent=agent) for visitor, agent in agents.items()])
+    shop("run")
+    assert shop.rows("select visitor_id, browser from fct_sessions where session_date = '2024-01-05'") == [("d", "Fox")]
 
 
 def test_what_own_files_use_and_the_package_has_lost_stays_and_a_name_that_it_has_gained_is_told(shop):
     unpack(shop, "0.2.0")
     shop.add_model("int_refunds", "select {{ default_channel('a', 'b', 'c') }} as channel")
     edit(shop, "models/staging/stg_events.sql", "clean_url('events.page')", "'events.page'")
+    (shop.project / "analyses").mkdir()
+    (shop.project / "analyses/fct_sessions.sql").write_text("select 'a draft, and no model'")
     conversion = convert(shop.project)
+    assert "Kept analyses/fct_sessions.sql." in conversion.done
     assert any("stg_events.sql in place of Footfall's. That has changed since" in line for line in conversion.done)
     assert conversion.doubts == [
         "Footfall now has a table named int_refunds too. Rename models/int_refunds.sql, and each ref() to it."

@@ -16,7 +16,7 @@ from footfall.dbt.project import bundled_project, files_in, is_old_copy
 from footfall.errors import FootfallError
 from footfall.own_project.keeping import Keeping
 from footfall.own_project.making import make_project
-from footfall.own_project.old_config import new_config
+from footfall.own_project.old_config import folders_in_use, new_config
 from footfall.own_project.released import Release, Texts, document_in
 from footfall.storage.writer import flush
 
@@ -44,7 +44,7 @@ def convert(folder: Path) -> Conversion:
     texts = texts_of(backup)
     release = Release(texts)
     resources = {path: text for path, text in texts.items() if len(path.parts) > 1}
-    keeping = Keeping(resources, release)
+    keeping = Keeping(resources, release, folders_in_use(document_in(texts[_CONFIG])))
     edited = [
         path for path in (_CONFIG, _PROFILES) if path in texts and not release.has(path.name, document_in(texts[path]))
     ]

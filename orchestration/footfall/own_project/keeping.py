@@ -1,6 +1,7 @@
 """Decides what stays of each model, macro, seed and YAML file of a copied project."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -9,15 +10,24 @@ import yaml
 from footfall.dbt.project import bundled_project
 from footfall.own_project.lists import as_csv, core_lists, key_of, rows_in, rows_of
 from footfall.own_project.making import core_models
-from footfall.own_project.porting import RENAMED, merged, with_new_names
+from footfall.own_project.porting import (
+    NEW_ARGUMENTS,
+    NOW_LISTS,
+    RENAMED,
+    forwarding_macro,
+    merged,
+    with_new_names,
+    with_old_macros,
+)
 from footfall.own_project.released import BLOCK, NESTED, Release, Texts, document_in, entries_in
 
 _CALLS_THE_OLD_ENGINE = re.compile(r"\b(ask_footfall|staged_kind)\(")
 
 
 class Keeping:
-    def __init__(self, texts: Texts, release: Release) -> None:
-        self._release = release
+    def __init__(self, texts: Texts, release: Release, folders: Collection[PurePath]) -> None:
+        """Only files in `folders` were in use. One elsewhere is the user's, whatever its name."""
+        self._release, self._folders = release, folders
         tests = {path.stem: path for path in bundled_project().glob("tests/*.sql")}
         self._core = {path.name: path for path in (*core_models().values(), *core_lists().values(), *tests.values())}
         self._core_blocks = {
@@ -35,7 +45,10 @@ class Keeping:
             if named <= self._named:
                 break
             self._named |= named
-        self._note_deleted({path.name for path in texts})
+        self._note_deleted({path.name for path in texts if self._is_in_use(path)})
+
+    def _is_in_use(self, path: PurePath) -> bool:
+        return any(map(path.is_relative_to, self._folders))
 
     def _sort(self, texts: Texts) -> None:
         self.kept: dict[PurePath, str] = {}
@@ -46,7 +59,9 @@ class Keeping:
         """Where the reports will not be what the user made them."""
         for path in sorted(texts, key=lambda path: (path.suffix == ".yml", path)):
             text = texts[path]
-            if path.suffix == ".yml":
+            if not self._is_in_use(path):
+                kept: str | None = self._own(path, text)
+            elif path.suffix == ".yml":
                 kept = self._properties(path, text)
             elif path.suffix == ".csv":
                 kept = self._seed(path, text)
@@ -55,13 +70,13 @@ class Keeping:
             else:
                 kept = self._model_or_test(path, text)
             if kept is not None:
-                self.kept[path] = with_new_names(kept) if path.suffix == ".sql" else kept
+                self.kept[path] = with_old_macros(with_new_names(kept)) if path.suffix == ".sql" else kept
                 if self.kept[path] != kept:
                     self.done.append(f"Updated the calls in {path} to macros that Footfall has renamed or changed.")
 
     def _own(self, path: PurePath, text: str) -> str:
         self.done.append(f"Kept {path}.")
-        if path.name in self._core and path.parts[0] != "tests":
+        if path.name in self._core and path.parts[0] != "tests" and self._is_in_use(path):
             self.doubts.append(f"Footfall now has a table named {path.stem} too. Rename {path}, and each ref() to it.")
         return text
 
@@ -92,10 +107,11 @@ class Keeping:
 
     def _blocks(self, path: PurePath, text: str) -> str | None:
         def sort(block: re.Match[str]) -> str:
-            name = RENAMED.get(block["name"], block["name"])
+            is_old = f"macro old_{block['name']}(" in with_old_macros(block["code"])
+            name = f"old_{block['name']}" if is_old else RENAMED.get(block["name"], block["name"])
             what, is_core = f"{block['kind']} {block['name']} in {path}", name in self._core_blocks
             if self._release.has(block["code"].split()):
-                if is_core or block["name"] not in self._named:
+                if is_core or name not in self._named:
                     return ""
                 self.done.append(f"Kept the {what}, which your files use and Footfall no longer has.")
             elif not self._release.has(block["kind"], block["name"]):
@@ -105,11 +121,15 @@ class Keeping:
             elif _CALLS_THE_OLD_ENGINE.search(block["code"]) or name == "is_up_to_date":
                 self.doubts.append(f"Took out your edited {what}, since Footfall now stores tables in another way.")
                 return ""
+            elif is_old and block["name"] in NEW_ARGUMENTS:
+                self.done.append(f"Kept your edited {what} as {name}, which is called in place of Footfall's.")
+                return forwarding_macro(block["name"]) + block[0]
             elif is_core:
                 core, code = self._core_blocks[name]
                 self._note_override(what, core, code.split())
             else:
-                self.doubts.append(f"Your edited {what} is kept, but Footfall no longer uses one of that name.")
+                advice = f" Add your values to {seed}." if (seed := NOW_LISTS.get(block["name"])) else ""
+                self.doubts.append(f"Your edited {what} is kept, but Footfall no longer uses it.{advice}")
             return block[0]
 
         kept = BLOCK.sub(sort, text)
@@ -143,7 +163,8 @@ class Keeping:
         return str(yaml.safe_dump(rest | lists, sort_keys=False, allow_unicode=True, width=120))
 
     def _entry(self, path: PurePath, kind: str, entry: dict[str, Any]) -> dict[str, Any] | None:
-        name, models = entry["name"], {each.stem for each in self.kept if each.suffix != ".csv"}
+        name = entry["name"]
+        models = {each.stem for each in self.kept if each.suffix != ".csv" and self._is_in_use(each)}
         changes = {
             key: changed if key in NESTED else value
             for key, value in entry.items()

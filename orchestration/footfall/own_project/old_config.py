@@ -13,6 +13,11 @@ _FOLDERS = {"models": "models", "seeds": "seeds", "data_tests": "tests", "tests"
 _Steps = tuple[str, ...]
 
 
+def folders_in_use(config: dict[str, Any]) -> list[PurePath]:
+    kinds = ("model", "macro", "seed", "test")
+    return [PurePath(folder) for kind in kinds for folder in config.get(f"{kind}-paths") or [f"{kind}s"]]
+
+
 def new_config(old: dict[str, Any], kept: Collection[PurePath], disabled: Iterable[Path]) -> str:
     template = (TEMPLATE / "dbt_project.yml").read_text(encoding="utf-8")
     usual = yaml.safe_load(template)
@@ -29,6 +34,7 @@ def new_config(old: dict[str, Any], kept: Collection[PurePath], disabled: Iterab
     core = [path.relative_to(bundled_project()) for path in files_in(bundled_project())]
     for key in _FOLDERS.keys() & old.keys():
         config[key] = _shared_out(old[key] or {}, old_name, name, _steps(kept, key), _steps(core, key))
+    config["unit_tests"] = config["unit_tests"] | usual["unit_tests"]
     if "tests" in config:
         config["data_tests"] = config.pop("tests")
     for core_file in disabled:

@@ -15,6 +15,15 @@ RENAMED = {
 }
 _CALL = re.compile(rf"\b({'|'.join(RENAMED)})(?=\s*\()")
 _STAGE_ARGUMENT = re.compile(r"""(\bis_up_to_date\([^{}]*?),\s*(['"])(?:day|insights|profiles|custom)\2""")
+# These macros now take `known`, or nothing. The earlier ones live on with `old_` before their names.
+_OLD_ARGUMENTS = re.compile(r"\b(?=(?:browser_of|os_of|device_of|is_bot|status_class)\((?!\s*\)|[^)]*\bknown\b))")
+NEW_ARGUMENTS = {"browser_of": "known", "os_of": "known", "device_of": "agent, known", "is_bot": "agent, known"}
+NOW_LISTS = {
+    "status_class": "seeds/order_statuses.csv",
+    "default_channel": "seeds/origins.csv or seeds/mediums.csv",
+    "paid_click_ids": "seeds/url_parameters.csv",
+}
+"""Where the values go that users added to these macros."""
 _MARK_LENGTH = 3
 
 _Change = tuple[int, int, list[str]]
@@ -23,6 +32,17 @@ _Change = tuple[int, int, list[str]]
 
 def with_new_names(code: str) -> str:
     return _STAGE_ARGUMENT.sub(r"\1", _CALL.sub(lambda call: RENAMED[call[0]], code))
+
+
+def with_old_macros(code: str) -> str:
+    return _OLD_ARGUMENTS.sub("old_", code)
+
+
+def forwarding_macro(name: str) -> str:
+    """Has the package's models call the user's edit of a macro that read the user agent alone."""
+    return (
+        f"{{% macro {name}({NEW_ARGUMENTS[name]}) -%}}\n    {{{{ old_{name}('user_agent') }}}}\n{{%- endmacro %}}\n\n"
+    )
 
 
 def line_marks(code: str) -> str:
