@@ -56,18 +56,21 @@ def finish_erasures(workspace: "Workspace") -> tuple[list[str], list[str]]:
 
 
 def _show(report: "ErasureReport") -> tuple[list[str], list[str]]:
+    from footfall.entities import REJECTS
     from footfall.privacy.purge import ROWS_OF
 
     counts = report.counts
     own = sorted(name for name in counts if name.startswith(ROWS_OF))
-    if any(rows for name, rows in counts.items() if name not in own):
+    if any(rows for name, rows in counts.items() if name not in (*own, REJECTS)):
         removed = f"{count(counts['contacts'], 'contact record')} and {count(counts['events'], 'event')}"
         sales = f"{count(counts['orders'], 'order')} and {count(counts['order_items'], 'line')}"
         say(f"Erased {removed} of {count(counts['devices'], 'device')}, and the buyer of {sales}.")
-    elif counts and not own:
+    elif counts and not own and not counts[REJECTS]:
         say("Nothing of theirs was found. They are on the suppression list all the same.")
     for name in own:
         say(f"Erased them from {count(counts[name], 'row')} of {name.removeprefix(ROWS_OF)}.")
+    if counts[REJECTS]:
+        say(f"Erased them from {count(counts[REJECTS], 'rejected row')}.")
     say(f"Rewrote {count(report.exports, 'export')} that held them. The receipt is {report.receipt}.")
     if report.input_files:
         say("These files of yours still hold them:")
