@@ -17,7 +17,7 @@ with tempfile.TemporaryDirectory() as name:
     sources = [path for path in SOURCE.rglob("*.*") if "__pycache__" not in path.parts]
     assert not [path for path in sources if site / path.relative_to(SOURCE) not in unpacked]
 
-    def python(*arguments):
+    def python(*arguments, cwd=folder):
         env = os.environ | {
             "PYTHONPATH": str(site),
             "PYTHONDONTWRITEBYTECODE": "1",
@@ -25,7 +25,7 @@ with tempfile.TemporaryDirectory() as name:
         }
         env["FOOTFALL_WORKSPACE"] = str(folder / "shop")
         return subprocess.run(
-            [sys.executable, *arguments], cwd=folder, env=env, check=True, stdout=subprocess.PIPE, text=True
+            [sys.executable, *arguments], cwd=cwd, env=env, check=True, stdout=subprocess.PIPE, text=True
         ).stdout
 
     assert python("-c", "import footfall; print(footfall.__file__)").startswith(str(site))
@@ -34,4 +34,7 @@ with tempfile.TemporaryDirectory() as name:
     (folder / "shop/dbt_project/models/visits.sql").write_text("select count(*) as n from {{ ref('fct_sessions') }}")
     python("-m", "footfall", "run")
     assert "true" in python("-m", "footfall", "sql", "select n > 0 from visits").lower()
+    (folder / "shop/dbt_project/models/visits.sql").write_text("select -1 as n from {{ ref('fct_sessions') }} limit 1")
+    python("-m", "dbt.cli.main", "run", "--select", "visits", cwd=folder / "shop/dbt_project")
+    assert "-1" in python("-m", "footfall", "sql", "from visits").split()
     assert set(site.rglob("*")) == unpacked

@@ -14,6 +14,7 @@ from helpers import view
 
 ENTITIES = """
 [entities.tickets]
+description = "Asked {{ 1 / 0 }} {% times"
 columns = { ticket_id = "text", opened_at = "timestamp", minutes = "number" }
 
 [entities.calls]
@@ -129,14 +130,16 @@ def test_own_macros_models_rows_entities_and_packages_work_in_every_entry_point_
     write(moved, "seeds/origins.csv", "origin,channel\nforum.example,community\n")
     moved.add_model("answer", "{{ config(materialized='view') }} select {{ tools.answer() }} as n")
     moved.dbt("deps")
-    assert "WARNING" not in moved.dbt("build", "--exclude-resource-type", "unit_test")
+    assert "WARNING" not in moved.dbt("build")
     assert moved.rows(VISITS) == [("a", "community", "FIREFOX", "any"), ("b", "social", "FIREFOX", "any")]
     assert moved.rows("select n, minutes from answer, support") == [(42, 12)]
 
     moved.dbt("docs", "generate", "--no-compile")
-    sessions = json.loads((moved.inputs.with_name("target") / "manifest.json").read_text())["nodes"][
-        "model.footfall.fct_sessions"
-    ]
+    manifest = json.loads((moved.inputs.with_name("target") / "manifest.json").read_text())
+    tickets = manifest["sources"]["source.footfall.collection.tickets"]
+    assert tickets["description"] == "Asked {{ 1 / 0 }} {% times"
+    assert tickets["columns"]["minutes"]["data_type"] == "decimal(38,10)"
+    sessions = manifest["nodes"]["model.footfall.fct_sessions"]
     assert sessions["contract"]["enforced"]
     assert sessions["columns"]["visitor_id"]["data_type"] == "varchar"
 
@@ -146,7 +149,7 @@ def test_a_model_with_a_core_models_name_is_left_out_until_that_one_is_disabled(
     graph = graph_of(shop)
     assert graph.named("paths_daily").id == "model.footfall.paths_daily"
     assert (
-        "models: {footfall: {marts: {paths: {paths_daily: {+enabled: false}}}}}"
+        "under `models:` in dbt_project.yml: footfall: {marts: {paths: {paths_daily: {+enabled: false}}}}"
         in graph.broken_files["models/paths_daily.sql"]
     )
 

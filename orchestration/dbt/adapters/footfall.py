@@ -10,7 +10,7 @@ from dbt.adapters.duckdb.impl import DuckDBAdapter
 
 from footfall.dbt.internals import import_package
 from footfall.dbt.project import PACKAGE, bundled_project
-from footfall.own_project.amending import amend
+from footfall.own_project.amending import OwnFiles, amend
 
 
 class _Adapter(DuckDBAdapter):
@@ -19,5 +19,5 @@ class _Adapter(DuckDBAdapter):
         return PACKAGE
 
 
-import_package(amend)
+import_package(lambda **found: amend(OwnFiles(**found)))
 Plugin = AdapterPlugin(_Adapter, DuckDBCredentials, str(bundled_project()), ["duckdb"], PACKAGE)  # type: ignore[arg-type]

@@ -27,7 +27,7 @@ from dbt_common.clients.jinja import MacroFuzzEnvironment, NativeSandboxEnvironm
 from dbt_common.exceptions import DbtRuntimeError
 
 from dbt import selected_resources
-from footfall.dbt.project import PACKAGE, Amendments, OwnFiles, bundled_project
+from footfall.dbt.project import PACKAGE, Amendments, bundled_project
 from footfall.errors import FootfallError
 
 FAILURE_EVENTS = ("CatchableExceptionOnRun", "InternalErrorOnRun", "GenericExceptionOnRun")
@@ -125,7 +125,7 @@ def _match(selector: str, fqn: tuple[str, ...], is_versioned: bool) -> bool:
 
 
 @contextmanager
-def parsing_with(entities: tuple[str, ...], left_out: set[Path]) -> Iterator[None]:
+def parsing_with(entities: tuple[object, ...], left_out: set[Path]) -> Iterator[None]:
     """Have dbt parse with a source for each entity, and as if some files were not there."""
     _parsing.update(entities=entities, left_out=left_out)
     try:
@@ -140,7 +140,7 @@ def _patch(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
     return lambda new: setattr(owner, name, wraps(plain)(lambda *args, **options: new(plain, *args, **options)))
 
 
-def import_package(amend: Callable[[OwnFiles], Amendments]) -> None:
+def import_package(amend: Callable[..., Amendments]) -> None:
     """Has a project with Footfall's profile import the package, whose macros then count like dbt's built-in ones."""
     amendments = Amendments()
 
@@ -158,7 +158,7 @@ def import_package(amend: Callable[[OwnFiles], Amendments]) -> None:
         amendments, state = Amendments(), plain(loader)
         if PACKAGE in loader.all_projects and loader.root_project.project_name != PACKAGE:
             try:
-                amendments = amend(_own_files(loader.root_project))
+                amendments = amend(**_own_files(loader.root_project))
             except FootfallError as error:
                 raise DbtRuntimeError(str(error)) from error
             state.project_hashes[PACKAGE].checksum += amendments.version
@@ -205,20 +205,18 @@ def import_package(amend: Callable[[OwnFiles], Amendments]) -> None:
         return found if found and found.package_name == project else ours
 
 
-def _own_files(root: Any) -> OwnFiles:
-    ignored = read_files.generate_dbt_ignore_spec(root.project_root)
+def _own_files(root: Any) -> dict[str, Any]:
+    ignored, search = read_files.generate_dbt_ignore_spec(root.project_root), vars(read_files)["filesystem_search"]
 
     def find(folders: list[str], *endings: str) -> list[Path]:
-        search = vars(read_files)["filesystem_search"]
         return sorted(Path(found.absolute_path) for end in endings for found in search(root, folders, end, ignored))
 
-    return OwnFiles(
-        folder=Path(os.path.abspath(root.project_root)),
-        target=Path(os.path.abspath(root.project_target_path)),
-        config={"models": root.models, "seeds": root.seeds},
-        models=find(root.model_paths, ".sql", ".py"),
-        seeds=find(root.seed_paths, ".csv"),
-        macros=find(root.macro_paths, ".sql"),
-        properties=find(root.all_source_paths, ".yml", ".yaml"),
-        entities=_parsing.get("entities"),
-    )
+    return {
+        "folder": Path(os.path.abspath(root.project_root)),
+        "target": Path(os.path.abspath(root.project_target_path)),
+        "config": {"models": root.models, "seeds": root.seeds},
+        "tables": find(root.model_paths, ".sql", ".py") + find(root.seed_paths, ".csv"),
+        "macros": find(root.macro_paths, ".sql"),
+        "properties": find(root.all_source_paths, ".yml", ".yaml"),
+        "entities": _parsing.get("entities"),
+    }

@@ -6,12 +6,12 @@ import os
 import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 
 import footfall
 from footfall.dbt.graph import Graph, Node
+from footfall.entities import Entity
 from footfall.errors import FootfallError
 from footfall.settings.environment import USUAL_WORKSPACE, workspace_root
 from footfall.workspace import Workspace, is_workspace
@@ -23,21 +23,6 @@ _CODE = Path(footfall.__file__).parent.resolve()
 TEMPLATE = _CODE / "own_project/template"
 _PARSING_CODE = ("dbt/graph.py", "dbt/outlining.py", "dbt/stages.py", "dbt/internals.py", "own_project/amending.py")
 _MACRO = re.compile(rb"\{%-?\s*macro\s+(?:default__|duckdb__)?(\w+)")
-
-
-@dataclass(frozen=True)
-class OwnFiles:
-    """A user's project, as dbt finds it."""
-
-    folder: Path
-    target: Path
-    config: dict[str, Any]
-    models: list[Path]
-    seeds: list[Path]
-    macros: list[Path]
-    properties: list[Path]
-    entities: tuple[str, ...] | None
-    """None in a terminal's dbt, which has yet to find its workspace."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +86,7 @@ class Project:
     folder: Path
     cache: Path
     """Holds what dbt parsed, and no data."""
-    entities: tuple[str, ...] = ()
+    entities: tuple[Entity, ...] = ()
     """Each is a source to a user's models."""
 
     @classmethod
@@ -109,7 +94,7 @@ class Project:
         own, cache = workspace.own_dbt_project, workspace.state / "dbt"
         if not (own / "dbt_project.yml").exists():
             return cls.shared(bundled_project()) or cls(bundled_project(), cache)
-        return cls(own, cache, tuple(workspace.settings.all_entities))
+        return cls(own, cache, tuple(workspace.settings.all_entities.values()))
 
     @classmethod
     def shared(cls, folder: Path) -> "Project | None":

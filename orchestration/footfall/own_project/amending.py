@@ -1,14 +1,15 @@
 """Works out how dbt must read the package and a user's project, so that the two act as one. No file is changed."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from footfall.dbt.graph import digest
-from footfall.dbt.project import PACKAGE, Amendments, OwnFiles, bundled_project, overrides_a_macro, workspace_of
-from footfall.entities import ENTITIES
+from footfall.dbt.project import PACKAGE, Amendments, bundled_project, overrides_a_macro, workspace_of
+from footfall.entities import Entity
 from footfall.errors import FootfallError
 from footfall.own_project.lists import core_lists, extended
 from footfall.own_project.making import core_models, disable
@@ -16,6 +17,21 @@ from footfall.own_project.released import document_in, entries_in
 from footfall.settings import read_settings
 
 _TESTS = ("data_tests", "tests")
+
+
+@dataclass(frozen=True)
+class OwnFiles:
+    """A user's project, as dbt finds it."""
+
+    folder: Path
+    target: Path
+    config: dict[str, Any]
+    tables: list[Path]
+    """The files of its models and seeds."""
+    macros: list[Path]
+    properties: list[Path]
+    entities: tuple[Entity, ...] | None
+    """None in a terminal's dbt, which has yet to find its workspace."""
 
 
 def amend(own: OwnFiles) -> Amendments:
@@ -26,7 +42,7 @@ def amend(own: OwnFiles) -> Amendments:
         )
     overrides = _overrides(own)
     lists = core_lists()
-    additions = [path for path in own.seeds if path.stem in lists and _is_enabled(own, lists[path.stem])]
+    additions = [path for path in own.tables if path.stem in lists.keys() - overrides]
     texts = {**_with_own_entities(own), **_with_shared_descriptions(own, overrides)}
     # dbt's partial parse does not know that a core model reads a user's macro, or a user's YAML.
     macros = [path.read_bytes() for path in own.macros] if any(map(overrides_a_macro, own.macros)) else []
@@ -41,14 +57,16 @@ def amend(own: OwnFiles) -> Amendments:
 def _overrides(own: OwnFiles) -> set[str]:
     """A later Footfall can bring a name that the user already has, so the name alone does not replace a model."""
     core = {**core_lists(), **core_models()}
-    namesakes = [path for path in (*own.models, *own.seeds) if path.stem in core]
+    namesakes = [path for path in own.tables if path.stem in core]
     for path in namesakes:
         if _is_enabled(own, core[path.stem]) and not path.suffix == core[path.stem].suffix == ".csv":
             config: dict[str, Any] = {}
             disable(config, core[path.stem])
+            [(section, entry)] = config.items()
             raise FootfallError(
                 f"{path.relative_to(own.folder)} has the name of one of Footfall's tables. Rename it, or to replace "
-                f"Footfall's add this to dbt_project.yml: {yaml.dump(config, default_flow_style=True, width=999)[1:-2]}"
+                f"Footfall's add this line under `{section}:` in dbt_project.yml: "
+                + yaml.dump(entry, default_flow_style=True, width=999)[1:-2]
             )
     return {path.stem for path in namesakes if not _is_enabled(own, core[path.stem])}
 
@@ -75,13 +93,22 @@ def _save(own: OwnFiles, core: Path, additions: Path) -> Path | None:
 
 
 def _with_own_entities(own: OwnFiles) -> dict[Path, str]:
-    entities = read_settings(workspace_of(own.folder)).all_entities if own.entities is None else own.entities
-    if not (names := sorted(set(entities) - ENTITIES.keys())):
+    entities = read_settings(workspace_of(own.folder)).all_entities.values() if own.entities is None else own.entities
+    if not (tables := [_as_source(entity) for entity in entities if entity.is_own]):
         return {}
     path = min(bundled_project().glob("models/staging/_*sources.yml"))
     document = document_in(path.read_bytes())
-    document["sources"][0]["tables"] += [{"name": name, "description": "Declared in footfall.toml."} for name in names]
+    document["sources"][0]["tables"] += tables
     return {path: yaml.safe_dump(document)}
+
+
+def _as_source(entity: Entity) -> dict[str, Any]:
+    return {
+        "name": entity.name,
+        # dbt reads a description as Jinja.
+        "description": entity.description.replace("{", "{{ '{' }}"),
+        "columns": [{"name": name, "data_type": kind.sql_type.lower()} for name, kind in entity.columns.items()],
+    }
 
 
 def _with_shared_descriptions(own: OwnFiles, overrides: set[str]) -> dict[Path, str]:
