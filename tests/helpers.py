@@ -13,6 +13,7 @@ import socket
 import sqlite3
 import subprocess
 import sys
+import tarfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,6 +70,13 @@ class Shop(contextlib.ExitStack):
     def configure(self, settings):
         self.root.mkdir(parents=True, exist_ok=True)
         (self.root / "footfall.toml").write_text(settings)
+
+    def unpack(self, name):
+        """Becomes one of the workspaces that earlier releases stored."""
+        with tarfile.open(ROOT / f"tests/stored_workspaces/{name}.tar.xz") as archive:
+            # Before 3.11.4, Python has no filters.
+            archive.extraction_filter = getattr(tarfile, "data_filter", None)
+            archive.extractall(self.root)
 
     def __call__(self, *arguments, code=0):
         """The command line, in this process so that dbt stays warm."""

@@ -1,7 +1,6 @@
 """`init --dbt` on the full copy of the dbt project that earlier versions made."""
 
 import shutil
-import tarfile
 from pathlib import Path
 from unittest import mock
 
@@ -9,7 +8,7 @@ import pytest
 import yaml
 
 from footfall.own_project.converting import convert, needs_converting
-from helpers import ROOT, view
+from helpers import view
 
 FIGURES = {
     "from visits_by_country order by 1": [("France", 1, 2, "UTC"), ("Germany", 2, 6, "UTC")],
@@ -24,8 +23,7 @@ OWN_FILES = {"macros/doubled.sql", "models/daily_events.sql", "models/visits_by_
 
 
 def unpack(shop, version):
-    with tarfile.open(ROOT / f"tests/stored_workspaces/copied-project-{version}.tar.xz") as archive:
-        archive.extractall(shop.root, filter="data")
+    shop.unpack(f"copied-project-{version}")
     (shop.root / "state").mkdir(exist_ok=True)
 
 

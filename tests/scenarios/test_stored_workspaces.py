@@ -1,24 +1,18 @@
 import hashlib
-import tarfile
 
 import pytest
 import sqlalchemy as sa
 
 from footfall.ledger.database import FORMAT_VERSION
 from footfall.ledger.postgres import Postgres
-from helpers import ROOT, read_landing, revenue, view
+from helpers import read_landing, revenue, view
 
 SESSIONS = "select visitor_id, events, plan from fct_sessions order by 1"
 
 
-def unpack(shop, version):
-    with tarfile.open(ROOT / f"tests/stored_workspaces/format-{version}.tar.xz") as archive:
-        archive.extractall(shop.root, filter="data")
-
-
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_a_workspace_of_every_released_format_opens_whole(shop, version):
-    unpack(shop, version)
+    shop.unpack(f"format-{version}")
     assert "0 loaded" in shop.ingest("events", [view("2024-01-06 10:00", "b", contact_id="erased")]).out
     shop("run")
     assert shop.rows(SESSIONS) == [("a", 2, "gold"), ("waiting", 1, None)]
@@ -32,7 +26,7 @@ def test_a_workspace_of_every_released_format_opens_whole(shop, version):
 
 
 def test_a_ledger_of_format_1_in_postgresql_is_migrated(shop, ledger_url):
-    unpack(shop, 1)
+    shop.unpack("format-1")
     ((salt,),) = shop.ledger("select value ->> '$' from state where key = 'salt'")
     file, server, tables = shop.root / "state/ledger.sqlite", Postgres(ledger_url, 60), sa.MetaData()
     with sa.create_engine(sa.URL.create("sqlite", database=str(file))).connect() as old, server.migrating() as new:
@@ -55,7 +49,7 @@ def test_a_ledger_of_format_1_in_postgresql_is_migrated(shop, ledger_url):
 
 
 def test_format_1_keeps_an_undone_landing_file_out_and_knows_a_path_as_it_was_typed(shop):
-    unpack(shop, 1)
+    shop.unpack("format-1")
     path = shop.file("order_id,line_id,ordered_at,customer_id,revenue\no,1,2024-01-02,c,7\n", "sales.csv")
     typed = str(shop.inputs / ".." / shop.inputs.name / path.name).replace("'", "''")
     shop.ledger(f"update deliveries set path = '{typed}' where path like '%order_items/2.csv'")
