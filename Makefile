@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# For a new .venv, if it is there and Footfall supports it. The system's build is optimised, and pyenv's usually is not.
+VENV_PYTHON ?= /usr/bin/python3
 BIN := $(CURDIR)/.venv/bin
 UV := .tools/bin/uv
 
@@ -18,6 +20,7 @@ $(UV):
 	.tools/bin/python -m pip install --quiet --disable-pip-version-check "uv>=0.9"
 
 .venv/.installed: pyproject.toml uv.lock | $(UV)
+	test -d .venv || ! command -v $(VENV_PYTHON) >/dev/null || $(UV) venv --quiet --python $(VENV_PYTHON)
 	$(UV) sync --frozen --all-extras --compile-bytecode
 	touch $@
 
