@@ -11,7 +11,7 @@ WORKERS ?= 3
 # Planning DuckDB's many small queries takes a sixth less time with jemalloc, which Debian's Redis brings along.
 FAST = LD_PRELOAD="$$(find /usr/lib -maxdepth 2 -name libjemalloc.so.2 -print -quit)"
 
-.PHONY: install demo check test lint lint-python lint-sql dbt-unit-test dbt-test wheel servers bytecode unit-test pytest bench
+.PHONY: install demo check test lint lint-python lint-sql dbt-unit-test dbt-test wheel servers unit-test pytest bench
 
 install: .venv/.installed
 
@@ -36,8 +36,8 @@ demo: install
 check: install
 	$(MAKE) --jobs 3 --output-sync unit-test lint dbt-unit-test
 
-test: install
-	$(MAKE) --jobs 2 --output-sync pytest lint dbt-test wheel
+test: install $(OLD_DUCKDB)
+	$(MAKE) --jobs 2 pytest lint dbt-test wheel
 
 lint: lint-sql lint-python
 
@@ -71,14 +71,13 @@ wheel: install
 servers: install
 	tests/install_servers.sh
 
-# Where Python may not write it by itself, every process that a test starts would compile Footfall again.
-bytecode: install
-	$(BIN)/python -m compileall -q orchestration
-
-unit-test: bytecode
+unit-test: install
 	$(FAST) $(BIN)/pytest tests/unit -m "not postgres"
 
-pytest: servers bytecode $(OLD_DUCKDB)
+# Where Python may not write bytecode by itself, every process that a test starts would compile Footfall again.
+pytest: install $(OLD_DUCKDB)
+	tests/install_servers.sh
+	$(BIN)/python -m compileall -q orchestration
 	$(FAST) $(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup
 
 bench: install
