@@ -61,8 +61,8 @@ def test_a_model_that_fails_its_test_is_not_published_and_incremental_ones_are_r
         ("traffic/fct_sessions", "    events,", "    events + 1 as events,", "sessions_hold_every_event"),
         (
             "traffic/traffic_daily",
-            "where not is_bot",
-            "where not is_bot and visitor_id <> 'v'",
+            "where {{ in_scope(",
+            "where visitor_id <> 'v' and {{ in_scope(",
             "traffic_adds_up_to_sessions",
         ),
         ("paths/paths_daily", "count(*) as visits", "count(*) + 1 as visits", "paths_add_up_to_sessions"),
