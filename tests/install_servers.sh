@@ -30,6 +30,6 @@ if [ -n "$(missing_servers)" ]; then
         echo "The tests need these servers: $(missing_servers | xargs). Install them, or install micromamba." >&2
         exit 1
     fi
-    "$conda" create --quiet --yes --prefix "$PWD/.tools/servers" --override-channels --channel conda-forge postgresql redis-server
+    "$conda" create --yes --prefix "$PWD/.tools/servers" --override-channels --channel conda-forge postgresql redis-server
 fi
 has chromium || .venv/bin/playwright install --no-shell chromium
