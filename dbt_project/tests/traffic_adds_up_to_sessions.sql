@@ -21,6 +21,7 @@ traffic as (
     select
         session_date,
         dimension,
+        bool_or(dimension = 'total') over (partition by session_date) as has_total,
         sum(occurrences) as occurrences,
         {{ each_column(measures, 'sum($)') }}
     from {{ new_rows(ref('traffic_daily')) }}
@@ -37,6 +38,6 @@ where
     {{ is_up_to_date(ref('traffic_daily'), 'session_date') }}
     and if(
         traffic.dimension = 'page',
-        traffic.occurrences is distinct from sessions.page_views,
+        traffic.occurrences is distinct from sessions.page_views or not traffic.has_total,
         (traffic.{{ measures | join(', traffic.') }}) is distinct from (sessions.{{ measures | join(', sessions.') }})
     )

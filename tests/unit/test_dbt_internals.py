@@ -4,10 +4,15 @@ import pickle
 from pathlib import Path
 
 import pytest
+from dbt.compilation import Linker
+from dbt.context.macros import MacroNamespace
+from dbt.context.manifest import ManifestContext
+from dbt.events.types import CatchableExceptionOnRun, NodeStart
 from dbt.graph.selector_methods import QualifiedNameSelectorMethod
 from dbt.plugins.manager import PluginManager
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients.jinja import get_template
+from dbt_common.events.event_manager import EventManager
 
 from footfall.dbt import internals
 from footfall.dbt.builder import Builder
@@ -40,6 +45,26 @@ def test_dbt_asks_the_patched_functions_for_its_plugins_and_for_a_flags_source()
     assert PluginManager.get_prefixed_modules() is PluginManager.get_prefixed_modules()
     flag = BehaviorFlagRendered({"name": "x", "default": False, "description": "y"}, {})
     assert flag._behavior_change_event.flag_source == "dbt"
+
+
+def test_a_context_holds_each_macro_that_dbt_would_look_up():
+    install_caches()
+    context = object.__new__(ManifestContext)
+    context._ctx, context._context_members_ = {}, {}
+    context.namespace = MacroNamespace({"a": 1, "b": 1}, {"a": 2}, {"b": 3, "c": 3}, {"c": {}})
+    assert context.to_dict().items() >= dict(context.namespace).items()
+    assert [context.to_dict()[name] for name in "abc"] == [2, 1, {}]
+
+
+def test_with_no_log_failures_are_still_announced_and_the_graph_is_not_summarized():
+    install_caches()
+    manager, heard = EventManager(), []
+    manager.add_callback(lambda event: heard.append(event.info.name))
+    manager.fire_event(NodeStart())
+    manager.fire_event(CatchableExceptionOnRun())
+    assert heard == ["CatchableExceptionOnRun"]
+    assert "get_graph_summary" in internals.Compiler.compile.__code__.co_names
+    assert Linker().get_graph_summary(None) == {}
 
 
 def test_a_manifest_is_whole_after_pickling_its_contents(tmp_path):

@@ -10,11 +10,12 @@ from typing import Any
 
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.adapters.factory import FACTORY
-from dbt.compilation import Compiler
+from dbt.compilation import Compiler, Linker
 from dbt.config.runtime import RuntimeConfig
 from dbt.constants import PARTIAL_PARSE_FILE_NAME as PARTIAL_PARSE_FILE_NAME
 from dbt.context.context_config import ContextConfig
-from dbt.context.macros import MacroNamespaceBuilder
+from dbt.context.macros import MacroNamespace, MacroNamespaceBuilder
+from dbt.context.manifest import ManifestContext
 from dbt.contracts.graph.manifest import Manifest as Manifest
 from dbt.flags import get_flags
 from dbt.graph.selector_methods import QualifiedNameSelectorMethod
@@ -24,6 +25,7 @@ from dbt.plugins.manager import PluginManager
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients import agate_helper
 from dbt_common.clients.jinja import MacroFuzzEnvironment, NativeSandboxEnvironment, get_environment
+from dbt_common.events.event_manager import EventManager
 from dbt_common.exceptions import DbtRuntimeError
 
 from dbt import selected_resources
@@ -33,6 +35,8 @@ from footfall.errors import FootfallError
 FAILURE_EVENTS = ("CatchableExceptionOnRun", "InternalErrorOnRun", "GenericExceptionOnRun")
 """dbt fires these while it is still handling a node's exception."""
 _plain_compile: Any = MacroFuzzEnvironment.compile
+_plain_to_dict: Any = ManifestContext.to_dict
+_plain_fire: Any = EventManager.fire_event
 _node_is_match: Any = QualifiedNameSelectorMethod.node_is_match
 _parsing: dict[str, Any] = {}
 
@@ -104,8 +108,27 @@ def install_caches() -> None:
         # This one lists every folder on Python's path, and the next searches every module to word a warning.
         (PluginManager, "get_prefixed_modules", staticmethod(cache(PluginManager.get_prefixed_modules))),
         (BehaviorFlagRendered, "_default_source", staticmethod(lambda: "dbt")),
+        (ManifestContext, "to_dict", _with_macros),
+        (EventManager, "fire_event", _fire_if_wanted),
+        (Linker, "get_graph_summary", lambda *_: {}),
     ):
         setattr(owner, name, replacement)
+
+
+def _with_macros(context: Any) -> Any:
+    """dbt would look up each of 600 names in five places, twice for every node."""
+    if not isinstance(context.namespace, MacroNamespace):
+        return _plain_to_dict(context)
+    members = super(ManifestContext, context).to_dict()
+    for macros in reversed([*context.namespace._search_order()]):
+        members.update(macros)
+    return members
+
+
+def _fire_if_wanted(manager: Any, event: Any, level: Any = None, **options: Any) -> None:
+    """dbt would word each debugging event even when it has no log."""
+    if manager.loggers or (level or event.level_tag()) != "debug" or type(event).__name__ in FAILURE_EVENTS:
+        _plain_fire(manager, event, level, **options)
 
 
 def _compile(environment: MacroFuzzEnvironment, source: Any, *arguments: Any, **options: Any) -> Any:

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import duckdb
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.adapters.duckdb.utils import TargetConfig
 from dbt_common.exceptions import DbtRuntimeError
@@ -91,9 +92,11 @@ class Plugin(BasePlugin):
 
     def _on_drop_relation(self, node: Node) -> None:
         with self._build.db.cursor() as db:
-            query = "select table_type from information_schema.tables where table_schema = ? and table_name = ?"
-            for (kind,) in db.execute(query, [node.schema, node.alias]).fetchall():
-                db.execute(f"drop {'view' if kind == 'VIEW' else 'table'} {node.relation}")
+            # Asking the catalog which it is takes ten times as long.
+            try:
+                db.execute(f"drop view if exists {node.relation}")
+            except duckdb.CatalogException:
+                db.execute(f"drop table {node.relation}")
 
     def _on_partitions(self, node: Node) -> dict[str, Any]:
         due = self._build.due_parts(node)
