@@ -35,6 +35,6 @@ with tempfile.TemporaryDirectory() as name:
     python("-m", "footfall", "run")
     assert "true" in python("-m", "footfall", "sql", "select n > 0 from visits").lower()
     (folder / "shop/dbt_project/models/visits.sql").write_text("select -1 as n from {{ ref('fct_sessions') }} limit 1")
-    python("-m", "dbt.cli.main", "run", "--select", "visits", cwd=folder / "shop/dbt_project")
+    python("-c", "from dbt.cli.main import cli; cli()", "run", "-s", "visits", cwd=folder / "shop/dbt_project")
     assert "-1" in python("-m", "footfall", "sql", "from visits").split()
     assert set(site.rglob("*")) == unpacked

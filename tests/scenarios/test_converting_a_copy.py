@@ -59,6 +59,16 @@ def test_a_workspace_of_0_2_0_with_own_models_gives_the_same_figures(shop):
     assert f"Kept {shop.project}." in shop("init", "--dbt").out
 
 
+def test_forget_erases_before_the_conversion_and_says_why_reports_are_empty(shop):
+    unpack(shop, "0.2.0")
+    shop.ingest("contacts", "contact_id,email,updated_at\nz,z@example.com,never\n", code=3)
+    assert shop("forget", "z", code=3).out.startswith("Erased them from 1 rejected row.")
+    said = shop("forget", "a", code=3).err
+    assert "footfall init --dbt" in said
+    assert not shop.rows("from fct_order_items where customer_id = 'a'")
+    assert not shop.rows("from customer_insights where customer_id = 'a'")
+
+
 def test_edited_models_macros_and_yaml_stay_in_force(shop):
     unpack(shop, "0.2.0")
     edit(

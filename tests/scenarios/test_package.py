@@ -7,6 +7,7 @@ import dagster as dg
 import pytest
 
 from footfall.dbt.current import current_graph
+from footfall.dbt.project import bundled_project
 from footfall.defs.assemble import build_definitions
 from footfall.errors import FootfallError
 from footfall.workspace import Workspace
@@ -64,6 +65,12 @@ def test_a_new_project_changes_no_model_and_an_overriding_macro_only_those_that_
     assert "Made a dbt project" in shop("init", "--dbt").out
     assert not list(shop.project.rglob("*.sql"))
     assert digests(shop) == built_in
+
+    # dbt's partial parse would pass over the package's YAML, since its file has not changed.
+    shop.configure(ENTITIES)
+    shop.add_model("callers", "from {{ source('collection', 'calls') }}")
+    assert "calls" in graph_of(shop).named("callers").sources
+    (shop.project / "models/callers.sql").unlink()
 
     # Models reach this one only through other macros.
     write(shop, "macros/mine.sql", "{% macro default__plain_medium(medium) %}{{ medium }}{% endmacro %}")
@@ -145,13 +152,17 @@ def test_own_macros_models_rows_entities_and_packages_work_in_every_entry_point_
 
 
 def test_a_model_with_a_core_models_name_is_left_out_until_that_one_is_disabled(shop):
-    shop.add_model("paths_daily", "select 1 as n")
+    shop.add_model("paths_daily", (bundled_project() / "models/marts/paths/paths_daily.sql").read_text())
     graph = graph_of(shop)
     assert graph.named("paths_daily").id == "model.footfall.paths_daily"
-    assert (
-        "under `models:` in dbt_project.yml: footfall: {marts: {paths: {paths_daily: {+enabled: false}}}}"
-        in graph.broken_files["models/paths_daily.sql"]
-    )
+    line = "footfall: {marts: {paths: {paths_daily: {+enabled: false}}}}"
+    assert graph.broken_files["models/paths_daily.sql"].endswith(f"under `models:` in dbt_project.yml: {line}")
+
+    with (shop.project / "dbt_project.yml").open("a") as config:
+        config.write(f"  {line}\n")
+    # The package's YAML describes it, and the project's config for all its models says `table`.
+    mine = graph_of(shop).named("paths_daily")
+    assert (mine.id, mine.kind) == ("model.my_project.paths_daily", "by_day")
 
 
 @pytest.mark.parametrize(
