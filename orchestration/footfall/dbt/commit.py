@@ -1,11 +1,12 @@
 """Stores what a build has made and settles its work, in one transaction."""
 
 from footfall.dbt.build import Build
-from footfall.dbt.graph import PINNED_VIEW
+from footfall.dbt.graph import PINNED_VIEW, Node
 from footfall.dbt.leasing import under_lease
 from footfall.dbt.outcome import Outcome
 from footfall.dbt.written import Written
-from footfall.ledger import pool, refreshes
+from footfall.ledger import builds, pool, refreshes
+from footfall.ledger.database import Transaction
 from footfall.ledger.pool import Work
 from footfall.storage.worker import Worker
 
@@ -19,13 +20,21 @@ def commit(build: Build, worker: Worker, outcome: Outcome) -> dict[str, int]:
     nodes += [node for node in below if node.is_stored and node not in nodes and not build.is_stored(node)]
     written = Written(build, worker, nodes)
     with under_lease(scope, worker) as tx:
+        if Work.DAY in scope.leases and any(node not in nodes for node in scope.models if node.stage == Work.DAY):
+            _queue_the_rest(tx, build, nodes)
         written.list_in(tx, area)
         if any(node.stage == Work.INSIGHTS for node in nodes):
             refreshes.end(tx, area)
         for stage, keys in scope.leases.items():
             if all(node in nodes for node in scope.models if node.stage == stage):
                 pool.check_in(tx, area, stage, keys, scope.target.revision)
-        readers = graph.with_readers((node for node in nodes if node.stage == Work.DAY), Work.DAY)
-        if left_behind := [node.name for node in readers if node not in nodes]:
-            pool.queue_days(tx, area, scope.leases[Work.DAY], left_behind)
     return written.rows
+
+
+def _queue_the_rest(tx: Transaction, build: Build, nodes: list[Node]) -> None:
+    """A selection in a terminal leaves behind the models that read it, and on a new day all the others."""
+    area, days = build.scope.target.area, set(build.scope.leases[Work.DAY])
+    if stored := [node for node in nodes if node.stage == Work.DAY]:
+        pool.queue(tx, Work.DAY, days - builds.days(tx, area) - {item.key for item in build.scope.waiting}, area)
+    if readers := [node.name for node in build.graph.with_readers(stored, Work.DAY) if node not in nodes]:
+        pool.queue_days(tx, area, days, readers)

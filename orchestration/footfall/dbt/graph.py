@@ -60,7 +60,7 @@ class Node:
 @dataclass(frozen=True)
 class Graph:
     nodes: dict[str, Node]
-    """Parents first. Every list of nodes that a method returns keeps this order."""
+    """Parents first. The methods keep this order, unless they say otherwise."""
     broken_files: dict[str, str] = field(default_factory=dict)
     """The user's files that were left out because dbt could not parse them, each with dbt's reason."""
 
@@ -83,6 +83,11 @@ class Graph:
             if node.id in found:
                 found.update(parent for parent in node.parents if through(self.nodes[parent]))
         return self.where(lambda node: node.id in found)
+
+    def parents_of(self, nodes: Collection[Node]) -> list[Node]:
+        """Those that are not among the nodes. By id, since the graph's order changes when a model is added."""
+        ids = {parent for node in nodes for parent in node.parents} - {node.id for node in nodes}
+        return [self.nodes[parent] for parent in sorted(ids)]
 
     def descendants(self, models: Iterable[Node]) -> list[Node]:
         """The models, and all that read them."""

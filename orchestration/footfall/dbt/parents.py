@@ -6,7 +6,7 @@ import duckdb
 from dbt_common.exceptions import DbtBaseException
 
 from footfall.dbt.build import Build
-from footfall.dbt.graph import LIST, SEED, TEST, WORKING_TABLE, Node
+from footfall.dbt.graph import LIST, PINNED_VIEW, SEED, TEST, WORKING_TABLE, Node
 from footfall.dbt.internals import Invocation, seed_file
 from footfall.errors import FootfallError, summary_of
 from footfall.storage import engine, sql
@@ -26,7 +26,7 @@ def provide(
     needed = {*read, *run, *reloaded}
     for node in reversed(build.graph.nodes.values()):
         is_a_file = build.is_stored(node) and not build.scope.target.models[node.name].view_sql
-        if node.id in needed and (node.id in run or not is_a_file):
+        if node.id in needed and (node.id in run or node.kind == PINNED_VIEW or not is_a_file):
             needed.update(node.parents)
     nodes = build.graph.where(lambda node: node.id in needed)
     build.show_sources({source for node in nodes for source in node.sources})

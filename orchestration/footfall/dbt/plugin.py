@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +11,12 @@ from dbt.adapters.duckdb.utils import TargetConfig
 from dbt_common.exceptions import DbtRuntimeError
 
 from footfall import days
-from footfall.dbt import months
 from footfall.dbt.build import Build, new_rows_of
 from footfall.dbt.contract import check_contract
 from footfall.dbt.graph import TEST, Graph, Node
 from footfall.dbt.internals import Invocation
 from footfall.dbt.parents import provide
 from footfall.dbt.scope import Scope
-from footfall.dbt.stages import month_source_of
 from footfall.dbt.terminal import TerminalRun
 from footfall.errors import FootfallError, summary_of
 from footfall.ledger.builds import DAY_LENGTH
@@ -104,14 +101,7 @@ class Plugin(BasePlugin):
         return {"relation": new_rows_of(node), "column": node.partition_column, "ranges": ranges}
 
     def _on_due_months(self, node: Node) -> object:
-        """Those of the models that the asking node is, or helps."""
-        graph, scope = self._build.graph, self._build.scope
-        models = [model for model in scope.models if node in graph.with_helpers([model])]
-        due = [self._build.due_parts(model, node) for model in models]
-        if not models or None in due:
-            return None
-        rows_in = partial(scope.collection.rows, month_source_of(graph, models[0]) or "")
-        return months.in_runs({month for each in due for month in each or ()}, rows_in)
+        return self._build.due_months_in_runs(node)
 
     def _on_new_rows(self, node: Node) -> None:
         self._build.show_new_rows(node)
@@ -133,7 +123,7 @@ class Plugin(BasePlugin):
         if self._dbt.builds and stage in scope.leases and due <= self._dbt.selected:
             waiting = []
         elif stage == Work.DAY:
-            waiting = [item.key[:DAY_LENGTH] for item in scope.waiting if item.kind in (Work.DAY, Work.SESSION)]
+            waiting = [item.key[:DAY_LENGTH] for item in scope.queued(Work.DAY, Work.SESSION)]
         else:
             waiting = [node.name for node in build.versions.stale(stage)]
         return {"new_rows": found[0].id in build.built_in_parts and new_rows_of(found[0]), "waiting": waiting}

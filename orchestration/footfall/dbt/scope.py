@@ -66,8 +66,11 @@ class Scope:
         collection = Snapshot(workspace.store, COLLECTION, 0, {}, {}, workspace.settings.all_entities)
         return cls(workspace, collection, Snapshot(workspace.store, "a", 0, {}, {}))
 
+    def queued(self, *kinds: Work) -> list[Item]:
+        return [item for item in self.waiting if item.kind in kinds]
+
     def all_days(self) -> set[str]:
         """Every day that has events, is waiting, or has rows that may have to go."""
         with_events = days.covered_by_all(self.collection.parts(EVENTS.name), self.workspace.zone)
         stored = {p for model in self.target.models for p in self.target.parts(model) if len(p) == builds.DAY_LENGTH}
-        return {*map(str, with_events), *stored, *(item.key for item in self.waiting if item.kind == Work.DAY)}
+        return {*map(str, with_events), *stored, *(item.key for item in self.queued(Work.DAY))}

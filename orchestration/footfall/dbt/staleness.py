@@ -3,14 +3,15 @@
 All follows a change at once, apart from the days of a model that `waits_for_rebuild`.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import duckdb
 
 from footfall.dbt.contract import declared_layout
-from footfall.dbt.graph import PINNED_VIEW, STAGES, Graph, Node, digest
+from footfall.dbt.graph import PINNED_VIEW, STAGES, WHOLE_STAGES, Graph, Node, digest
 from footfall.dbt.scope import Scope
 from footfall.dbt.versions import Versions
 from footfall.entities import EVENTS, FIRST_EVENTS
@@ -18,7 +19,8 @@ from footfall.ledger import builds, files, pool, refreshes, targets
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import WHOLE, StoredModel
 from footfall.ledger.pool import Work
-from footfall.storage import engine, sql
+from footfall.reports.changed_days import Reader, days_added_by
+from footfall.storage import engine
 from footfall.storage.snapshot import PINNED
 from footfall.workspace import Workspace
 
@@ -41,12 +43,11 @@ def queue_stale_work(
     with workspace.ledger.write() as tx:
         for target in targets.attached(tx):
             versions = versions_of(tx, target)
-            for stage in stages:
-                if stage == Work.DAY:
-                    _queue_days(tx, versions)
-                    continue
-                if idle := _idle(versions, stage):
-                    store_empty(tx, versions, idle)
+            if Work.DAY in stages:
+                _queue_days(tx, versions)
+            for stage in (stage for stage in WHOLE_STAGES if stage in stages):
+                if empty := versions.newly_empty(stage):
+                    store_empty(tx, versions, empty)
                     versions = versions_of(tx, target)
                 _queue_whole(tx, versions, stage, for_input_only)
 
@@ -77,16 +78,12 @@ def has_other_boundaries(tx: Transaction, workspace: Workspace, target: str) -> 
 
 
 def _has_news(tx: Transaction, versions: Versions, stage: Work, for_input_only: bool) -> bool:
-    before = tx.get(builds.fingerprint_key(versions.scope.target.area, stage))
+    before = tx.get(builds.fingerprint_key(versions.scope.target.area, stage), {})
     if stage == Work.DAY:
-        return bool(before != _day_fingerprint(tx, versions))
-    is_waiting, now = any(item.kind == stage for item in versions.scope.waiting), _fingerprint(versions, stage)
+        return bool(before != _day_fingerprint(versions, before))
+    is_waiting, now = bool(versions.scope.queued(stage)), _fingerprint(versions, stage)
     is_out_of_step = (before != now or not is_waiting) if now else (is_waiting and not for_input_only)
-    return is_out_of_step or bool(_idle(versions, stage))
-
-
-def _idle(versions: Versions, stage: Work) -> list[Node]:
-    return list(filter(versions.has_no_input, versions.differing(stage)))
+    return is_out_of_step or bool(versions.newly_empty(stage))
 
 
 def _fingerprint(versions: Versions, stage: Work) -> str | None:
@@ -98,7 +95,7 @@ def _fingerprint(versions: Versions, stage: Work) -> str | None:
 
 def _queue_whole(tx: Transaction, versions: Versions, stage: Work, for_input_only: bool) -> None:
     target, now = versions.scope.target.area, _fingerprint(versions, stage)
-    key, waiting = builds.fingerprint_key(target, stage), [i for i in versions.scope.waiting if i.kind == stage]
+    key, waiting = builds.fingerprint_key(target, stage), versions.scope.queued(stage)
     if now and (now != tx.get(key) or not waiting):
         pool.queue(tx, stage, target=target)
         tx.set(key, now)
@@ -108,81 +105,78 @@ def _queue_whole(tx: Transaction, versions: Versions, stage: Work, for_input_onl
             refreshes.end(tx, target)
 
 
-def _day_fingerprint(tx: Transaction, versions: Versions) -> dict[str, Any]:
+def _day_fingerprint(versions: Versions, before: dict[str, Any]) -> dict[str, Any]:
     graph, scope = versions.graph, versions.scope
-    before = tx.get(builds.fingerprint_key(scope.target.area, Work.DAY), {})
-    nodes = graph.with_helpers(graph.stored_by(Work.DAY))
-    edits = {
-        "models": digest(versions.of_days, sorted(n.name for n in graph.nodes.values()), graph.broken_files),
-        "boundaries": boundaries_of(scope.workspace),
-    }
-    if not scope.follows_edits:
-        edits = {name: before.get(name, value) for name, value in edits.items()}
-    elif before and not any(item.kind == Work.DAY for item in scope.waiting):
+    boundaries = boundaries_of(scope.workspace)
+    if not (scope.follows_edits and scope.queued(Work.DAY)):
         # New boundaries wait for a rebuild, or for the first day that has to be built.
-        edits["boundaries"] = before["boundaries"]
-    readers = [
-        {"source": source, "days": node.meta.get("changed_days", {}).get(source), "only": _only_own(graph, node)}
-        for node in nodes
-        for source in sorted(set(node.sources) - {EVENTS.name, FIRST_EVENTS})
-    ]
-    facts = {name: digest(versions.facts[name]) for node in nodes for name in node.facts}
-    return {**edits, "facts": facts, "readers": readers}
+        boundaries = before.get("boundaries", boundaries)
+    models = digest(versions.of_days, sorted(n.name for n in graph.nodes.values()), graph.broken_files, boundaries)
+    facts = {name for node in graph.with_helpers(graph.stored_by(Work.DAY)) for name in node.facts}
+    return {
+        # Days that are built during a rebuild may be of any version, so the primary's are looked at again after it.
+        "models": models if scope.follows_edits else None,
+        "names": sorted(versions.of_days),
+        "boundaries": boundaries,
+        "facts": {name: digest(versions.facts[name]) for name in facts},
+        "readers": [reader._asdict() for reader in _readers(graph)],
+    }
 
 
-def _only_own(graph: Graph, node: Node) -> list[str] | None:
-    """The models by day that read a node. None, which stands for all, if the sessions may be among them."""
-    models = graph.with_readers([node], Work.DAY)
-    return None if any(model.meta.get(WAITS) for model in models) else [model.name for model in models]
+def _readers(graph: Graph) -> Iterator[Reader]:
+    stored = [node.name for node in graph.nodes.values() if node.is_stored]
+    for node in graph.with_helpers(graph.stored_by(Work.DAY)):
+        for source in sorted(set(node.sources) - {EVENTS.name, FIRST_EVENTS}):
+            models = graph.with_readers([node], Work.DAY)
+            # If the sessions may be among them, all models are built, so that they agree.
+            only = None if any(model.meta.get(WAITS) for model in models) else [model.name for model in models]
+            yield Reader.of(source, node.meta.get("changed_days", {}).get(source), only, stored)
 
 
 def _queue_days(tx: Transaction, versions: Versions) -> None:
-    graph, scope, target = versions.graph, versions.scope, versions.scope.target.area
-    key = builds.fingerprint_key(target, Work.DAY)
-    before, now = tx.get(key, {}), _day_fingerprint(tx, versions)
-    tx.set(key, now)
+    scope, target = versions.scope, versions.scope.target.area
+    before = tx.get(key := builds.fingerprint_key(target, Work.DAY), {})
+    tx.set(key, now := _day_fingerprint(versions, before))
+    # A model that is left out, even by a slip of the pen, misses what arrives meanwhile.
+    builds.forget(tx, target, builds.versions(tx, target, of_days=True).keys() - versions.of_days.keys())
+    in_flight = {item.key: item.details for item in scope.queued(Work.DAY) if item.worker_id}
+    has_edits = scope.follows_edits and before.get("models") != now["models"]
+    if has_edits and before:
+        pool.queue_each(tx, Work.DAY, target, in_flight)
     # Until the readers are known, ingest cannot tell which days new rows bear on.
     has_missed = "readers" not in before and any(reader["source"] in scope.changed_in for reader in now["readers"])
-    if has_missed or any(before.get("facts", {}).get(name, value) != value for name, value in now["facts"].items()):
-        pool.queue(tx, Work.DAY, builds.days(tx, target), target)
+    if has_missed or any(now["facts"].get(name, value) != value for name, value in before.get("facts", {}).items()):
+        pool.queue(tx, Work.DAY, {*builds.days(tx, target), *in_flight}, target)
     if before.get("boundaries", now["boundaries"]) != now["boundaries"]:
-        outdated = {day for days in versions.outdated_days(tx, scope.all_days()).values() for day in days}
-        pool.queue(tx, Work.DAY, outdated, target)
-    if before.get("models") == now["models"] or not scope.follows_edits:
-        return
-    kept = {node.name for node in graph.nodes.values() if node.is_stored}
+        pool.queue(tx, Work.DAY, chain(*versions.outdated_days(tx, scope.all_days()).values()), target)
+    if has_edits:
+        _follow_edits(tx, versions)
+
+
+def _follow_edits(tx: Transaction, versions: Versions) -> None:
+    graph, scope, target = versions.graph, versions.scope, versions.scope.target.area
     # A model that fails to parse has not gone.
-    for name in () if graph.broken_files else scope.target.models.keys() - kept:
-        _drop(tx, target, name)
-    # What failed under the old models deserves a fresh try, and what they are building now has to be built again.
-    pool.revive(tx, [item for item in scope.waiting if item.kind in (Work.DAY, Work.SESSION)])
-    pool.queue(tx, Work.DAY, [i.key for i in pool.items(tx, target, Work.DAY) if i.worker_id and before], target)
-    if not has_other_boundaries(tx, scope.workspace, target):
-        for names, days in versions.outdated_days(tx, _days_of_sources(graph, scope)).items():
-            if following := _following(graph, graph.stored_by(Work.DAY, names)):
-                pool.queue_days(tx, target, days, [node.name for node in following])
+    if not graph.broken_files:
+        for name in scope.target.models.keys() - {node.name for node in graph.nodes.values() if node.is_stored}:
+            _drop(tx, target, name)
+    # What failed under the old models deserves a fresh try.
+    pool.revive(tx, scope.queued(Work.DAY, Work.SESSION))
+    if has_other_boundaries(tx, scope.workspace, target):
+        return
+    own_days = days_added_by(_readers(graph), scope.collection, scope.workspace.settings.timezone)
+    for outdated, days in versions.outdated_days(tx, own_days).items():
+        if names := _following(graph, graph.stored_by(Work.DAY, outdated)):
+            # A day that a rebuild has queued would no longer be the rebuild's if it were queued again.
+            queued = {item.key for item in scope.queued(Work.DAY) if all(map(item.is_for, names))}
+            pool.queue_days(tx, target, set(days) - queued, names)
 
 
-def _days_of_sources(graph: Graph, scope: Scope) -> set[str]:
-    """Those of the rows whose day a model takes from one of their columns. They need not have events."""
-    nodes = graph.with_helpers(graph.stored_by(Work.DAY))
-    columns = {pair for node in nodes for pair in node.meta.get("changed_days", {}).items()}
-    queries = [
-        f"select {sql.name(column)} from ({scope.collection.select(source)})"
-        for source, column in columns
-        if column in dict(scope.collection.layout(source))
-    ]
-    with duckdb.connect(config=engine.OFFLINE) as db:
-        return {day for query in queries for day in engine.days_in(db, query, scope.workspace.settings.timezone)}
-
-
-def _following(graph: Graph, outdated: list[Node]) -> list[Node]:
+def _following(graph: Graph, outdated: list[Node]) -> list[str]:
     """One that is computed from the same helpers as outdated sessions waits too, or it would disagree with them."""
     waiting = [node for node in outdated if node.meta.get(WAITS)]
     first = [node for node in waiting if all(graph.nodes[parent].stage != Work.DAY for parent in node.parents)]
     held = {node.id for node in (*waiting, *graph.with_helpers(first))}
-    free = (node for node in outdated if held.isdisjoint(helper.id for helper in graph.with_helpers([node])))
-    return graph.with_readers(free, Work.DAY)
+    return [node.name for node in outdated if held.isdisjoint(helper.id for helper in graph.with_helpers([node]))]
 
 
 def _drop(tx: Transaction, target: str, model: str) -> None:

@@ -1,17 +1,23 @@
 """A model's version is a digest of its definition and of its inputs. One that is stored in another is stale."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any
 
+from footfall import days
 from footfall.dbt.graph import TEST, Graph, Node, digest
 from footfall.dbt.scope import Scope
+from footfall.dbt.stages import month_source_of
 from footfall.ledger import builds
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import WHOLE
 from footfall.ledger.pool import Work
 from footfall.reports.facts import facts_about
+from footfall.storage.engine import Connection
+
+DEFINITION, INPUTS = slice(0, 1), slice(1, 2)
+"""The two parts of a whole table's version."""
 
 
 @dataclass(frozen=True)
@@ -33,13 +39,31 @@ class Versions:
     def of(self, model: Node, built_in: Mapping[str, int | None]) -> str:
         """For a whole table. `built_in` has the revisions that replace those of the stored parents."""
         nodes = self.graph.with_helpers([model])
-        parents = {self.graph.nodes[parent].name for node in nodes for parent in node.parents} - {n.name for n in nodes}
-        stored = self.scope.target.models
-        read = [built_in.get(name, name in stored and stored[name].built_in) for name in sorted(parents)]
+        stored, parents = self.scope.target.models, [parent.name for parent in self.graph.parents_of(nodes)]
+        read = [built_in.get(name, name in stored and stored[name].built_in) for name in parents]
         # A mended test has to give the user's model that it held back a fresh start.
-        tests = self.graph.where(lambda n: n.kind == TEST and model.id in n.parents) * (model.stage == Work.CUSTOM)
+        tests = self.graph.where(lambda n: model.stage == Work.CUSTOM and n.kind == TEST and model.id in n.parents)
         inputs = "none" if self.has_no_input(model) else digest(self.data(nodes), read)
         return f"{self.definition(nodes + tests)} {inputs}"
+
+    def of_months(self, db: Connection, model: Node, content_of: Callable[[Node], object]) -> dict[str, str]:
+        """A month rests on its own files of the model's source, and on the small tables that any row may be joined to.
+
+        Under `month_checksums` a model can name another instead, whose rows are each a month and all that it rests on.
+        """
+        graph, scope = self.graph, self.scope
+        inputs, source = graph.inputs_of(model), month_source_of(graph, model)
+        shared = [self.definition(graph.ancestors([model])), [self.facts[name] for n in inputs for name in n.facts]]
+        if name := model.meta.get("month_checksums"):
+            rows = db.execute(f"from {graph.named(name).relation}").fetchall()
+            return {days.month_of(month): digest(shared, rest) for month, *rest in rows}
+        joined = self.data(inputs, apart_from=source), [content_of(table) for table in graph.parents_of(inputs)]
+        paths: dict[str, list[str]] = {}
+        for table in sorted({table for node in inputs for table in node.sources}):
+            for file in scope.collection.files(table):
+                for month in days.months_covered_by(file.part, scope.workspace.zone) if file.part else ():
+                    paths.setdefault(month, []).extend([file.path] if table == source else [])
+        return {month: digest(shared, joined, found) for month, found in paths.items()}
 
     def definition(self, nodes: Iterable[Node]) -> str:
         return digest(sorted((node.digest, repr(list(map(self._setting, node.settings)))) for node in nodes))
@@ -60,10 +84,16 @@ class Versions:
         models = self.graph.stored_by(stage)
         return [n for n in models if stored.get(n.name, [])[in_part] != self.of(n, {}).split()[in_part]]
 
+    def newly_empty(self, stage: str) -> list[Node]:
+        return list(filter(self.has_no_input, self.differing(stage)))
+
     def stale(self, stage: str) -> list[Node]:
         """The whole tables that a stage has to build: those that differ, and those that read them."""
-        if not self.scope.follows_edits and not self.differing(stage, INPUTS):
-            return []
+        if not self.scope.follows_edits:
+            # A model of the user's that was never built is an edit, though it differs in its inputs too.
+            known = {*self.scope.target.models, *self.scope.versions}
+            if not any(stage != Work.CUSTOM or node.name in known for node in self.differing(stage, INPUTS)):
+                return []
         return [node for node in self.graph.with_readers(self.differing(stage), stage) if not self.has_no_input(node)]
 
     def outdated_days(self, tx: Transaction, more_days: Iterable[str] = ()) -> dict[frozenset[str], list[str]]:
@@ -74,13 +104,14 @@ class Versions:
                 groups.setdefault(names, []).append(day)
         return groups
 
+    def lacking(self, tx: Transaction, day_keys: Iterable[str]) -> list[Node]:
+        """The models by day that have never built one of these days."""
+        built, wanted = builds.versions(tx, self.scope.target.area, of_days=True), set(day_keys)
+        return [node for node in self.graph.stored_by(Work.DAY) if wanted - built.get(node.name, {}).keys()]
+
     def _setting(self, name: str) -> object:
-        if not name:
-            return {**self.facts["settings"], "processing": None}
-        return reduce(
-            lambda at, key: at.get(key) if isinstance(at, dict) else at, name.split("."), self.facts["settings"]
-        )
-
-
-DEFINITION, INPUTS = slice(0, 1), slice(1, 2)
-"""The two parts of a whole table's version."""
+        """No name stands for all that can shape a result."""
+        value = self.facts["settings"]
+        for key in name.split("."):
+            value = value.get(key) if isinstance(value, dict) else value
+        return value if name else {**self.facts["settings"], "processing": None}

@@ -47,10 +47,10 @@ class Written:
         if replaced == ():
             return
         files.remove_parts(tx, area, node.name, replaced)
+        builds.forget(tx, area, [node.name], replaced)
         if node.kind == BY_DAY:
             versions = dict.fromkeys(self._days, build.versions.of_days[node.name])
         else:
-            builds.forget(tx, area, [node.name], replaced)
             whole = build.versions.of(node, dict.fromkeys(self.rows, tx.revision))
             versions = {**build.months.get(node.name, {}), WHOLE: whole}
         builds.record(tx, area, node.name, versions, build.scope.workspace.entry_point)
@@ -79,16 +79,15 @@ class Written:
                 written = writer.write_scratch(db, self._worker, node.name, rows, writer.FEW_DICTIONARIES)
         if node.kind == BY_DAY:
             # Only a lease gives the right to replace a day.
-            return writer.keep(
-                self._worker, self._build.scope.target.area, [f for f in written if f.part in self._days]
-            )
-        return writer.keep(self._worker, self._build.scope.target.area, [f._replace(part=f.part[:7]) for f in written])
+            written = [file for file in written if file.part in self._days]
+        else:
+            written = [file._replace(part=file.part[: len("2000-01")]) for file in written]
+        return writer.keep(self._worker, self._build.scope.target.area, written)
 
     def _write_month(self, node: Node, query: str, month: object) -> list[DataFile]:
+        rows = f"{query} {sql.text(month)}"
         with self._build.db.cursor() as db:
-            written = writer.write_scratch(
-                db, self._worker, node.name, f"{query} {sql.text(month)}", writer.FEW_DICTIONARIES
-            )
+            written = writer.write_scratch(db, self._worker, node.name, rows, writer.FEW_DICTIONARIES)
         return [file._replace(part=str(month)) for file in written]
 
     def _threads(self) -> ThreadPoolExecutor:
@@ -102,11 +101,10 @@ class Written:
 
     def _replace_notes(self, tx: Transaction, node: Node) -> None:
         target, notes = self._build.scope.target.area, self._notes[node.name]
-        old = [item for item in pool.items(tx, target, Work.RATE) if item.details.get("model", node.name) == node.name]
-        days = self._days if node.kind == BY_DAY else None
-        gone = {
-            i.key for i in old if (i.key[: builds.DAY_LENGTH] in days if days is not None else "model" in i.details)
-        }
+        # The notes of days in formats 1 and 2 name no model.
+        unnamed = node.name if node.kind == BY_DAY else None
+        old = {i.key for i in pool.items(tx, target, Work.RATE) if i.details.get("model", unnamed) == node.name}
+        gone = {key for key in old if node.kind != BY_DAY or key[: builds.DAY_LENGTH] in self._days}
         pool.remove(tx, target, Work.RATE, gone - notes.keys())
         for key, (message, count) in notes.items():
             pool.set_aside(tx, target, Work.RATE, {key: message}, details={"count": count, "model": node.name})

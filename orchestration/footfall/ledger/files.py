@@ -117,17 +117,9 @@ def stored_models(tx: Transaction, area: str) -> dict[str, StoredModel]:
 
 
 def store_model(tx: Transaction, area: str, model: StoredModel) -> None:
-    row = {
-        "area": area,
-        "name": model.name,
-        "schema_name": model.schema,
-        "alias": model.alias,
-        "layout_id": _register(tx, model.layout),
-        "view_sql": model.view_sql,
-        "depth": model.depth,
-        "built_in": model.built_in or tx.revision,
-    }
-    tx.upsert(models, [row])
+    names = {"area": area, "name": model.name, "schema_name": model.schema, "alias": model.alias}
+    shape = {"layout_id": _register(tx, model.layout), "view_sql": model.view_sql, "depth": model.depth}
+    tx.upsert(models, [{**names, **shape, "built_in": model.built_in or tx.revision}])
 
 
 def drop_model(tx: Transaction, area: str, name: str) -> None:

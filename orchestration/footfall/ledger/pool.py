@@ -58,6 +58,10 @@ class Item(NamedTuple):
     def is_waiting(self) -> bool:
         return self.generation != _NOT_WAITING
 
+    def is_for(self, model: str) -> bool:
+        """Whether a day is queued for this model. With no details, it is for all."""
+        return not self.details or model in self.details["only"]
+
     def is_due(self, now: float, skips_back_off: bool = False) -> bool:
         return self.is_waiting and self.retry_at is not None and (skips_back_off or self.retry_at <= now)
 
@@ -96,11 +100,11 @@ def queue_each(tx: Transaction, kind: Work, target: str, details_by_key: Mapping
 def queue_days(tx: Transaction, target: str, days: Iterable[str], only: Collection[str] | None) -> None:
     """Queue `only` some models, or all. A day that waits for more, or was never built, gets more."""
     waiting = {item.key: item.details for item in items(tx, target, Work.DAY) if item.is_waiting}
-    built = builds.days(tx, target) if only else ()
-    before = {day: waiting.get(day, {"only": []}) if day in built else None for day in days}
-    queue_each(
-        tx, Work.DAY, target, {d: b and {"only": sorted({*b["only"], *(only or ())})} for d, b in before.items()}
-    )
+    details: dict[str, Any] = dict.fromkeys(days)
+    for day in details.keys() & builds.days(tx, target):
+        if only and (earlier := waiting.get(day, {"only": []})):
+            details[day] = {"only": sorted({*earlier["only"], *only})}
+    queue_each(tx, Work.DAY, target, details)
 
 
 def set_aside(tx: Transaction, target: str, kind: Work, reasons: Mapping[str, str], details: Any = None) -> None:
@@ -113,9 +117,8 @@ def set_aside(tx: Transaction, target: str, kind: Work, reasons: Mapping[str, st
 def lease(tx: Transaction, worker_id: str, target: str, kind: Work, keys: Collection[str]) -> None:
     """Work that is not waiting can be leased too. It gets a row that lasts only as long as the lease."""
     fixed = {"target": target, "kind": kind, "generation": _NOT_WAITING, "queued_at": tx.now, "attempts": 0}
-    tx.upsert(
-        pool, [{**fixed, "key": k, "retry_at": tx.now, "worker_id": worker_id} for k in keys], update=["worker_id"]
-    )
+    rows = [{**fixed, "key": key, "retry_at": tx.now, "worker_id": worker_id} for key in keys]
+    tx.upsert(pool, rows, update=["worker_id"])
 
 
 def holds(tx: Transaction, worker_id: str, target: str, kind: Work, keys: Collection[str]) -> bool:
@@ -181,9 +184,7 @@ def clear(tx: Transaction, target: str, *kinds: Work) -> None:
     tx.db.execute(sa.delete(pool).where(pool.c.target == target, pool.c.kind.in_(kinds)))
 
 
-def _for_each(
-    tx: Transaction, statement: sa.Update | sa.Delete, target: str, kind: Work, keys: Collection[str]
-) -> None:
+def _for_each(tx: Transaction, change: sa.Update | sa.Delete, target: str, kind: Work, keys: Collection[str]) -> None:
     if keys:
-        matching = statement.where(pool.c.target == target, pool.c.kind == kind, pool.c.key == sa.bindparam("each"))
+        matching = change.where(pool.c.target == target, pool.c.kind == kind, pool.c.key == sa.bindparam("each"))
         tx.db.execute(matching, [{"each": key} for key in keys])

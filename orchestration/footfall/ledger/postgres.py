@@ -39,9 +39,8 @@ class Postgres:
                 connection = psycopg2.connect(self.name, options=options, connect_timeout=10)
             except psycopg2.Error as error:
                 if time.monotonic() >= deadline:
-                    raise FootfallError(
-                        f"The ledger at {self.name} cannot be reached: {summary_of(error, 1)}"
-                    ) from None
+                    reason = summary_of(error, 1)
+                    raise FootfallError(f"The ledger at {self.name} cannot be reached: {reason}") from None
                 time.sleep(5 * _POLL_SECONDS)
             else:
                 self._has_answered = True

@@ -3,6 +3,7 @@
 Until then its tables are staged in an area beside the target, where no reader sees them.
 """
 
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from enum import Enum, auto
 
@@ -58,7 +59,8 @@ def end(tx: Transaction, target: str) -> None:
     save(tx, target, None)
 
 
-def make_stale(tx: Transaction, target: str, models: list[str] | None) -> None:
-    """Have these models built again in full; by default all that are not built by day."""
+def make_stale(tx: Transaction, target: str, models: Collection[str] | None) -> None:
+    """Have these models built again in full, or all that are not by day, even if their stage is a dead letter."""
     end(tx, target)
     builds.forget(tx, target, models)
+    pool.revive(tx, [item for item in pool.items(tx, target) if item.key == pool.ALL])

@@ -5,50 +5,68 @@ import shutil
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from footfall.dbt.current import current_graph
 from footfall.dbt.graph import STAGES, Graph
-from footfall.ledger import builds, files, pool, targets
+from footfall.entities import EVENTS
+from footfall.errors import FootfallError
+from footfall.ledger import builds, files, pool, refreshes, targets
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import DataFile
 from footfall.ledger.pool import Work
 from footfall.privacy.purge import Purged
-from footfall.storage.snapshot import PINNED, Snapshot
+from footfall.storage.snapshot import Snapshot
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 
 
 def queue_days_that_read_people(workspace: Workspace, graph: Graph, purges: Sequence[Purged]) -> set[str]:
-    """Returns the days that may hold them: any, if a user's model by day reads contacts or sales."""
-    days = {day for purged in purges for day in purged.days}
-    read = {source for node in graph.ancestors(graph.stored_by(Work.DAY)) for source in node.sources}
-    if any(purged.counts.get(source) for purged in purges for source in read - {"events"}):
+    """Queue all days of the models that read their rows, whatever `changed_days` says. Returns their events' days."""
+    erased = {source for purged in purges for source, count in purged.counts.items() if count} - {EVENTS.name}
+    if readers := graph.with_readers(graph.where(lambda node: erased.intersection(node.sources)), Work.DAY):
         with workspace.ledger.write() as tx:
-            days |= {day for target in targets.tracked(tx) for day in builds.days(tx, target)}
-            pool.queue(tx, Work.DAY, days)
-    return days
+            for target in targets.tracked(tx):
+                pool.queue_days(tx, target, builds.days(tx, target), [node.name for node in readers])
+    return {day for purged in purges for day in purged.days}
 
 
 def drop_what_was_not_rebuilt(
     tx: Transaction, workspace: Workspace, days: set[str], revisions: Collection[int]
 ) -> bool:
-    """It is all queued, so it comes back once it can be built. Returns whether the primary has lost anything."""
-    has_lost, first_revision, last_revision = False, min(revisions), max(revisions)
+    """It is all stale, so it comes back once it can be built. Returns whether the primary has lost anything."""
+    has_lost = False
     for target in targets.tracked(tx):
         stored, is_previous = Snapshot.take(tx, workspace.store, target), target == tx.get(targets.PREVIOUS)
         # The purge has queued every day that held them, some for only a few models.
-        waiting = [
-            item for item in pool.items(tx, target, Work.DAY) if is_previous or item.generation >= first_revision
-        ]
+        waiting = [i for i in pool.items(tx, target, Work.DAY) if is_previous or i.generation >= min(revisions)]
+        built_days, stale = builds.versions(tx, target, of_days=True), dict[str, list[DataFile]]()
         for table, found in stored.tables.items():
-            due = days | {item.key for item in waiting if not item.details or table in item.details["only"]}
-            old = [file for file in found if file.added_in <= last_revision]
-            stale = [file for file in old if not _is_of_a_day(file) or file.part in due]
-            files.remove(tx, target, stale)
-            if stale and table in stored.models:
+            # A model that was left out of the project has no built days, so it loses them all.
+            clean = built_days.get(table, {}).keys() - days - {item.key for item in waiting if item.is_for(table)}
+            if old := [file for file in found if file.added_in <= max(revisions) and file.part not in clean]:
+                stale[table] = old
+        if stale:
+            views = {n for n, m in stored.models.items() if m.view_sql and (m.built_in or 0) <= max(revisions)}
+            readers = _built_from(workspace, stored, {*stale, *views}) - built_days.keys()
+            stale |= {table: stored.files(table) for table in readers}
+            # This also ends a refresh that has stopped half way, whose staged tables list the target's files.
+            refreshes.make_stale(tx, target, readers)
+            has_lost |= target == targets.primary(tx) and not stale.keys().isdisjoint(stored.models)
+        for table, found in stale.items():
+            files.remove(tx, target, found)
+            if table in stored.models:
                 files.store_model(tx, target, replace(stored.models[table], built_in=None))
-                has_lost |= target == targets.primary(tx)
         for stage in STAGES if is_previous else ():
             pool.mark_as_sound(tx, target, stage, [item.key for item in pool.items(tx, target, stage)])
     return has_lost
+
+
+def _built_from(workspace: Workspace, stored: Snapshot, tables: set[str]) -> set[str]:
+    """The stored models that read these. One that was built since the purge has the people from its parent."""
+    try:
+        graph = current_graph(workspace)
+    except FootfallError:
+        return set(stored.models)
+    return stored.models.keys() & {node.name for node in graph.descendants(graph.where(lambda n: n.name in tables))}
 
 
 def clear_scratch(worker: Worker) -> None:
@@ -56,7 +74,3 @@ def clear_scratch(worker: Worker) -> None:
     for entry in os.scandir(worker.workspace.scratch):
         if entry.is_dir() and entry.name != worker.id:
             shutil.rmtree(entry.path)
-
-
-def _is_of_a_day(file: DataFile) -> bool:
-    return len(file.part) == len("2000-01-01") and not file.table.startswith(PINNED)

@@ -32,9 +32,7 @@ class DayWork:
 
     def attempt(self, scope: Scope) -> Attempt:
         keys, every_model = scope.leases[Work.DAY], self._graph.stored_by(Work.DAY)
-        queued = [item.details for item in scope.waiting if item.kind == Work.DAY and item.key in keys]
-        only = {name for details in queued for name in details["only"]} if queued and all(queued) else None
-        models = self._graph.with_readers(self._graph.stored_by(Work.DAY, only), Work.DAY)
+        models = self._models_for(scope)
         scope = _without_damaged_days(replace(scope, days=list(map(date.fromisoformat, keys)), models=models))
         attempt = self._build(scope)
         if attempt.error and len(keys) == 1 and models != every_model:
@@ -47,6 +45,17 @@ class DayWork:
                 if outcome.failures or not keys:
                     return self._as_broken(attempt)
         return self._isolate(scope, attempt) if attempt.error and len(keys) == 1 else attempt
+
+    def _models_for(self, scope: Scope) -> list[Node]:
+        """Those that the days are queued for, those that read them, and their parents that lack the days."""
+        graph, keys, models = self._graph, scope.leases[Work.DAY], self._graph.stored_by(Work.DAY)
+        queued = [item for item in scope.queued(Work.DAY) if item.key in keys]
+        if not queued or not all(item.details for item in queued):
+            return models
+        models = graph.with_readers((n for n in models if any(item.is_for(n.name) for item in queued)), Work.DAY)
+        with scope.workspace.ledger.read() as tx:
+            parents = [node for node in Versions(graph, scope).lacking(tx, keys) if node in graph.ancestors(models)]
+        return graph.with_readers(models + parents, Work.DAY)
 
     def _build(self, scope: Scope) -> Attempt:
         return self._builder.attempt(scope, withheld=withheld_from(self._builder, scope))
@@ -103,7 +112,5 @@ def _without_damaged_days(scope: Scope) -> Scope:
     """A day reads only its own sessions, so one damaged day need not keep another from being built."""
     with scope.workspace.ledger.read() as tx:
         damaged = known_damage(tx)
-    sound = {
-        node.name: [file for file in scope.target.files(node.name) if file.path not in damaged] for node in scope.models
-    }
+    sound = {n.name: [file for file in scope.target.files(n.name) if file.path not in damaged] for n in scope.models}
     return replace(scope, target=replace(scope.target, tables={**scope.target.tables, **sound}))

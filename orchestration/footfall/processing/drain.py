@@ -42,11 +42,10 @@ class Drain:
     report: WorkReport = field(default_factory=WorkReport)
 
     def stages(self, graph: Graph, stages: Collection[Work] = STAGES) -> WorkReport:
-        attempts_seen = None
-        for stage in (ordered := [stage for stage in STAGES if stage in stages]):
-            # What one stage builds makes the next ones stale.
-            if attempts_seen != (attempts_seen := len(self.report.attempts)):
-                queue_stale_work(self.workspace, graph, ordered[ordered.index(stage) :])
+        for position, stage in enumerate(ordered := [stage for stage in STAGES if stage in stages]):
+            # What one stage builds makes the next ones stale, also if this pass only waited for it.
+            if position == 0 or self.wait or self.report.attempts:
+                queue_stale_work(self.workspace, graph, ordered[position:])
             self._stage(graph, stage)
         return self.report
 

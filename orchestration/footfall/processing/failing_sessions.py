@@ -101,7 +101,7 @@ def withheld_from(builder: Builder, scope: Scope) -> Withheld | None:
 
 def retry(builder: Builder, scope: Scope) -> Attempt:
     """Try a leased session alone. If it passes now, or its events have gone, its day is queued."""
-    (item,) = (item for item in scope.waiting if item.kind == Work.SESSION and item.key in scope.leases[Work.SESSION])
+    (item,) = (item for item in scope.queued(Work.SESSION) if item.key in scope.leases[Work.SESSION])
     graph, row_id, day = builder.graph, item.details["row_id"], date.fromisoformat(item.details["day"])
     error, nodes = item.error, graph.to_run(graph.stored_by(Work.DAY), Work.DAY)
     if sessions := Sessions.of(builder, replace(scope, days=[day], leases={Work.DAY: [str(day)]})):

@@ -42,9 +42,9 @@ def _queue_for(tx: Transaction, target: str, damage: Sequence[Damage]) -> None:
     whole = {file.table for file in damaged if file.part not in days or file.table.startswith(PINNED)}
     if any(table.startswith(PINNED) for table in whole):
         whole.update(name for name, model in files.stored_models(tx, target).items() if model.view_sql)
-    builds.forget(tx, target, whole)
-    if any(refreshes.staging_area(target) in each.tables for each in damage):
-        refreshes.end(tx, target)
+    is_staged = any(refreshes.staging_area(target) in each.tables for each in damage)
+    if is_staged or not whole.isdisjoint(builds.versions(tx, target)):
+        refreshes.make_stale(tx, target, whole)
     if target not in targets.attached(tx):
         # Nobody reads it, and nothing is built for it before a switch back.
         files.remove(tx, target, damaged)

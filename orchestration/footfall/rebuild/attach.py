@@ -46,17 +46,13 @@ def start_rebuild(
         ]
         changed += graph.stored_by(Work.DAY, frozenset().union(*outdated))
         if full or has_new_boundaries or not changed:
-            _carry(tx, primary, secondary, graph.stored_by(Work.DAY) * (in_range != every_day), in_range)
+            if in_range != every_day:
+                _carry(tx, primary, secondary, graph.stored_by(Work.DAY), without_days=in_range)
             pool.queue(tx, Work.DAY, in_range, secondary)
         else:
             stale = graph.descendants(changed)
-            _carry(
-                tx,
-                primary,
-                secondary,
-                graph.where(lambda n: n.is_stored and (n.stage == Work.DAY or n not in stale)),
-                set(),
-            )
+            kept = graph.where(lambda node: node.is_stored and (node.stage == Work.DAY or node not in stale))
+            _carry(tx, primary, secondary, kept, without_days=set())
             _queue(tx, secondary, outdated)
         fingerprint = {**tx.get(builds.fingerprint_key(primary, Work.DAY), {"readers": []}), "models": None}
         tx.set(builds.fingerprint_key(secondary, Work.DAY), {**fingerprint, "boundaries": boundaries_of(workspace)})
@@ -118,7 +114,7 @@ def _carry(tx: Transaction, primary: str, secondary: str, models: list[Node], wi
     pinned = {PINNED + source for node in models if node.stage != Work.DAY for source in node.sources}
     files.copy_tables(tx, primary, secondary, names, without_days)
     files.copy_tables(tx, primary, secondary, pinned)
-    items = pool.items(tx, primary) if models else []
+    items = pool.items(tx, primary)
     of_days = [item for item in items if item.key[0].isdigit() and item.key[: builds.DAY_LENGTH] not in without_days]
     notes = [item for item in items if item.kind == Work.RATE and item.key.split()[0] in names]
     pool.copy(tx, of_days + notes, secondary)

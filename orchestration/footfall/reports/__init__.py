@@ -1,1 +1,1 @@
-"""What the built-in models need from Python: facts about the data, and two SQL functions."""
+"""What models need from Python: facts about the data, two SQL functions, and a run of their `changed_days`."""

@@ -63,16 +63,6 @@ def values_of(db: Connection, query: str) -> list[Any]:
     return [value for (value,) in db.execute(query).fetchall()]
 
 
-def days_in(db: Connection, query: str, zone: str) -> list[str]:
-    """The days of a query's dates or times. A time gives its day in UTC too, which is where a plain cast puts it."""
-    found = f"select distinct time_bucket(interval 15 minute, moment::timestamptz) as at from ({query}) as f (moment)"
-    is_date = layout_of(db, query)[0][1] == "DATE"
-    zones = sql.texts(["UTC"] if is_date else ["UTC", zone])
-    db.execute("set TimeZone = 'UTC'")
-    days = f"select distinct timezone(zone, f.at)::date::varchar from ({found}) as f, unnest({zones}) as zones (zone)"
-    return values_of(db, f"{days} where f.at is not null")
-
-
 def create_view(db: Connection, schema: str, view: str, query: str, as_table: bool = False) -> None:
     relation = f"{'table' if as_table else 'view'} {sql.name(schema)}.{sql.name(view)}"
     db.execute(f"create schema if not exists {sql.name(schema)}; create or replace {relation} as {query}")

@@ -37,16 +37,14 @@ def publish(workspace: Workspace) -> bool:
             if current and current.name.startswith(signature) and not fault_of_publication(workspace, tx):
                 return False
             snapshots = [Snapshot.take(tx, workspace.store, area) for area in (files.TASKS, targets.primary(tx))]
-        path = workspace.publications / f"{signature}-{uuid.uuid4().hex[:8]}.duckdb"
+        path, revision = workspace.publications / f"{signature}-{uuid.uuid4().hex[:8]}.duckdb", tx.revision
         with ledger.write() as tx:
-            tx.db.execute(
-                sa.insert(publications).values(path=path.name, revision=snapshots[0].revision, published_at=tx.now)
-            )
+            tx.db.execute(sa.insert(publications).values(path=path.name, revision=revision, published_at=tx.now))
         _write_views(workspace, snapshots, path)
         link = workspace.state / "next.duckdb"
         # A publisher that has stalled can have lost its lock on a server, and must not put older reports back.
         with ledger.write() as tx:
-            if tx.db.scalar(sa.select(sa.func.max(publications.c.revision))) > snapshots[0].revision:
+            if tx.db.scalar(sa.select(sa.func.max(publications.c.revision))) > revision:
                 return False
             tx.set(_LATEST, {"name": path.name, "checksum": checksum_of(path)})
             link.unlink(missing_ok=True)
