@@ -180,6 +180,6 @@ def _following(graph: Graph, outdated: list[Node]) -> list[str]:
 
 
 def _drop(tx: Transaction, target: str, model: str) -> None:
-    files.drop_model(tx, target, model)
+    files.drop_models(tx, target, [model])
     notes = pool.items(tx, target, Work.RATE)
     pool.remove(tx, target, Work.RATE, [item.key for item in notes if item.details.get("model") == model])

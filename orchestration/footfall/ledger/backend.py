@@ -1,6 +1,5 @@
 """What the ledger needs of a database."""
 
-from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
@@ -33,7 +32,6 @@ class Backend(Protocol):
     name: str
     """For messages. It holds no password."""
     engine: sa.Engine
-    insert: Callable[[sa.Table], Any]
 
     def now(self, db: sa.Connection) -> float:
         """On the one clock that all who use the ledger share."""

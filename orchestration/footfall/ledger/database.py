@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -26,19 +27,11 @@ class Transaction:
     db: sa.Connection
     revision: int
     now: float
-    backend: Backend
 
     def upsert(self, table: sa.Table, rows: Sequence[Mapping[str, Any]], update: Sequence[str] | None = None) -> None:
         """Insert rows. Where the key exists, set the `update` columns: by default, all that are given."""
-        if not rows:
-            return
-        keys = [column.name for column in table.primary_key]
-        insert = self.backend.insert(table)
-        changes = {name: insert.excluded[name] for name in (rows[0] if update is None else update) if name not in keys}
-        if changes:
-            self.db.execute(insert.on_conflict_do_update(index_elements=keys, set_=changes), rows)
-        else:
-            self.db.execute(insert.on_conflict_do_nothing(index_elements=keys), rows)
+        if rows:
+            self.db.execute(_upsert_statement(table, (*rows[0],), (*(rows[0] if update is None else update),)), rows)
 
     def among(self, query: sa.Select[Any], column: sa.Column[Any], values: Iterable[object]) -> Iterator[sa.RowMapping]:
         """The rows of a query that have one of these values, of which there may be more than a statement takes."""
@@ -77,7 +70,17 @@ class Ledger:
         self.backend.engine.dispose()
 
     def _begun(self, db: sa.Connection, revision: sa.Executable) -> Transaction:
-        return Transaction(db, db.execute(revision).scalar_one(), self.backend.now(db), self.backend)
+        return Transaction(db, db.execute(revision).scalar_one(), self.backend.now(db))
+
+
+@cache
+def _upsert_statement(table: sa.Table, columns: tuple[str, ...], update: tuple[str, ...]) -> sa.TextClause:
+    """SQLite and PostgreSQL spell it alike. SQLAlchemy's own form of it would be compiled anew for each call."""
+    changes = ", ".join(f"{name} = excluded.{name}" for name in update if name not in table.primary_key.columns)
+    return sa.text(
+        f"insert into {table.name} ({', '.join(columns)}) values (:{', :'.join(columns)}) on conflict "
+        f"({', '.join(table.primary_key.columns.keys())}) do {f'update set {changes}' if changes else 'nothing'}"
+    ).bindparams(*(sa.bindparam(name, type_=table.c[name].type) for name in columns))
 
 
 def _bring_to_current_format(db: sa.Connection, name: str) -> None:

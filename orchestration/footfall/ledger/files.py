@@ -122,10 +122,10 @@ def store_model(tx: Transaction, area: str, model: StoredModel) -> None:
     tx.upsert(models, [{**names, **shape, "built_in": model.built_in or tx.revision}])
 
 
-def drop_model(tx: Transaction, area: str, name: str) -> None:
-    tx.db.execute(sa.delete(models).where(models.c.area == area, models.c.name == name))
-    remove_parts(tx, area, name)
-    builds.forget(tx, area, [name])
+def drop_models(tx: Transaction, area: str, names: Collection[str]) -> None:
+    tx.db.execute(sa.delete(models).where(models.c.area == area, models.c.name.in_(names)))
+    tx.db.execute(_removal(tx, area).where(files.c.table_name.in_(names)))
+    builds.forget(tx, area, names)
 
 
 def drop_area(tx: Transaction, area: str) -> None:
@@ -136,11 +136,10 @@ def drop_area(tx: Transaction, area: str) -> None:
 
 def copy_tables(tx: Transaction, source: str, area: str, names: Collection[str], without: Collection[str] = ()) -> None:
     """List one area's tables in another too, `without` some parts. No file is copied."""
-    found, stored = live(tx, source), stored_models(tx, source)
-    for name in names:
-        drop_model(tx, area, name)
-        if name in stored:
-            store_model(tx, area, stored[name])
+    drop_models(tx, area, names)
+    stored = tx.db.execute(sa.select(models).where(models.c.area == source, models.c.name.in_(names))).mappings()
+    tx.upsert(models, [{**row, "area": area} for row in stored])
+    found = live(tx, source)
     add(tx, area, [file for name in names for file in found.get(name, ()) if file.part not in without])
     built = [row for row in builds.rows(tx, source, schema.builds.c.model.in_(names)) if row["part"] not in without]
     tx.upsert(schema.builds, [{**row, "target": area} for row in built])

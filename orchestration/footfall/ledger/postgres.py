@@ -2,14 +2,13 @@
 
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import Any
 
 import psycopg2
 import sqlalchemy as sa
 from filelock import Timeout
-from sqlalchemy.dialects import postgresql
 
 from footfall.errors import FootfallError, LedgerLostError, summary_of
 from footfall.heartbeat import heartbeat
@@ -24,7 +23,6 @@ _POLL_SECONDS = 0.1
 class Postgres:
     def __init__(self, url: str, lease_seconds: float) -> None:
         self.name = url
-        self.insert: Callable[[sa.Table], Any] = postgresql.insert
         self.lease_seconds = lease_seconds
         self._has_answered = False
         self.engine = sa.create_engine("postgresql+psycopg2://", creator=self.connect, pool_pre_ping=True)

@@ -1,14 +1,13 @@
 """The ledger as a file in the workspace, for one machine."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 from filelock import FileLock
-from sqlalchemy.dialects import sqlite
 
 from footfall.errors import FootfallError
 
@@ -18,7 +17,6 @@ _BUSY_SECONDS = 300
 class Sqlite:
     def __init__(self, path: Path) -> None:
         self.name = str(path)
-        self.insert: Callable[[sa.Table], Any] = sqlite.insert
         self._locks = path.parent / "locks"
         url = sa.URL.create("sqlite", database=str(path))
         self.engine = sa.create_engine(url, connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None})
