@@ -1,6 +1,8 @@
 """A change to an input, a model, a seed or a setting rebuilds what reads it, and nothing else."""
 
 import contextlib
+import random
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -147,3 +149,24 @@ def test_a_rebuild_for_a_new_dimension_does_not_make_the_sessions_again(shop, le
     shop("rebuild", "--full")
     assert files_of(shop, "fct_sessions", "a")["2024-01-01"] != files_of(shop, "fct_sessions", "b")["2024-01-01"]
     assert "No differences" in shop("diff").out
+
+
+def test_an_event_dimension_from_stored_sessions_equals_the_pages_that_were_counted_with_them(shop):
+    """Sessions with and without ids overlap, tie, run over midnights and a change of the clocks, and some are bots'."""
+    chance, events = random.Random(1), []
+    for visitor in range(12):
+        at, gaps = datetime(2024, 3, 29, 20, tzinfo=UTC), chance.choice([[0, 29, 31, 600], [25, 30], [0, 240, 1500]])
+        ids, agent = chance.choice([[None], ["s"], ["s", "t", None]]), None if visitor % 5 else "Googlebot/2.1"
+        for _ in range(70):
+            at += timedelta(minutes=chance.choice(gaps))
+            more = {"session_id": chance.choice(ids), "page": chance.choice("abc"), "user_agent": agent}
+            events.append(view(at, f"v{visitor}", event_id=len(events), **more))
+    shop.configure(settings := 'timezone = "Europe/Berlin"\n[processing]\ncursor_rows = 450\n')
+    shop.ingest("events", events)
+    shop("run")
+    shop.configure(settings + '[traffic.dimensions.url]\nkey = "page"\nlevel = "event"')
+    shop("rebuild")
+    shop("switch")
+    rows = "select * exclude (dimension) from traffic_daily where dimension = '{}' order by all".format
+    assert shop.rows(rows("url")) == shop.rows(rows("page"))
+    assert shop.value("select sum(occurrences) from traffic_daily where dimension = 'url'") == 9 * 70
