@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from contextlib import suppress
 
+from sqlalchemy.exc import OperationalError
+
 from footfall.dbt.current import current_graph
 from footfall.dbt.graph import WHOLE_STAGES
 from footfall.dbt.staleness import queue_stale_work
@@ -35,8 +37,8 @@ def due_work(workspace: Workspace) -> list[Item]:
 
 
 def queue_for_new_input(workspace: Workspace) -> None:
-    """Ingest queues only days, since it does not know the graph. A project that fails to parse is left to a run."""
-    with suppress(FootfallError):
+    """Ingest queues only days, since it does not know the graph. A broken project or a full disk is left to a run."""
+    with suppress(FootfallError, OperationalError):
         queue_stale_work(workspace, current_graph(workspace), WHOLE_STAGES, for_input_only=True)
 
 

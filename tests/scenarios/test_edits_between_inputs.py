@@ -206,3 +206,11 @@ def test_any_mix_of_inputs_edits_and_rebuilds_ends_as_a_clean_build_does(shop, s
     revisions = shop.ledger("select max(built_in) from builds")
     shop("run")
     assert (shop.pool(), shop.ledger("select max(built_in) from builds")) == ([], revisions)
+
+
+def test_waiting_sales_are_listed_and_status_answers_while_the_ledger_takes_no_write(shop):
+    shop.ingest("order_items", "ordered_at,customer_id,revenue\n2024-01-01,c,5\n")
+    shop.ledger("create trigger refusing before update on revision begin select abs(-9223372036854775808); end")
+    assert shop.status()["rows"] == {"order_items": 1}
+    shop.ledger("drop trigger refusing")
+    assert "insights" in [item["kind"] for item in shop.pool()]

@@ -164,6 +164,7 @@ class RefreshSteps:
             files.copy_tables(tx, self._staging, self._target, self._tables)
             written.list_in(tx, self._target)
             refreshes.end(tx, self._target)
+            tx.set(f"last_refresh:{self._target}", {"revision": refresh.revision, "batches": refresh.batches})
             pool.check_in(tx, self._target, Work.INSIGHTS, [pool.ALL], refresh.revision)
         return dict.fromkeys(refresh.due_months, 0) | written.rows
 

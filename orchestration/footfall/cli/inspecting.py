@@ -81,9 +81,11 @@ def status(
 def pool_list(context: typer.Context, format_: FormatOption = Format.TABLE) -> None:
     """List waiting and failed work, with its errors."""
     from footfall.ledger import pool
+    from footfall.retry import queue_for_new_input
 
     workspace = workspace_of(context)
     workspace.require_existing()
+    queue_for_new_input(workspace)
     with workspace.ledger.read() as tx:
         items = sorted(pool.current_items(tx), key=lambda item: item.error is None)
     columns = ["kind", "key", "target", "state", "attempts", "age", "about", "error"]

@@ -94,7 +94,7 @@ def _prepare(
         built = builds.rows(tx, target, schema.builds.c.model == SESSIONS)
         built_in = {date.fromisoformat(row["part"]): row["built_in"] for row in built}
         items = [item for item in pool.items(tx, target) if item.is_waiting and _day_of(item) < export_date]
-    unsettled = {_day_of(item) for item in items if item.kind == Work.DAY and SESSIONS in _models_of(item)}
+    unsettled = {_day_of(item) for item in items if item.kind == Work.DAY and item.is_for(SESSIONS)}
     failed = {_day_of(item) for item in items if item.kind == Work.DAY and item.error}
     cutoff = days.midnight(export_date, workspace.zone)
     # Days that changed since the pool was drained are redone too, so that events and sessions agree.
@@ -144,10 +144,6 @@ def _prepare(
         files=sorted(files, key=lambda file: file.path),
         lineage=stamps,
     )
-
-
-def _models_of(day: Item) -> Sequence[str]:
-    return day.details["only"] if day.details else [SESSIONS]
 
 
 def _day_of(item: Item) -> date:

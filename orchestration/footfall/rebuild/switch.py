@@ -24,10 +24,10 @@ def switch(workspace: Workspace) -> None:
         target, plan = targets.in_role(tx, targets.SECONDARY), tx.get(targets.REBUILD)
     progress = rebuild_progress(workspace)
     if progress and not progress.is_complete:
-        state = (
-            progress.errors[0] if progress.errors else f"{progress.days_done:,} of {progress.days:,} days are built."
-        )
-        raise FootfallError(f"The secondary is incomplete. {state} {_RESUME}")
+        state = f"{progress.days_done:,} of {progress.days:,} days are built."
+        if progress.days_done == progress.days:
+            state = "Its days are built, but not yet its whole tables."
+        raise FootfallError(f"The secondary is incomplete. {next(iter(progress.errors), state)} {_RESUME}")
     _catch_up(workspace, target)
     _run_tests(workspace, target)
     _flip(workspace, target, plan)
