@@ -38,8 +38,8 @@ class TaskReport:
 
 
 def run_task(
-    workspace: Workspace, name: str, first: date | None = None, last: date | None = None, group: WorkerGroup | None = None,
-    on_progress: Callable[[int, int], None] = lambda _done, _total: None,
+    workspace: Workspace, name: str, first: date | None = None, last: date | None = None,
+    group: WorkerGroup | None = None, on_progress: Callable[[int, int], None] = lambda _done, _total: None,
 ) -> TaskReport:  # fmt: skip
     """An unfinished run over the same range goes on from its checkpoints. Any other starts afresh."""
     if first and last and first > last:
