@@ -5,34 +5,112 @@
 
 import glob
 import json
+import logging
 import multiprocessing
+import re
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
+from multiprocessing import forkserver
 from typing import Any
 
 import dagster as dg
-from dagster._core.execution.backfill import PartitionBackfill
+from dagster._core.definitions import data_version
+from dagster._core.definitions.source_asset import SYSTEM_METADATA_KEY_SOURCE_ASSET_OBSERVATION
+from dagster._core.execution.backfill import BulkActionsFilter, BulkActionStatus, PartitionBackfill
 from dagster._core.execution.plan.objects import StepFailureData
 from dagster._core.instance import config
 from dagster._core.storage.tags import GRPC_INFO_TAG
 from dagster._core.utils import make_new_backfill_id
-from dagster._daemon import controller
+from dagster._daemon import controller, sensor
 from dagster._utils.error import serializable_error_info_from_exc_info
 
 
+@dataclass(frozen=True)
+class Provenance:
+    """What Dagster compares to tell whether an asset is unsynced."""
+
+    version: str
+    code: str
+    inputs: Mapping[dg.AssetKey, str]
+
+
+def provenance_tags(provenance: Provenance) -> dict[str, str]:
+    tags = {data_version.DATA_VERSION_TAG: provenance.version, data_version.CODE_VERSION_TAG: provenance.code}
+    for key, version in provenance.inputs.items():
+        tags[data_version.get_input_data_version_tag(key)] = version
+        tags[data_version.get_input_event_pointer_tag(key)] = data_version.NULL_EVENT_POINTER
+    return tags
+
+
+def shown_provenance(instance: dg.DagsterInstance, keys: Sequence[dg.AssetKey]) -> dict[dg.AssetKey, Provenance]:
+    """Of the latest materialization of each asset that has one."""
+    shown = {}
+    for key, event in instance.get_latest_materialization_events(keys).items():
+        if event and event.asset_materialization:
+            tags = event.asset_materialization.tags or {}
+            found = dg.DataProvenance.from_tags(tags)
+            inputs = {parent: version.value for parent, version in found.input_data_versions.items()} if found else {}
+            version, code = (
+                tags.get(tag, "") for tag in (data_version.DATA_VERSION_TAG, data_version.CODE_VERSION_TAG)
+            )
+            shown[key] = Provenance(version, code, inputs)
+    return shown
+
+
+def partition_versions(instance: dg.DagsterInstance, key: dg.AssetKey) -> dict[str, str]:
+    tag, materialized = data_version.DATA_VERSION_TAG, dg.DagsterEventType.ASSET_MATERIALIZATION
+    latest = instance.event_log_storage.get_latest_tags_by_partition(key, materialized, [tag])
+    return {partition: tags[tag] for partition, tags in latest.items()}
+
+
+def shown_checks(
+    instance: dg.DagsterInstance, keys: Sequence[dg.AssetCheckKey]
+) -> dict[dg.AssetCheckKey, dg.AssetCheckEvaluation]:
+    """Without those whose latest run has not evaluated them."""
+    latest = instance.event_log_storage.get_latest_asset_check_execution_by_key(keys)
+    return {
+        key: found for key, record in latest.items() if isinstance(found := record.evaluation, dg.AssetCheckEvaluation)
+    }
+
+
+def outputs_without_events(context: dg.AssetExecutionContext, keys: Sequence[dg.AssetKey]) -> Iterator[dg.Output[None]]:
+    """Let a run's later steps go ahead. A plain output would be one more materialization, with a made-up version."""
+    for key in keys if len(context.job_def.nodes) > 1 else ():
+        name = context.assets_def.get_output_name_for_asset_key(key)
+        yield dg.Output(None, name, metadata={SYSTEM_METADATA_KEY_SOURCE_ASSET_OBSERVATION: True})
+    for check in context.selected_asset_check_keys:
+        yield dg.Output(None, context.assets_def.get_output_name_for_asset_check_key(check))
+
+
+def judge_days_by_their_code_alone() -> None:
+    """Dagster would call every day unsynced as soon as any event arrives, though only that event's day is."""
+    resolver: Any = data_version.CachingStaleStatusResolver
+    inputs_of = resolver._get_partition_dependencies
+    resolver._get_partition_dependencies = lambda self, *, key: [] if key.partition_key else inputs_of(self, key=key)
+
+
+def cancel_run(instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:
+    """What the Terminate button does."""
+    if is_launched_by_a_server(run):
+        instance.run_coordinator.cancel_run(run.run_id)
+    else:
+        instance.report_run_canceling(run)
+
+
+def has_backfill_under_way(instance: dg.DagsterInstance) -> bool:
+    return bool(instance.get_backfills(BulkActionsFilter(statuses=[BulkActionStatus.REQUESTED]), limit=1))
+
+
 def start_backfill(
-    context: dg.OpExecutionContext, title: str, partitions: str, keys: Sequence[str], assets: Sequence[dg.AssetKey]
+    context: dg.OpExecutionContext, title: str, keys: Sequence[str], assets: Sequence[dg.AssetKey]
 ) -> None:
-    """From inside a run. The keys become the only dynamic partitions of that name."""
+    """From inside a run."""
     instance = context.instance
-    for old in set(instance.get_dynamic_partitions(partitions)) - set(keys):
-        instance.delete_dynamic_partition(partitions, old)
-    instance.add_dynamic_partitions(partitions, keys)
     backfill = PartitionBackfill.from_asset_partitions(
         backfill_id=make_new_backfill_id(),
         asset_graph=context.repository_def.asset_graph,
@@ -50,8 +128,15 @@ def start_backfill(
     context.log.info("Started backfill %s of %d partitions.", backfill.backfill_id, len(keys))
 
 
-def poll_backfills_every(seconds: int) -> None:
-    controller.DEFAULT_DAEMON_INTERVAL_SECONDS = seconds
+def poll_every(backfill_seconds: int, sensor_seconds: int) -> None:
+    controller.DEFAULT_DAEMON_INTERVAL_SECONDS = backfill_seconds
+    sensor.MIN_INTERVAL_LOOP_TIME = sensor_seconds
+    # Two lines for each idle tick would bury all others. The UI shows every tick.
+    logging.getLogger("dagster.daemon.SensorDaemon").addFilter(_is_not_about_an_idle_tick)
+
+
+def _is_not_about_an_idle_tick(record: logging.LogRecord) -> bool:
+    return not re.match(r"Checking for new runs|Sensor \S+ skipped", str(record.msg))
 
 
 def fork_runs_with(modules: list[str]) -> None:
@@ -59,6 +144,8 @@ def fork_runs_with(modules: list[str]) -> None:
     if sys.platform == "linux" and (server := sys.modules.get("dagster._grpc.server")):
         context = multiprocessing.get_context("forkserver")
         context.set_forkserver_preload(modules)
+        # Or the first run would wait for the imports.
+        forkserver.ensure_running()
         # A property, since the server has set its own attribute before it loads the definitions.
         server.DagsterApiServer._mp_ctx = property(lambda _: context, lambda _, __: None)
 

@@ -3,37 +3,24 @@
 import json
 import socket
 import tempfile
+import warnings
 from datetime import UTC, datetime
 
 import dagster as dg
-import pytest
 
+from deployment import Deployment, days
 from footfall import dagster_internals
 from footfall.defs.assemble import build_definitions
 from footfall.defs.guarded_dev import fail_killed_runs
 from footfall.workspace import Workspace
-from helpers import eventually, view
+from helpers import ROOT, eventually, view
 
-RANGE = {"dagster/asset_partition_range_start": "2026-03-02", "dagster/asset_partition_range_end": "2026-03-03"}
-
-
-@pytest.fixture
-def instance(tmp_path):
-    with dg.instance_for_test(temp_dir=str(tmp_path)) as made:
-        yield made
-
-
-def tick(defs, instance, sensor, cursor=None):
-    context = dg.build_sensor_context(instance, cursor=cursor, definitions=defs, resources=defs.resources)
-    return defs.resolve_sensor_def(sensor).evaluate_tick(context)
-
-
-def materialize(defs, instance, selection, **options):
-    return dg.materialize(defs.assets, selection=selection, resources=defs.resources, instance=instance, **options)
+RANGE = days("2026-03-02", "2026-03-03")
 
 
 def test_the_graph_is_connected_and_everything_is_on_by_default(shop):
-    defs = build_definitions(shop.root)
+    with warnings.catch_warnings(action="error", category=dg.BetaWarning):
+        defs = build_definitions(shop.root)
     dg.Definitions.validate_loadable(defs)
     graph = defs.resolve_asset_graph()
     assert dg.AssetKey("landing_files") in graph.get_ancestor_asset_keys(dg.AssetKey("lake_export"))
@@ -44,6 +31,9 @@ def test_the_graph_is_connected_and_everything_is_on_by_default(shop):
         *(seed.stem for seed in shop.project.glob("seeds/**/*.csv")),
     }
     assert not [root for root in roots if graph.get(dg.AssetKey(root)).is_partitioned]
+    assert {"fct_sessions", "customer_insights"} <= {
+        key.path[0] for key in defs.resolve_job_def("run").asset_layer.selected_asset_keys
+    }
     assert {each.default_status.value for each in (*defs.sensors, *defs.schedules)} == {"RUNNING"}
     midnight = dg.build_schedule_context(
         scheduled_execution_time=datetime.now(UTC), repository_def=defs.get_repository_def()
@@ -52,54 +42,52 @@ def test_the_graph_is_connected_and_everything_is_on_by_default(shop):
     assert request.partition_key == str(Workspace(shop.root).today())
 
 
-def test_a_range_builds_its_days_alone_and_a_failure_reports_no_model(shop, instance):
+def test_a_range_builds_its_days_alone_and_a_failure_reports_no_model(shop):
     shop.ingest("events", [view(f"2026-03-0{day} 10:00") for day in (2, 3, 5)])
-    defs = build_definitions(shop.root)
-    result = materialize(defs, instance, "group:traffic", tags=RANGE)
+    dagster = Deployment(shop)
+    result = dagster.materialize("group:traffic", tags=RANGE)
     assert shop.value("select count(*) from fct_sessions") == 2
-    assert result.asset_materializations_for_node("traffic_models")
-    assert (
-        instance.get_latest_materialization_event(dg.AssetKey("fct_sessions"))
-        .asset_materialization.metadata["dagster/row_count"]
-        .value
-        == 2
-    )
+    assert result.asset_materializations_for_node("build")
+    assert dagster.metadata("fct_sessions")["dagster/row_count"] == 2
     assert {check.check_name for check in result.get_asset_check_evaluations() if check.passed} >= {
         "traffic_adds_up_to_sessions",
         "sessions_hold_every_event",
     }
 
     shop.configure('[traffic.dimensions.x]\nkey = "no_such_column"')
-    failed = materialize(defs, instance, "group:traffic", tags=RANGE, raise_on_error=False)
-    assert (failed.success, failed.get_asset_materialization_events()) == (False, [])
+    failed = dagster.materialize("group:traffic", tags=RANGE)
+    assert (failed.success, [event.asset_key for event in failed.get_asset_materialization_events()]) == (False, [])
 
 
-def test_sensors_run_what_lands_retry_what_failed_and_show_outside_work(shop, instance):
+def test_sensors_run_what_lands_retry_what_failed_and_show_outside_work(shop):
     casting = '[processing]\nretry_seconds = 0\n[traffic.dimensions.age]\nkey = "age::integer"'
     shop.configure(casting)
     shop.ingest("events", [view("2026-03-02 10:00", "a", age=1)])
     shop("run")
-    defs = build_definitions(shop.root)
-    outside = tick(defs, instance, "outside_work")
+    dagster = Deployment(shop)
+    defs, instance = dagster.defs, dagster.instance
+    outside = dagster.tick("outside_work")
     assert ("traffic_daily", "2026-03-02") in {
-        (event.asset_key.to_user_string(), event.partition) for event in outside.asset_events
+        (event.asset_key.to_user_string(), event.partition)
+        for event in outside.asset_events
+        if isinstance(event, dg.AssetMaterialization)
     }
-    assert not tick(defs, instance, "outside_work", outside.cursor).asset_events
-    assert not tick(defs, instance, "landing").run_requests
+    assert not dagster.tick("outside_work").asset_events
+    assert not dagster.tick("landing").run_requests
 
     shop.land("events", [view("2026-03-03 10:00", "b", age=2), view("2026-03-03 10:00", "bad", age="x"), view("never")])
-    assert tick(defs, instance, "landing").run_requests
+    assert dagster.tick("landing").run_requests
     result = defs.resolve_job_def("run").execute_in_process(instance=instance)
     checks = {check.check_name: check.passed for check in result.get_asset_check_evaluations()}
     assert checks.items() >= {"backlog": True, "rejects": False, "dead_letters": False, "freshness": True}.items()
     assert instance.get_materialized_partitions(dg.AssetKey("fct_sessions")) >= {"2026-03-03"}
-    assert not tick(defs, instance, "landing").run_requests
+    assert not dagster.tick("landing").run_requests
 
     shop.configure(casting.replace("age::integer", "age"))
-    (request,) = tick(defs, instance, "retry").run_requests
+    (request,) = dagster.tick("retry").run_requests
     defs.resolve_job_def("retry").execute_in_process(request.run_config, instance=instance)
     assert shop.value("select count(*) from fct_sessions") == 3
-    assert not tick(defs, instance, "retry").run_requests
+    assert not dagster.tick("retry").run_requests
     defs.resolve_job_def("task_search_terms").execute_in_process(instance=instance)
     assert instance.get_latest_materialization_event(dg.AssetKey(["tasks", "search_terms"]))
 
@@ -119,18 +107,20 @@ with Worker(Workspace(Path(sys.argv[1])), "run") as worker:
 """
 
 
-def test_the_landing_sensor_leaves_days_to_a_build_until_that_dies(shop, instance):
+def test_the_sensors_leave_days_to_a_build_until_that_dies(shop):
     shop.ingest("events", [view("2026-03-02 10:00"), view("2026-04-02 10:00")])
     holder = shop.start("python", "-c", HOLD_A_DAY, shop.root)
-    defs = build_definitions(shop.root)
+    dagster = Deployment(shop)
     eventually(lambda: "held" in holder.log.read_text(), log=holder.log)
-    assert not tick(defs, instance, "landing").run_requests
+    assert not dagster.tick("waiting_work").run_requests
     holder.kill()
     holder.wait()
-    assert tick(defs, instance, "landing").run_requests
+    assert dagster.tick("waiting_work").run_requests
+    assert not dagster.tick("landing").run_requests
 
 
-def test_only_runs_whose_server_is_gone_are_failed_at_the_start(instance):
+def test_only_runs_whose_server_is_gone_are_failed_at_the_start(shop):
+    instance = shop.enter_context(dg.instance_for_test())
     job = dg.GraphDefinition("nothing").to_job()
     with tempfile.TemporaryDirectory() as folder, socket.create_server(f"{folder}/alive", family=socket.AF_UNIX):
         tags = [
@@ -139,3 +129,9 @@ def test_only_runs_whose_server_is_gone_are_failed_at_the_start(instance):
         runs = [instance.create_run_for_job(job, status=dg.DagsterRunStatus.STARTED, tags=each) for each in (*tags, {})]
         fail_killed_runs(instance)
     assert [instance.get_run_by_id(run.run_id).status.value for run in runs] == ["FAILURE", "STARTED", "STARTED"]
+
+
+def test_the_checkouts_workspace_file_loads_the_definitions(shop):
+    listing = shop.start("dagster", "job", "list", "-w", "workspace.yaml", cwd=ROOT)
+    assert listing.wait() == 0, listing.log.read_text()
+    assert "Job: cancel_rebuild" in listing.log.read_text()

@@ -2,85 +2,107 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Any
 
 import dagster as dg
 
+from footfall.dagster_internals import outputs_without_events, partition_versions
+from footfall.defs.catalog import EXPORT_READY, LAKE_EXPORT, Catalog
+from footfall.defs.dbt_tests import evaluation
+from footfall.defs.ledger_state import Entry
+from footfall.defs.reconcile import Event, Reconciler
 from footfall.defs.resources import WorkspaceResource
 from footfall.export.destinations import destination_of
 from footfall.export.lake import export_day
 from footfall.lake.consumers import faults_of
-from footfall.lake.manifest import DAILY_ENTITIES, MANIFEST, WHOLE_ENTITIES
+from footfall.lake.manifest import Manifest
+from footfall.lake.place import Place
 
-LAKE_EXPORT = dg.AssetKey("lake_export")
 _DATES_WATCHED = 10
-
-export_ready = dg.AssetSpec(
-    "export_ready",
-    deps=[LAKE_EXPORT],
-    group_name="export",
-    description="Materialized when a _SUCCESS appears at the destination, whoever wrote it. Hang your own jobs on it.",
+_NOTHING_LEFT_OUT = dg.AssetCheckSpec(
+    "nothing_left_out", asset=LAKE_EXPORT, description="No dead letter, and no amount without a rate."
+)
+_MATCHES_MANIFEST = dg.AssetCheckSpec(
+    "matches_manifest", asset=LAKE_EXPORT, description="The folder has just the files that its manifest lists."
 )
 
 
-def lake_export_asset(days: dg.DailyPartitionsDefinition) -> dg.AssetsDefinition:
-    @dg.asset(
-        key=LAKE_EXPORT,
-        partitions_def=days,
+def lake_export_asset(catalog: Catalog) -> dg.AssetsDefinition:
+    @dg.multi_asset(
+        specs=[catalog.specs[LAKE_EXPORT].replace_attributes(skippable=True)],
+        check_specs=[_NOTHING_LEFT_OUT, _MATCHES_MANIFEST],
         backfill_policy=dg.BackfillPolicy.single_run(),
-        deps=[f"export_{entity}" for entity in (*WHOLE_ENTITIES, *DAILY_ENTITIES)],
-        check_specs=[
-            dg.AssetCheckSpec(
-                "nothing_left_out", asset=LAKE_EXPORT, description="No dead letter, and no amount without a rate."
-            ),
-            dg.AssetCheckSpec(
-                "matches_manifest", asset=LAKE_EXPORT, description="The folder has just the files that it lists."
-            ),
-        ],
-        group_name="export",
-        kinds={"parquet"},
+        can_subset=True,
     )
     def lake_export(context: dg.AssetExecutionContext, workspace: WorkspaceResource) -> Iterator[Any]:
-        """A complete Parquet snapshot up to the midnight that begins this day, marked by _SUCCESS."""
+        """With only the checks selected, it checks the newest export."""
         with workspace.open() as opened:
+            place, manifests = destination_of(opened), []
+            if not context.selected_asset_keys:
+                if not (newest := next(filter(place.is_complete, place.dates()), None)):
+                    raise dg.Failure(f"There is no export in {place.location} to check.", allow_retries=False)
+                yield from _checks(place, [place.manifest(newest)])
+                yield from outputs_without_events(context, [])
+                return
+            reconciler = Reconciler(context.instance, opened, catalog)
+            is_partitioned = context.has_partition_key or context.has_partition_key_range
             # Oldest first, so that each can carry days over from the one before.
-            dates = sorted(map(date.fromisoformat, context.partition_keys))
-            *_, last = [export_day(opened, export_date) for export_date in dates]
-            place = destination_of(opened)
-            kept = set(dates).intersection(place.dates())
-            faults = [fault for export_date in kept for fault in faults_of(place, export_date, reads_files=False)]
-        manifest = last.manifest
-        days_done = {"rebuilt_days": len(manifest.rebuilt_days), "carried_days": len(manifest.carried_days)}
-        yield dg.MaterializeResult(metadata={"location": str(last.location), **manifest.rows, **days_done})
-        missing = {"dead_letters": manifest.dead_letters, "lines_without_rate": manifest.lines_without_rate}
-        yield dg.AssetCheckResult(check_name="matches_manifest", passed=not faults, description=" ".join(faults[:3]))
-        yield dg.AssetCheckResult(
-            check_name="nothing_left_out",
-            passed=not manifest.is_incomplete,
-            metadata=missing,
-            severity=dg.AssetCheckSeverity.WARN,
-        )
+            for day in sorted(map(date.fromisoformat, context.partition_keys)) if is_partitioned else [opened.today()]:
+                manifests.append(export_day(opened, day).manifest)
+                context.log.info("Exported %s.", place.location_of(day))
+                yield reconciler.materialization(_entry(place, manifests[-1]))
+            yield from _checks(place, manifests)
+        yield from outputs_without_events(context, [LAKE_EXPORT])
 
     return lake_export
 
 
-@dg.sensor(minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING)
-def export_success(context: dg.SensorEvaluationContext, workspace: WorkspaceResource) -> dg.SensorResult:
-    """Reports each complete export once, and again when it has been written anew."""
-    seen: dict[str, str] = json.loads(context.cursor or "{}")
-    events = []
-    with workspace.open() as opened:
-        place = destination_of(opened)
-        dates = place.dates()
-        # An older export that was seen is not read again, but a backfill's new ones are.
-        for export_date in sorted({*dates[:_DATES_WATCHED], *(day for day in dates if str(day) not in seen)}):
-            manifest = place.is_complete(export_date) and place.read(f"{export_date}/{MANIFEST}")
-            if manifest and seen.get(str(export_date)) != (digest := hashlib.sha256(manifest).hexdigest()[:8]):
-                seen[str(export_date)] = digest
-                metadata = {"export_date": str(export_date), "location": place.location_of(export_date)}
-                events.append(dg.AssetMaterialization(export_ready.key, metadata=metadata))
-    if not events:
-        return dg.SensorResult(skip_reason="No new export is complete.")
-    return dg.SensorResult(asset_events=events, cursor=json.dumps(seen))
+def export_sensor(catalog: Catalog) -> dg.SensorDefinition:
+    @dg.sensor(minimum_interval_seconds=10, default_status=dg.DefaultSensorStatus.RUNNING)
+    def export_success(context: dg.SensorEvaluationContext, workspace: WorkspaceResource) -> dg.SensorResult:
+        """Reports each complete export once, whoever wrote it, and again when it has been written anew."""
+        seen: dict[str, str] = json.loads(context.cursor or "{}")
+        with workspace.open() as opened:
+            place = destination_of(opened)
+            dates = place.dates()
+            # An older export that was seen is not read again, but a backfill's new ones are.
+            watched = sorted({*dates[:_DATES_WATCHED], *(day for day in dates if str(day) not in seen)})
+            manifests = filter(None, (place.last_manifest(day) for day in watched if place.is_complete(day)))
+            new = [each for each in manifests if seen.get(str(each.export_date)) != _version(each)]
+            if not new:
+                return dg.SensorResult(skip_reason="No new export is complete.")
+            shown, events = partition_versions(context.instance, LAKE_EXPORT), list[Event]()
+            if outside := [each for each in new if shown.get(str(each.export_date)) != _version(each)]:
+                reconciler = Reconciler(context.instance, opened, catalog)
+                events += [reconciler.materialization(_entry(place, each)) for each in outside]
+                events += _checks(place, outside[-1:])
+        for manifest in new:
+            seen[str(manifest.export_date)] = _version(manifest)
+            metadata = {"export_date": str(manifest.export_date), "location": place.location_of(manifest.export_date)}
+            events.append(dg.AssetMaterialization(EXPORT_READY, metadata=metadata))
+        return dg.SensorResult(asset_events=list(events), cursor=json.dumps(seen))
+
+    return export_success
+
+
+def _version(manifest: Manifest) -> str:
+    """That of the file as it is written."""
+    return hashlib.sha256(manifest.model_dump_json(indent=1).encode()).hexdigest()[:8]
+
+
+def _entry(place: Place, manifest: Manifest) -> Entry:
+    location = place.location_of(manifest.export_date)
+    days = {"rebuilt_days": len(manifest.rebuilt_days), "carried_days": len(manifest.carried_days)}
+    metadata = {"location": location, "dagster/uri": location, **manifest.rows, **days}
+    return Entry(LAKE_EXPORT, str(manifest.export_date), _version(manifest), metadata)
+
+
+def _checks(place: Place, manifests: Sequence[Manifest]) -> Iterator[dg.AssetCheckEvaluation]:
+    kept = {manifest.export_date for manifest in manifests}.intersection(place.dates())
+    faults = [fault for export_date in sorted(kept) for fault in faults_of(place, export_date, reads_files=False)]
+    yield evaluation(_MATCHES_MANIFEST.key, not faults, " ".join(faults[:3]) or None)
+    last = manifests[-1]
+    missing = {"dead_letters": last.dead_letters, "lines_without_rate": last.lines_without_rate}
+    yield evaluation(_NOTHING_LEFT_OUT.key, not last.is_incomplete, None, missing, is_warning=True)

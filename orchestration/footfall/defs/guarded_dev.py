@@ -8,7 +8,13 @@ import threading
 
 import dagster as dg
 
-from footfall.dagster_internals import code_server_socket, read_any_home, run_dev, run_web_server
+from footfall.dagster_internals import (
+    code_server_socket,
+    judge_days_by_their_code_alone,
+    read_any_home,
+    run_dev,
+    run_web_server,
+)
 from footfall.dashboard.guard import LocalOnly
 
 _WEB_SERVER = "web-server"
@@ -17,6 +23,7 @@ _UNDER_WAY = [dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED, dg.Dags
 
 def main(arguments: list[str]) -> None:
     if arguments[0] == _WEB_SERVER:
+        judge_days_by_their_code_alone()
         run_web_server(arguments[1:], LocalOnly)
     else:
         threading.Thread(target=_stop_with_parent, daemon=True).start()

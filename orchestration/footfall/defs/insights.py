@@ -1,17 +1,26 @@
 """The insights batch by batch: a job plans them as dynamic partitions, and starts their backfill."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import dagster as dg
 from pydantic import Field
 
-from footfall.dagster_internals import start_backfill
-from footfall.dbt.graph import BY_BATCH
-from footfall.defs.dbt_models import DbtModels
+from footfall.dagster_internals import outputs_without_events, start_backfill
+from footfall.dbt.report import WorkReport
+from footfall.defs import dbt_tests
+from footfall.defs.catalog import INSIGHT_BATCH, PUBLISHED_INSIGHTS, Catalog
+from footfall.defs.ledger_state import batch_keys
+from footfall.defs.reconcile import Event, Part, Reconciler
 from footfall.defs.resources import WorkspaceResource
+from footfall.entities import ORDER_ITEMS
+from footfall.errors import FootfallError
 from footfall.insights.batches import build_batch, hand_out_batches
 from footfall.insights.refresh import finish_refresh
+from footfall.ledger import files
 from footfall.ledger.pool import Work
+from footfall.workspace import Workspace
 
-_BATCHES = "insight_batches"
 _MOST_PARTITIONS = 200
 """Each is a run of its own, which costs Dagster some seconds."""
 
@@ -21,36 +30,43 @@ class InsightsConfig(dg.Config):
     full: bool = Field(False, description="Redo every month, changed or not.")
 
 
-def insights_definitions(models: DbtModels, zone: str) -> dg.Definitions:
-    batched = models.graph.where(lambda node: node.kind == BY_BATCH)
-
-    @dg.asset(
-        partitions_def=dg.DynamicPartitionsDefinition(name=_BATCHES),
-        deps=sorted({models.graph.nodes[parent].name for node in batched for parent in node.parents}),
-        group_name="batches",
-    )
-    def insight_batch(context: dg.AssetExecutionContext, workspace: WorkspaceResource) -> dg.MaterializeResult[None]:
-        """Some customers' monthly sales, unpublished until all are in. The `insights` job makes the partitions."""
-        with workspace.open() as opened:
-            report = build_batch(opened, context.partition_key)
+def insights_definitions(catalog: Catalog, zone: str) -> dg.Definitions:
+    def reported(instance: dg.DagsterInstance, opened: Workspace, report: WorkReport, *asked: Part) -> Iterator[Event]:
+        results = dbt_tests.results_of(catalog, (attempt.outcome for attempt in report.attempts))
+        yield from Reconciler(instance, opened, catalog).work_of_a_run(False, () if report.failures else asked, results)
         if report.failures:
             raise dg.Failure(report.failures[0], allow_retries=False)
-        rows = sum(report.rows[node.name] for node in batched)
-        return dg.MaterializeResult(metadata={"was_already_in": not report.attempts, "rows_written": rows})
 
-    @dg.asset(deps=[insight_batch], group_name="batches")
-    def published_insights(context: dg.AssetExecutionContext, workspace: WorkspaceResource) -> None:
-        """The figures that need all customers, published together with all batches."""
-        _publish(context.op_execution_context, workspace, models)
+    @dg.multi_asset(specs=[catalog.specs[INSIGHT_BATCH].replace_attributes(skippable=True)])
+    def insight_batch(context: dg.AssetExecutionContext, workspace: WorkspaceResource) -> Iterator[Any]:
+        with workspace.open() as opened:
+            with opened.ledger.read() as tx:
+                keys, _ = batch_keys(tx)
+            if (key := context.partition_key) not in keys:
+                raise FootfallError(f"The latest refresh has no batch {key}. The `insights` job plans the batches.")
+            report = build_batch(opened, key)
+            context.log.info("Built %s." if report.attempts else "%s was already built.", key)
+            yield from reported(context.instance, opened, report, (INSIGHT_BATCH, key))
+        yield from outputs_without_events(context, [INSIGHT_BATCH])
 
-    @dg.op
-    def plan_batches(context: dg.OpExecutionContext, config: InsightsConfig, workspace: WorkspaceResource) -> None:
+    @dg.multi_asset(specs=[catalog.specs[PUBLISHED_INSIGHTS].replace_attributes(skippable=True)])
+    def published_insights(context: dg.AssetExecutionContext, workspace: WorkspaceResource) -> Iterator[Any]:
+        with workspace.open() as opened:
+            yield from reported(context.instance, opened, finish_refresh(opened), (PUBLISHED_INSIGHTS, None))
+        yield from outputs_without_events(context, [PUBLISHED_INSIGHTS])
+
+    @dg.op(out=dg.Out(dg.Nothing))
+    def plan_batches(
+        context: dg.OpExecutionContext, config: InsightsConfig, workspace: WorkspaceResource
+    ) -> Iterator[Any]:
         with workspace.open() as opened:
             keys = hand_out_batches(opened, _MOST_PARTITIONS, config.batch_by, config.full or bool(config.batch_by))
-        if keys:
-            start_backfill(context, "Insights", _BATCHES, keys, [insight_batch.key, published_insights.key])
-        else:
-            _publish(context, workspace, models)
+            report = WorkReport() if keys else finish_refresh(opened)
+            yield from reported(context.instance, opened, report)
+            if keys:
+                start_backfill(context, "Insights", keys, [INSIGHT_BATCH, PUBLISHED_INSIGHTS])
+            else:
+                context.log.info(_why_no_batches(opened, report))
 
     @dg.job(name="insights", executor_def=dg.in_process_executor)
     def job() -> None:
@@ -63,14 +79,15 @@ def insights_definitions(models: DbtModels, zone: str) -> dg.Definitions:
         cron_schedule="30 0 * * *",
         execution_timezone=zone,
         default_status=dg.DefaultScheduleStatus.RUNNING,
+        description="Refreshes the insights if sales, models or settings have changed.",
     )
     return dg.Definitions(assets=[insight_batch, published_insights], jobs=[job], schedules=[daily])
 
 
-def _publish(context: dg.OpExecutionContext, workspace: WorkspaceResource, models: DbtModels) -> None:
-    with workspace.open() as opened:
-        report = finish_refresh(opened)
-        if report.failures:
-            raise dg.Failure(report.failures[0], allow_retries=False)
-        for event in models.materializations(opened, Work.INSIGHTS, []) if report.has_refreshed(Work.INSIGHTS) else ():
-            context.log_event(event)
+def _why_no_batches(workspace: Workspace, report: WorkReport) -> str:
+    with workspace.ledger.read() as tx:
+        if ORDER_ITEMS.name not in files.live(tx, files.COLLECTION):
+            return "There are no sales lines, so there are no batches."
+    if report.has_refreshed(Work.INSIGHTS):
+        return "The insights are refreshed. No month's sales had changed, so no batch had to be built."
+    return "The insights are up to date, so no batch has to be built. `full: true` builds them all again."

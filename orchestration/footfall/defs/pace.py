@@ -2,14 +2,15 @@
 
 import dagster as dg
 
-from footfall.dagster_internals import poll_backfills_every
+from footfall.dagster_internals import poll_every
 
-_BACKFILL_POLL_SECONDS = 5
+_BACKFILL_POLL_SECONDS = 2
+_SENSOR_POLL_SECONDS = 2
 
 
 class PromptRunQueue(dg.QueuedRunCoordinator):
-    """Dagster's own queue. Its daemon looks at backfills every 30 seconds, and has no setting for that."""
+    """Dagster's own queue. Its daemon looks at backfills every 30 seconds and sensors every 5, with no setting."""
 
     def __init__(self, *arguments: object, **config: object) -> None:
         super().__init__(*arguments, **config)  # type: ignore[arg-type]
-        poll_backfills_every(_BACKFILL_POLL_SECONDS)
+        poll_every(_BACKFILL_POLL_SECONDS, _SENSOR_POLL_SECONDS)

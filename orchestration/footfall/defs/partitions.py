@@ -1,14 +1,19 @@
-"""The daily partitions. Both kinds run up to and including today."""
+"""The partitions. Both daily kinds run up to and including today."""
 
 from datetime import date, timedelta
 
 import dagster as dg
 
+from footfall import days
 from footfall.entities import EVENTS
 from footfall.ledger.database import CREATED_ON
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
 
+BATCHES = dg.DynamicPartitionsDefinition(name="insight_batches")
+CURSORS = dg.DynamicPartitionsDefinition(name="rebuild_cursors")
+
+_FIRST_DAY = "first_partition"
 _TRAFFIC_BEFORE_CREATION = timedelta(days=365)
 _EXPORTS_BEFORE_CREATION = timedelta(days=7)
 _LONGEST_HISTORY = timedelta(days=3653)
@@ -16,15 +21,21 @@ _LONGEST_HISTORY = timedelta(days=3653)
 
 
 def traffic_days(workspace: Workspace) -> dg.DailyPartitionsDefinition:
+    """From the first event, or from a year back while there is none.
+
+    The start never moves forward, since each run loads it anew and has to know every day that the UI offers.
+    """
     created = _created_on(workspace)
-    starts = [created - _TRAFFIC_BEFORE_CREATION]
-    if workspace.exists:
-        with workspace.ledger.read() as tx:
-            parts = Snapshot.take(tx, workspace.store).parts(EVENTS.name)
-        starts += [
-            day - timedelta(days=1) for part in parts if (day := date.fromisoformat(part)) > created - _LONGEST_HISTORY
-        ]
-    return _daily(workspace, workspace.settings.dagster.first_day or min(starts))
+    if workspace.settings.dagster.first_day or not workspace.exists:
+        return _daily(workspace, workspace.settings.dagster.first_day or created - _TRAFFIC_BEFORE_CREATION)
+    with workspace.ledger.read() as tx:
+        parts, noted = Snapshot.take(tx, workspace.store).parts(EVENTS.name), tx.get(_FIRST_DAY)
+    starts = [day for day in days.covered_by_all(parts, workspace.zone) if created - _LONGEST_HISTORY < day <= created]
+    start = min([*starts, *([date.fromisoformat(noted)] if noted else [])], default=created - _TRAFFIC_BEFORE_CREATION)
+    if str(start) != noted:
+        with workspace.ledger.write() as tx:
+            tx.set(_FIRST_DAY, str(start))
+    return _daily(workspace, start)
 
 
 def export_days(workspace: Workspace) -> dg.DailyPartitionsDefinition:

@@ -1,12 +1,11 @@
 """A job for each processing task, and a schedule for each that asks for one."""
 
 import logging
-from datetime import date
 
 import dagster as dg
 
 from footfall.cluster import workers_for
-from footfall.defs.resources import WorkspaceResource
+from footfall.defs.resources import DayRange, WorkspaceResource
 from footfall.errors import FootfallError
 from footfall.tasks.api import Task
 from footfall.tasks.registry import registered_tasks
@@ -14,9 +13,7 @@ from footfall.tasks.run import run_task
 from footfall.workspace import Workspace
 
 
-class TaskConfig(dg.Config):
-    first_day: str | None = None
-    last_day: str | None = None
+class TaskConfig(DayRange):
     workers: int | None = None
 
 
@@ -44,7 +41,7 @@ def task_definitions(workspace: Workspace) -> dg.Definitions:
 def _job_for(task: Task) -> dg.JobDefinition:
     @dg.op(name=f"run_{task.name}")
     def run(context: dg.OpExecutionContext, config: TaskConfig, workspace: WorkspaceResource) -> None:
-        first, last = (date.fromisoformat(day) if day else None for day in (config.first_day, config.last_day))
+        first, last = config.days()
         with workspace.open() as opened:
             report = run_task(opened, task.name, first, last, workers_for(opened, config.workers))
         if report.errors:

@@ -10,7 +10,7 @@ from footfall.dbt.staleness import queue_stale_work
 from footfall.entities import ORDER_ITEMS
 from footfall.errors import FootfallError
 from footfall.insights.refresh import request_refresh
-from footfall.ledger import pool, refreshes, targets
+from footfall.ledger import pool, targets
 from footfall.ledger.pool import Item, Work
 from footfall.ledger.refreshes import Step
 from footfall.processes import WorkerGroup
@@ -46,10 +46,7 @@ def build_batch(workspace: Workspace, key: str) -> WorkReport:
     """Nothing is done for a batch that is already in."""
     batching = _primary(workspace)
     with workspace.ledger.write() as tx:
-        is_planned = refreshes.current(tx, batching.target) is not None
         pool.revive(tx, [item for item in pool.items(tx, batching.target, Work.BATCH) if item.key == key])
-    if not is_planned:
-        _plan(batching)
     return batching.work(Work.BATCH, lambda item: item.key == key)
 
 
