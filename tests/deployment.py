@@ -1,5 +1,6 @@
 """Footfall's definitions on a real Dagster instance, with jobs and sensors run in this process."""
 
+import asyncio
 from pathlib import Path
 
 import dagster as dg
@@ -66,7 +67,8 @@ class Deployment:
     def check(self, name):
         (key,) = (key for key in self.graph.asset_check_keys if key.name == name)
         record = self.instance.get_latest_asset_check_evaluation_record(key)
-        return record and record.evaluation
+        is_shown = record and asyncio.run(record.targets_latest_materialization(LoadingContextForTest(self.instance)))
+        return record.evaluation if is_shown else None
 
     def status(self, name, partition=None):
         """FRESH, STALE or MISSING, by the code that answers the UI."""

@@ -71,11 +71,15 @@ def partition_versions(instance: dg.DagsterInstance, key: dg.AssetKey) -> dict[s
 def shown_checks(
     instance: dg.DagsterInstance, keys: Sequence[dg.AssetCheckKey]
 ) -> dict[dg.AssetCheckKey, dg.AssetCheckEvaluation]:
-    """Without those whose latest run has not evaluated them."""
-    latest = instance.event_log_storage.get_latest_asset_check_execution_by_key(keys)
-    return {
-        key: found for key, record in latest.items() if isinstance(found := record.evaluation, dg.AssetCheckEvaluation)
-    }
+    """The results that the UI shows. It hides one that is older than its asset's materialization."""
+    built = instance.get_latest_materialization_events({key.asset_key for key in keys})
+    shown = {}
+    for key, record in instance.event_log_storage.get_latest_asset_check_execution_by_key(keys).items():
+        event = built.get(key.asset_key)
+        is_current = not event or event.run_id == record.run_id or event.timestamp < record.create_timestamp
+        if is_current and isinstance(record.evaluation, dg.AssetCheckEvaluation):
+            shown[key] = record.evaluation
+    return shown
 
 
 def outputs_without_events(context: dg.AssetExecutionContext, keys: Sequence[dg.AssetKey]) -> Iterator[dg.Output[None]]:

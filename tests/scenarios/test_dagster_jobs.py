@@ -75,7 +75,12 @@ def test_a_landed_files_faults_are_listed_without_its_content_and_retry_revives_
     shop.land("contacts", "Ann Lee,ann@example.com\nBo,bo@example.com\n", "no-headings.csv")
     (request,) = dagster.tick("landing").run_requests
     assert request.tags["footfall/files"] == "contacts/no-headings.csv, events/monday.csv"
-    result = dagster.launch("run", tags=request.tags)
+
+    def tick_meanwhile(_workspace):
+        assert not dagster.tick("outside_work").asset_events
+
+    with mock.patch("footfall.run.finish_chores", tick_meanwhile):
+        result = dagster.launch("run", tags=request.tags)
     assert result.success
     assert "monday.csv, line 4: occurred_at: … is not" in dagster.log(result)
     built = {(event.asset_key.path[-1], event.partition) for event in result.get_asset_materialization_events()}
@@ -113,7 +118,7 @@ def test_a_rebuild_of_a_slice_is_switched_to_and_back(dagster, shop):
 
     rebuilt = dagster.launch("rebuild", "start", first_day=str(THIRD), last_day=str(THIRD))
     assert (rebuilt.success, shop.status()["rebuild"]["is_complete"]) == (True, True)
-    assert dagster.instance.get_dynamic_partitions("rebuild_cursors") == [f"{THIRD}..{THIRD}"]
+    assert dagster.metadata("rebuild_cursor") == {"cursors": f"{THIRD}..{THIRD}", "days_built": 1}
     assert dagster.metadata("secondary_target") == {"days_rebuilt": 1}
     assert days_with_plans(shop) == []
 

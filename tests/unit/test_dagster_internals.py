@@ -92,6 +92,8 @@ def test_versions_and_checks_are_read_back_and_tell_dagster_what_is_unsynced(res
 
         instance.report_runless_asset_event(result := dg.AssetCheckEvaluation(table, "sound", False, {}))
         assert internals.shown_checks(instance, [result.asset_check_key]) == {result.asset_check_key: result}
+        dg.materialize([dg.asset(key=table)(lambda: None)], instance=instance)
+        assert internals.shown_checks(instance, [result.asset_check_key]) == {}
 
 
 def test_a_silent_output_lets_the_next_step_run_and_a_run_starts_a_backfill():

@@ -12,8 +12,8 @@ from footfall.dbt.parsing import parse
 from footfall.dbt.project import PACKAGE, Project
 from footfall.dbt.scope import Scope
 from footfall.dbt.versions import Versions
-from footfall.defs.partitions import BATCHES, CURSORS, export_days, traffic_days
-from footfall.entities import FIRST_EVENTS
+from footfall.defs.partitions import BATCHES, export_days, traffic_days
+from footfall.entities import EVENTS, FIRST_EVENTS
 from footfall.lake.manifest import DAILY_ENTITIES, WHOLE_ENTITIES
 from footfall.ledger.pool import Work
 from footfall.storage.views import SOURCE_SCHEMA
@@ -176,10 +176,9 @@ class Catalog:
             ),
             dg.AssetSpec(
                 REBUILD_CURSOR,
-                deps=[dg.AssetDep(key, partition_mapping=dg.AllPartitionMapping()) for key in daily[:1]],
+                deps=[collection_key(EVENTS.name)],
                 group_name="rebuild",
-                partitions_def=CURSORS,
-                description="A run of days that a rebuild has built. There are none unless a rebuild is attached.",
+                description="The runs of days that the attached rebuild has built so far.",
             ),
             dg.AssetSpec(
                 SECONDARY,

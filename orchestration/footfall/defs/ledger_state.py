@@ -82,13 +82,8 @@ class LedgerState:
                 self._builds[row["model"]][row["part"]] = row
             self.waiting_days = {item.key for item in scope.waiting if item.kind == Work.DAY}
             self.errors = [item.error for item in scope.waiting if item.error and item.kind != Work.SESSION]
-            batches, cursors = self._batches(tx), list(self._cursors(tx))
-            self.entries = [*self._collection(tx), *self._models(), *batches[1], *self._outputs(tx), *cursors]
-        self.partitions = {
-            assets.INSIGHT_BATCH: batches[0],
-            assets.REBUILD_CURSOR: [c.partition or "" for c in cursors],
-        }
-        """For the assets whose partitions come and go."""
+            self.batches, built = self._batches(tx)
+            self.entries = [*self._collection(tx), *self._models(), *built, *self._outputs(tx), *self._cursors(tx)]
 
     def _collection(self, tx: Transaction) -> Iterator[Entry]:
         scope = self._scope
@@ -170,9 +165,9 @@ class LedgerState:
         for row in builds.rows(tx, targets.other(tx), since):
             if len(row["part"]) == builds.DAY_LENGTH:
                 commits[row["built_in"]].add(row["part"])
-        named = {f"{min(found)}..{max(found)}": (revision, len(found)) for revision, found in sorted(commits.items())}
-        for name, (revision, size) in named.items():
-            yield Entry(assets.REBUILD_CURSOR, name, digest(self._scope.salt, revision), {"days_built": size})
+        if cursors := sorted({f"{min(found)}..{max(found)}" for found in commits.values()}):
+            metadata = {"cursors": ", ".join(cursors), "days_built": len(set[str]().union(*commits.values()))}
+            yield Entry(assets.REBUILD_CURSOR, None, digest(plan["began_at"], sorted(commits)), metadata)
 
     def _location(self, files: Sequence[DataFile]) -> dict[str, str]:
         """The file, or the folder of several."""

@@ -11,7 +11,6 @@ from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
 
 BATCHES = dg.DynamicPartitionsDefinition(name="insight_batches")
-CURSORS = dg.DynamicPartitionsDefinition(name="rebuild_cursors")
 
 _FIRST_DAY = "first_partition"
 _TRAFFIC_BEFORE_CREATION = timedelta(days=365)

@@ -11,6 +11,7 @@ from footfall.defs import catalog as assets
 from footfall.defs import dbt_tests, health
 from footfall.defs.catalog import Catalog
 from footfall.defs.ledger_state import EMPTY, Entry, LedgerState, empty_entry
+from footfall.defs.partitions import BATCHES
 from footfall.defs.resources import ENTRY_POINT
 from footfall.workspace import Workspace
 
@@ -43,7 +44,10 @@ class Reconciler:
         if not shows_dagsters_own:
             due = [entry for entry in due if entry.built_by not in (None, ENTRY_POINT)]
         newest = sorted(due, key=lambda entry: (entry.version != EMPTY, entry.partition or "~"), reverse=True)[:most]
-        return list(self._events(sorted(newest, key=lambda entry: entry.partition or ""), {}, (), is_sensor=True))
+        events = self._events(sorted(newest, key=lambda entry: entry.partition or ""), {}, (), is_sensor=True)
+        # A result from outside a run would hide the one that the run is about to give.
+        reported = {entry.key for entry in newest}
+        return [event for event in events if shows_dagsters_own or event.asset_key in reported]
 
     def work_of_a_run(
         self,
@@ -123,13 +127,12 @@ class Reconciler:
 
     def _forget_what_has_gone(self) -> None:
         """Dagster cannot wipe one partition, so a day or table that has lost its rows is reported as empty."""
-        for key, wanted in self._state.partitions.items():
-            name = getattr(self._catalog.specs[key].partitions_def, "name", "")
-            listed = set(self._instance.get_dynamic_partitions(name))
-            for old in listed.difference(wanted):
-                self._instance.delete_dynamic_partition(name, old)
-            if new := [each for each in wanted if each not in listed]:
-                self._instance.add_dynamic_partitions(name, new)
+        name = str(BATCHES.name)
+        listed = set(self._instance.get_dynamic_partitions(name))
+        for old in listed.difference(self._state.batches):
+            self._instance.delete_dynamic_partition(name, old)
+        if new := [key for key in self._state.batches if key not in listed]:
+            self._instance.add_dynamic_partitions(name, new)
         for key, partition in self._shown_versions.keys() - self._entries.keys():
             if key in _TEMPORARY and (key, partition) in self._shown_versions:
                 self._instance.wipe_assets([key])
