@@ -3,15 +3,21 @@
 import ast
 import inspect
 import logging
+import sys
+from contextlib import nullcontext
 from unittest import mock
 
 import dagster as dg
 import pytest
+from dagster._cli import dev
 from dagster._core.definitions.data_version import CachingStaleStatusResolver
+from dagster._core.instance import config
 from dagster._core.loader import LoadingContextForTest
 from dagster._daemon import backfill, controller, sensor
 from dagster._daemon.daemon import get_default_daemon_logger
+from dagster._grpc import server
 from dagster_graphql.implementation import execution
+from dagster_webserver import cli
 
 from footfall import dagster_internals as internals
 from footfall.defs.pace import PromptRunQueue
@@ -119,3 +125,69 @@ def test_a_servers_run_is_cancelled_as_by_the_terminate_button():
     instance, run = mock.Mock(), mock.Mock(run_id="7")
     internals.cancel_run(instance, run)
     instance.run_coordinator.cancel_run.assert_called_once_with("7")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Runs are forked only there")
+def test_a_code_server_forks_its_runs(monkeypatch):
+    assert "_mp_ctx.Process(" in inspect.getsource(server.DagsterApiServer)
+    monkeypatch.setattr(server, "DagsterApiServer", type("Server", (), {}))
+    monkeypatch.setattr("multiprocessing.forkserver.set_forkserver_preload", preload := mock.Mock())
+    monkeypatch.setattr("multiprocessing.forkserver.ensure_running", mock.Mock())
+    internals.fork_runs_with(["json"])
+    assert server.DagsterApiServer()._mp_ctx.get_start_method() == "forkserver"
+    preload.assert_called_once_with(["json"])
+
+
+def test_a_home_named_like_a_pattern_keeps_its_settings(tmp_path, restored):
+    restored(config, "load_yaml_from_globs")
+    (home := tmp_path / "[a]").mkdir()
+    (home / "dagster.yaml").write_text("nux: {enabled: false}")
+    internals.read_any_home()
+    assert config.dagster_instance_config(str(home))[0]["nux"] == {"enabled": False}
+
+
+def test_dagster_dev_starts_our_web_server(monkeypatch):
+    assert "open_ipc_subprocess(" in (source := inspect.getsource(dev))
+    assert '"-m", "dagster_webserver"' in source
+    monkeypatch.setattr(dev, "open_ipc_subprocess", start := mock.Mock())
+    monkeypatch.setattr(dev, "dev_command", lambda words: dev.open_ipc_subprocess(["python", "-m", *words]))
+    internals.run_dev(["dagster_webserver", "--port", "1"], ["ours", "web"])
+    start.assert_called_once_with(["python", "-m", "ours", "web", "--port", "1"])
+
+
+def test_the_web_server_serves_through_the_middleware(monkeypatch, restored, tmp_path):
+    restored(cli, "create_app_from_workspace_process_context")
+    monkeypatch.setenv("DAGSTER_HOME", str(tmp_path))
+    monkeypatch.setattr(cli.uvicorn, "run", serve := mock.Mock())
+    with pytest.raises(SystemExit, match="0"):
+        internals.run_web_server(["--empty-workspace", "--port", "1"], lambda app: ("guarded", type(app).__name__))
+    assert serve.call_args.args[0] == ("guarded", "Starlette")
+
+
+def test_a_run_of_this_process_is_told_from_one_that_a_server_launched():
+    run = dg.GraphDefinition("nothing").to_job().execute_in_process().dagster_run
+    assert not internals.is_launched_by_a_server(run)
+    assert not internals.is_launched_by_its_own_server(run)
+    assert "GRPC_INFO_TAG" in (source := inspect.getsource(dg.DefaultRunLauncher))
+    assert '"socket"' in source
+
+
+def test_the_celery_executor_hands_over_its_steps_and_a_worker_takes_our_task_class():
+    from celery import Task
+    from dagster_celery import core_execution_loop
+
+    options = {"broker_transport_options": {"visibility_timeout": 7}}
+    executor = internals.celery_executor("redis://127.0.0.1:1/0", options, lambda: nullcontext(lambda step: step))
+    assert "sleep(TICK_SECONDS)" in inspect.getsource(core_execution_loop)
+
+    def loop(context, _plan, submit):
+        yield submit("app", context, "step", "queue", 0, None)
+
+    with mock.patch.object(core_execution_loop, "core_celery_execution_loop", autospec=True, side_effect=loop):
+        (step,) = executor.execute(mock.Mock(), None)
+    assert step.queue == "queue"
+    inspect.signature(step.send.func).bind(*step.send.args)
+
+    app = internals.celery_app(executor, ours := type("Ours", (Task,), {}))
+    assert isinstance(app.tasks["execute_plan"], ours)
+    assert app.conf.broker_transport_options["visibility_timeout"] == 7
