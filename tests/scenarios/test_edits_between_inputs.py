@@ -2,7 +2,6 @@
 
 import contextlib
 import random
-import tarfile
 
 import pytest
 
@@ -12,7 +11,7 @@ from footfall.ingest.affected import Affected
 from footfall.ledger.pool import Work
 from footfall.rebuild.attach import start_rebuild
 from footfall.workspace import Workspace
-from helpers import REPORTS, ROOT, view
+from helpers import REPORTS, view
 
 TICKETS = """
 [entities.tickets]
@@ -128,8 +127,7 @@ def test_a_table_that_is_damaged_is_built_again_though_another_is_a_dead_letter(
 
 
 def test_a_selection_in_a_terminal_loses_no_pages_of_an_upgraded_workspace_and_calls_for_no_rebuild(shop):
-    with tarfile.open(ROOT / "tests/stored_workspaces/format-2.tar.xz") as archive:
-        archive.extractall(shop.root, filter="data")
+    shop.unpack("format-2")
     shop("run")
     pages = "select session_date, sum(occurrences) from traffic_daily where dimension = 'page' group by 1 order by 1"
     before = shop.rows(pages)

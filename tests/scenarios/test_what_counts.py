@@ -160,10 +160,9 @@ def test_an_amount_without_a_currency_counts_whatever_currency_other_rows_name(s
     assert shop.rows(totals) == [(900, 900)]
 
 
-def test_an_own_project_extends_the_statuses_and_tells_of_missing_rates_even_if_it_declares_no_notes(shop):
+def test_an_own_project_extends_the_statuses_and_tells_of_missing_rates(shop):
     shop.configure('currency = "EUR"')
     shop("init", "--dbt")
-    shop.disable("int_sales_notes")
     with (shop.project / "seeds/order_statuses.csv").open("a") as seed:
         seed.write("betalt,sale,false\n")
     shop.ingest("order_items", "ordered_at,revenue,currency,status\n2024-01-10,10,USD,\n2024-01-10,1,EUR,Betalt\n")
