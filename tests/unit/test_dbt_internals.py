@@ -71,7 +71,7 @@ def test_a_manifest_is_whole_after_pickling_its_contents(tmp_path):
     manifest = parse(Project.of(Workspace(tmp_path))).manifest
     copy = internals.manifest_of(pickle.loads(pickle.dumps(internals.contents_of(manifest))))
     assert copy.ref_lookup.find("fct_sessions", None, None, copy).unique_id == "model.footfall.fct_sessions"
-    assert internals.as_dict(copy)["nodes"].keys() == manifest.nodes.keys()
+    assert copy.nodes.keys() == manifest.nodes.keys()
 
 
 def test_a_plugin_learns_the_invocation_and_a_reset_leaves_nothing_of_it(tmp_path):

@@ -85,12 +85,6 @@ def manifest_of(contents: Mapping[str, Any]) -> Manifest:
     return manifest
 
 
-def as_dict(manifest: Manifest) -> dict[str, Any]:
-    # A process that has only unpickled the manifest has not set dbt's flags, and this reads one.
-    vars(get_flags()).setdefault("SEND_ANONYMOUS_USAGE_STATS", False)
-    return manifest.writable_manifest().to_dict()
-
-
 def reset(manifest: Manifest) -> None:
     """A warm dbt would reuse its database, and each ephemeral model as it was compiled for the last scope."""
     DuckDBConnectionManager.close_all_connections()
