@@ -60,13 +60,13 @@ class Written:
             return []
         layout = self._layouts[node.name]
         rows = f"from (select {conform(layout, portable_layout(layout))} from {self._build.rows_of(node)})"
-        part = "day" if node.kind == BY_DAY else "month"
-        first_day = f"date_trunc('{part}', {sql.name(node.partition_column or '')})::date"
+        column = sql.name(node.partition_column or "")
+        first_day = f"{column}::date" if node.kind == BY_DAY else f"date_trunc('month', {column})::date"
         with self._build.db.cursor() as db, self._threads() as threads:
             if node.kind == BY_BATCH:
                 # Few and large months are written twice as fast by a statement each.
-                months = engine.values_of(db, f"select distinct {first_day} {rows}")
-                each_month = threads.map(partial(self._write_month, node, f"{rows} where {first_day} ="), months)
+                months = engine.values_of(db, f"select distinct {first_day} from (select distinct {column} {rows})")
+                each_month = threads.map(partial(self._write_month, node, rows), months)
                 written = [file for found in each_month for file in found]
             elif node.partition_column:
                 # A column that a file lacks reads as null, so an empty one need not be written.
@@ -84,10 +84,12 @@ class Written:
             written = [file._replace(part=file.part[: len("2000-01")]) for file in written]
         return writer.keep(self._worker, self._build.scope.target.area, written)
 
-    def _write_month(self, node: Node, query: str, month: object) -> list[DataFile]:
-        rows = f"{query} {sql.text(month)}"
+    def _write_month(self, node: Node, rows: str, month: object) -> list[DataFile]:
+        # Plain bounds let DuckDB skip the other months' rows.
+        column, start = sql.name(node.partition_column or ""), f"date {sql.text(month)}"
+        query = f"{rows} where {column} >= {start} and {column} < ({start} + interval 1 month)::date"
         with self._build.db.cursor() as db:
-            written = writer.write_scratch(db, self._worker, node.name, rows, writer.FEW_DICTIONARIES)
+            written = writer.write_scratch(db, self._worker, node.name, query, writer.FEW_DICTIONARIES)
         return [file._replace(part=str(month)) for file in written]
 
     def _threads(self) -> ThreadPoolExecutor:

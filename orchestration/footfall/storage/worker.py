@@ -59,12 +59,12 @@ class Worker:
                 raise LeaseLostError("This process stalled past its lease, and its work was queued again.")
             yield tx
 
-    def claim_path(self, folder: str) -> str:
-        """A new name in the store, noted first so that the file is found again if it is never committed."""
-        path = f"{folder}/{uuid.uuid4().hex}.parquet"
+    def claim_paths(self, folder: str, count: int) -> list[str]:
+        """New names in the store, noted first so that the files are found again if they are never committed."""
+        paths = [f"{folder}/{uuid.uuid4().hex}.parquet" for _ in range(count)]
         with (self.scratch / "claimed").open("a", encoding="utf-8") as claimed:
-            claimed.write(path + "\n")
-        return path
+            claimed.write("".join(f"{path}\n" for path in paths))
+        return paths
 
     def _sign_in(self, cleanup: ExitStack) -> bool:
         with self.workspace.ledger.write() as tx:

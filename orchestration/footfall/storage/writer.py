@@ -63,10 +63,11 @@ def keep(worker: Worker, area: str, written: Sequence[DataFile]) -> list[DataFil
     store = worker.workspace.store
     folder = f"{area}/{quote(column_name(written[0].table))}"
     (store / folder).mkdir(parents=True, exist_ok=True)
-    kept = [file._replace(path=worker.claim_path(folder)) for file in written]
+    paths = worker.claim_paths(folder, len(written))
+    kept = [file._replace(path=path) for file, path in zip(written, paths, strict=True)]
     for old, new in zip(written, kept, strict=True):
-        Path(old.path).rename(store / new.path)
-    flush([*(store / file.path for file in kept), store / folder, store / area, store])
+        os.rename(old.path, f"{store}/{new.path}")
+    flush([*(f"{store}/{path}" for path in paths), store / folder, store / area, store])
     return [measured(store, file) for file in kept]
 
 
@@ -74,8 +75,8 @@ def write(db: Connection, worker: Worker, area: str, table: str, query: str) -> 
     return keep(worker, area, write_scratch(db, worker, table, query))
 
 
-def flush(paths: Iterable[Path]) -> None:
-    def flush_one(path: Path) -> None:
+def flush(paths: Iterable[Path | str]) -> None:
+    def flush_one(path: Path | str) -> None:
         descriptor = os.open(path, os.O_RDONLY)
         try:
             os.fsync(descriptor)
