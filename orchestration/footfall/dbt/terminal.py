@@ -94,9 +94,10 @@ class TerminalRun:
         leased = self._cleanup.enter_context(lease(workspace, "dbt", target, everything))
         assert leased
         self._worker, scope = leased
+        versions = Versions(graph, scope)
         # A model that lacks some days, as a new one does, is computed rather than read.
         with workspace.ledger.read() as tx:
-            partial = {node.name for node in Versions(graph, scope).lacking(tx, builds.days(tx, target))}
+            partial = {node.name for node in versions.lacking(tx, builds.days(tx, target))}
         whole = {name: model for name, model in scope.target.models.items() if name not in partial}
-        stale = [node for stage in WHOLE_STAGES for node in Versions(graph, scope).stale(stage)]
+        stale = [node for stage in WHOLE_STAGES for node in versions.stale(stage)]
         return replace(scope, models=graph.stored_by(Work.DAY) + stale, target=replace(scope.target, models=whole))

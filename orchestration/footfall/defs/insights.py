@@ -13,6 +13,7 @@ from footfall.defs.catalog import INSIGHT_BATCH, PUBLISHED_INSIGHTS, Catalog
 from footfall.defs.ledger_state import batch_keys
 from footfall.defs.reconcile import Event, Part, Reconciler
 from footfall.defs.resources import WorkspaceResource
+from footfall.defs.schedules import schedule_of
 from footfall.entities import ORDER_ITEMS
 from footfall.errors import FootfallError
 from footfall.insights.batches import build_batch, hand_out_batches
@@ -73,14 +74,8 @@ def insights_definitions(catalog: Catalog, zone: str) -> dg.Definitions:
         """Plans a refresh of the insights, and builds it by a backfill of batches."""
         plan_batches()
 
-    daily = dg.ScheduleDefinition(
-        name="daily_insights",
-        job=job,
-        cron_schedule="30 0 * * *",
-        execution_timezone=zone,
-        default_status=dg.DefaultScheduleStatus.RUNNING,
-        description="Refreshes the insights if sales, models or settings have changed.",
-    )
+    description = "Refreshes the insights if sales, models or settings have changed."
+    daily = schedule_of(job, "30 0 * * *", zone, "daily_insights", description)
     return dg.Definitions(assets=[insight_batch, published_insights], jobs=[job], schedules=[daily])
 
 

@@ -1,19 +1,26 @@
-"""The daily schedules. All are on by default."""
+"""The schedules. All are on by default."""
 
 from typing import Any
 
 import dagster as dg
 
 
-def daily_run(job: Any, zone: str) -> dg.ScheduleDefinition:
+def schedule_of(
+    job: Any, cron: str, zone: str, name: str | None = None, description: str | None = None
+) -> dg.ScheduleDefinition:
     return dg.ScheduleDefinition(
-        name="daily_run",
+        name=name,
         job=job,
-        cron_schedule="10 0 * * *",
+        cron_schedule=cron,
         execution_timezone=zone,
         default_status=dg.DefaultScheduleStatus.RUNNING,
-        description="Does waiting work and the upkeep, even on a day when nothing lands.",
+        description=description,
     )
+
+
+def daily_run(job: Any, zone: str) -> dg.ScheduleDefinition:
+    description = "Does waiting work and the upkeep, even on a day when nothing lands."
+    return schedule_of(job, "10 0 * * *", zone, "daily_run", description)
 
 
 def daily_export(job: Any, zone: str) -> dg.ScheduleDefinition:

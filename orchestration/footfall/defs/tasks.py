@@ -6,6 +6,7 @@ import dagster as dg
 
 from footfall.cluster import workers_for
 from footfall.defs.resources import DayRange, WorkspaceResource
+from footfall.defs.schedules import schedule_of
 from footfall.errors import FootfallError
 from footfall.tasks.api import Task
 from footfall.tasks.registry import registered_tasks
@@ -26,12 +27,7 @@ def task_definitions(workspace: Workspace) -> dg.Definitions:
         tasks = []
     jobs = {task.name: _job_for(task) for task in tasks}
     schedules = [
-        dg.ScheduleDefinition(
-            job=jobs[task.name],
-            cron_schedule=cron,
-            execution_timezone=workspace.settings.timezone,
-            default_status=dg.DefaultScheduleStatus.RUNNING,
-        )
+        schedule_of(jobs[task.name], cron, workspace.settings.timezone)
         for task in tasks
         if (cron := workspace.settings.tasks.schedules.get(task.name, task.schedule))
     ]
