@@ -23,11 +23,17 @@
 
 
 {# Continues a select list with the sent columns: those of a model, or those of the source that `renamed_from` names. #}
-{% macro and_sent_columns(entity, renamed_from=none) -%}
-    {%- for sent_name, name in sent_columns(entity) %},
-    {{ renamed_from ~ '.' ~ sent_name ~ ' as ' if renamed_from }}{{ name }}
+{% macro and_sent_columns(entity, renamed_from=none, of=none, apart_from=()) -%}
+    {%- for sent_name, name in sent_columns(entity) if name not in apart_from %},
+    {{ renamed_from ~ '.' ~ sent_name ~ ' as ' if renamed_from }}{{ of ~ '.' if of }}{{ name }}
     {%- endfor -%}
 {%- endmacro %}
+
+
+{# Every event has these columns. Sessions have them only once they are sent, like the user's own. #}
+{% macro event_links() %}
+    {{ return(['"order_id"', '"experience_id"', '"variant"']) }}
+{% endmacro %}
 
 
 {# A select list that aggregates each column under its own name. `$` stands for the column. #}

@@ -31,7 +31,8 @@ def tables(declared):
     """The entry of each model, seed and source, under the call that reads it. It is empty where there is none."""
     entries = {entry["name"]: entry for entry in declared["models"] + declared["seeds"]}
     return {
-        f"ref('{name}')": entries.get(name, {}) for name in names_of("models/**/*.sql") + names_of("seeds/*.csv")
+        f"ref('{name}')": entries.get(name, {})
+        for name in [*names_of("models/**/*.sql"), *names_of("models/**/*.py"), *names_of("seeds/*.csv")]
     } | {
         f"source('{source['name']}', '{table['name']}')": table
         for source in declared["sources"]
@@ -72,11 +73,11 @@ def test_every_table_and_column_has_a_description(tables):
 
 def test_every_singular_test_has_a_description(declared):
     described = sorted(test["name"] for test in declared["data_tests"] if test.get("description"))
-    assert described == names_of("tests/*.sql")
+    assert described == names_of("tests/**/*.sql")
 
 
 def test_every_mart_has_an_enforced_contract(declared):
     enforced = {
         model["name"] for model in declared["models"] if model.get("config", {}).get("contract", {}).get("enforced")
     }
-    assert not set(names_of("models/marts/**/*.sql")) - enforced
+    assert not {*names_of("models/marts/**/*.sql"), *names_of("models/marts/**/*.py")} - enforced

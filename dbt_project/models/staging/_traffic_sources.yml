@@ -96,6 +96,15 @@ sources:
           - name: identifiers
             data_type: varchar
             description: "{{ doc('sent_identifiers') }}"
+          - name: order_id
+            data_type: varchar
+            description: "{{ doc('event_order_id') }}"
+          - name: experience_id
+            data_type: varchar
+            description: "{{ doc('event_experience_id') }}"
+          - name: variant
+            data_type: varchar
+            description: "{{ doc('variant') }}"
           - &row_id
             name: _row_id
             data_type: bigint
@@ -207,8 +216,42 @@ sources:
           - *source
           - *sent
 
+      - name: ad_spend
+        description: What was spent on advertising, for each day, source, channel and campaign.
+        columns:
+          - name: spend_date
+            data_type: date
+            description: The day on which it was spent.
+          - name: spend
+            data_type: decimal(18, 4)
+            description: The amount, in the currency in which it was sent.
+          - name: channel
+            data_type: varchar
+            description: The channel that it bought visits for. The default is `paid`.
+          - name: campaign
+            data_type: varchar
+            description: The campaign, in either case. Null if none was sent.
+          - name: source
+            data_type: varchar
+            description: Where it was spent, such as `google`. Null if none was sent.
+          - name: currency
+            data_type: varchar
+            description: "{{ doc('sent_currency') }}"
+          - name: clicks
+            data_type: bigint
+            description: The clicks that the ad platform counted.
+          - name: impressions
+            data_type: bigint
+            description: How often the ads were shown.
+          - *updated_at
+          - *row_id
+          - *place
+          - *erased_as
+          - *source
+          - *sent
+
       - name: experience_definitions
-        description: One row for each A/B test or personalisation. Only the lake export reads them.
+        description: One row for each A/B test or personalisation.
         columns:
           - name: experience_id
             data_type: varchar

@@ -72,8 +72,11 @@ select
     events.browser,
     events.os,
     events.language,
-    events.user_agent
-{{ and_sent_columns('events', renamed_from='events') }}
+    events.user_agent,
+    events.order_id,
+    events.experience_id,
+    events.variant
+{{ and_sent_columns('events', renamed_from='events', apart_from=event_links()) }}
 from events
 {{ join_label('labels', 'events.name') }}
 {%- if is_in_use('goals') %}

@@ -121,6 +121,15 @@ models:
       - name: user_agent
         data_type: varchar
         description: "{{ doc('event_user_agent') }}"
+      - name: order_id
+        data_type: varchar
+        description: "{{ doc('event_order_id') }}"
+      - name: experience_id
+        data_type: varchar
+        description: "{{ doc('event_experience_id') }}"
+      - name: variant
+        data_type: varchar
+        description: "{{ doc('variant') }}"
 
 unit_tests:
   - name: a_page_loses_its_spelling_its_anchor_and_what_is_tracking_or_private

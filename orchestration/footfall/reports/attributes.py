@@ -1,14 +1,17 @@
 """The attributes that customers have, by which they can be segmented and batched."""
 
-from footfall.entities import CONTACTS, DISCOUNT, ORDER_ITEMS, Entity
+from footfall.entities import CONTACTS, DISCOUNT, EVENTS, ORDER_ITEMS, Entity
 from footfall.storage.snapshot import Snapshot
 
 _COMPUTED = ("customer_id", "first_order_at", "last_order_at", "lifetime_revenue", "pricing_month", "line_count")
+_EVENT_LINKS = {"order_id", "experience_id", "variant"}
 _SUMMED = ("list_revenue", "revenue_with_margin")
 
 
 def sent_columns(collection: Snapshot, entity: Entity) -> list[str]:
-    native = entity.stored_columns
+    """An event's order, experiment and variant count as such once they are sent, so sessions and exports have them."""
+    in_files = {name for layout in {file.layout for file in collection.files(entity.name)} for name, _ in layout}
+    native = entity.stored_columns.keys() - (in_files & _EVENT_LINKS if entity is EVENTS else set())
     return [column for column, _ in collection.layout(entity.name) if column not in native]
 
 

@@ -21,6 +21,7 @@ select
     max(occurred_at) as ended_at,
     count(*) as events,
     count_if(is_page_view)::bigint as page_views,
+    min(position) as _first_position,
     min(earlier_views) as earlier_views,
     count_if(type = 'goal')::bigint as conversions,
     count_if(type = 'search')::bigint as searches,
