@@ -2,13 +2,14 @@ import csv
 import os
 import re
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from helpers import eventually, free_port
+from helpers import Shop, eventually, free_port
 
 QUIET_BROWSER = [
     "--disable-background-networking",
@@ -24,9 +25,11 @@ IS_SHOWN = """() => {
         && document.querySelector('[data-test-script-state="notRunning"]')
         && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]');
 }"""
+SERVE = "import pathlib, sys; from footfall.dashboard.server import serve; serve(pathlib.Path(sys.argv[1]), {}, print)"
+DESKTOP = {"width": 1366, "height": 768}
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     """The system's Chromium, else the one that Playwright has installed. It brings its own memory allocator."""
     env = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}
@@ -38,39 +41,62 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    page = new_page(browser, 1500, 900)
+    page = new_page(browser, {"width": 1500, "height": 900})
     yield page
     page.close()
 
 
-@pytest.fixture(scope="module")
-def serve(browser):
-    """Starts `footfall dashboard` on a shop, and gives a reader of its pages."""
-    return lambda shop: Reader(shop, new_page(browser, 1366, 768))
+@pytest.fixture(scope="package")
+def demo_reader(browser, demo):
+    """Reads the demo company through `footfall dashboard`. Its tests join the xdist group `demo`."""
+    port = free_port()
+    server = demo.start("footfall", "dashboard", "--port", port, is_cold=True)
+    yield Reader(demo, Tab(browser, server, port))
+    server.terminate()
 
 
-def new_page(browser, width, height):
-    page = browser.new_page(viewport={"width": width, "height": height}, reduced_motion="reduce")
+@pytest.fixture(scope="package")
+def serve(browser, tmp_path_factory):
+    """Gives a reader of any shop's pages. All use one tab and one server, whose workspace is a link to the shop."""
+    with Shop(tmp_path_factory.mktemp("served") / "link") as host:
+        port = free_port()
+        tab = Tab(browser, host.start("python", "-uc", SERVE.format(port), host.root), port)
+        yield lambda shop: Reader(shop, tab, host.root)
+
+
+def new_page(browser, size):
+    page = browser.new_page(viewport=size, reduced_motion="reduce")
     page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
     page.set_default_timeout(400_000)
     return page
 
 
-class Reader:
-    """Uses the report pages as a person does."""
+class Tab:
+    """A server, and the browser's tab on it. Each takes seconds to start, so tests share them."""
 
-    def __init__(self, shop, page):
-        self.shop, self.page, self.port = shop, page, free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
+    def __init__(self, browser, server, port):
+        self.server, self.port, self.url = server, port, f"http://127.0.0.1:{port}"
+        self.page = page = new_page(browser, DESKTOP)
         self.requests, self.errors = [], []
         page.on("request", lambda request: self.requests.append(request.url))
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
         page.on("dialog", lambda dialog: (self.errors.append("a script ran"), dialog.dismiss()))
-        self.server = shop.start("footfall", "dashboard", "--port", self.port, is_cold=True)
-        assert self.url in eventually(self.server.log.read_text)
+        assert self.url in eventually(server.log.read_text)
+
+
+class Reader:
+    """Uses the report pages as a person does."""
+
+    def __init__(self, shop, tab, link=None):
+        self.shop, self._link = shop, link
+        self.page, self.server, self.port, self.url = tab.page, tab.server, tab.port, tab.url
+        self.requests, self.errors = tab.requests, tab.errors
+        self.errors.clear()
 
     def load(self, **values):
+        """As from a bookmark. It takes seconds longer than `open`."""
+        self._point_at_shop()
         self.page.goto(f"{self.url}/?{urlencode(values, doseq=True)}")
         self.settle()
 
@@ -79,11 +105,33 @@ class Reader:
         if not self.page.url.startswith(self.url):
             self.load(page=page, **values)
             return
-        search = "?" + urlencode({"page": page, **values}, doseq=True)
+        self._point_at_shop()
+        search = urlencode({"page": page, **values}, doseq=True)
+        if parse_qs(search) == parse_qs(urlsplit(self.page.url).query):
+            # Otherwise the page as it was would pass for the answer.
+            self._go(f"{search}&again=1")
+        self._go(search)
+
+    def _go(self, search):
         self.page.evaluate(
-            "to => { history.pushState(null, '', to); dispatchEvent(new PopStateEvent('popstate')) }", search
+            "to => { history.pushState(null, '', to); dispatchEvent(new PopStateEvent('popstate')) }", f"?{search}"
         )
         self.settle()
+
+    def _point_at_shop(self):
+        if self._link:
+            draft = self._link.with_name("draft")
+            draft.symlink_to(self.shop.root)
+            draft.replace(self._link)
+
+    @contextmanager
+    def on_a_phone(self):
+        """For the pages that are opened inside it."""
+        self.page.set_viewport_size({"width": 390, "height": 844})
+        try:
+            yield
+        finally:
+            self.page.set_viewport_size(DESKTOP)
 
     def settle(self):
         self.page.wait_for_function(IS_SHOWN, polling=50)

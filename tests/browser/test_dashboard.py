@@ -15,11 +15,9 @@ PAGES = ("traffic", "paths", "customers", "customer", "portfolio", "operations")
 
 
 @pytest.fixture(scope="module")
-def reader(demo, serve):
-    assert " dashboard" in demo.printed
-    served = serve(demo)
-    yield served
-    served.server.terminate()
+def reader(demo_reader):
+    assert " dashboard" in demo_reader.shop.printed
+    return demo_reader
 
 
 @pytest.fixture
@@ -66,7 +64,7 @@ def test_traffic_headlines_follow_the_dates_and_the_site(reader, sql):
     check(newest - timedelta(6), newest)
 
     first, last = newest - timedelta(50), newest - timedelta(9)
-    reader.load(to=last, site="shop-de", by="week")
+    reader.open("traffic", to=last, site="shop-de", by="week")
     reader.type("from", str(first))
     reader.page.mouse.click(5, 5)
     check(first, last, "'shop-de'")

@@ -8,7 +8,7 @@ import requests
 
 from helpers import Shop, view
 
-pytestmark = pytest.mark.xdist_group("dashboard on bad input")
+pytestmark = pytest.mark.xdist_group("pages")
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ import pytest
 
 from helpers import eventually, view
 
-pytestmark = pytest.mark.xdist_group("dashboard on own data")
+pytestmark = pytest.mark.xdist_group("pages")
 
 NAMES = ["<script>alert(1)</script>", "[x](y)", "'; drop", "=1+1", "<b>$a$</b> &amp; :red[*b*] %{y}"]
 IN_A_DOWNLOAD = [name if name != "=1+1" else "'=1+1" for name in NAMES]
