@@ -19,7 +19,7 @@ def test_the_demo_company_has_something_for_every_report_and_can_be_run_again(de
     }
     assert shop.rows(
         "select count(distinct channel), count(distinct campaign), count(distinct contact_id is null) from fct_sessions"
-    ) == [(6, 4, 2)]
+    ) == [(6, 6, 2)]
     assert shop.value(
         "select bool_or(revenue < 0) and bool_or(discounts['promotion_discount'] > 0) from fct_order_items"
     )

@@ -50,7 +50,10 @@ select
         as growth,
     -- Large customers have bargained for better terms, and most buy one range elsewhere.
     round(0.02 + 0.1 * chance(n, 'terms') + 0.08 * chance(n, 'size') ** 4, 2) as discount_share,
-    n // 5 % 7 as range_bought_elsewhere
+    n // 5 % 7 as range_bought_elsewhere,
+    -- A few found the company on the web in the last months. Of the others, a third use the web shop.
+    case when chance(n, 'fate') < 0.06 then getvariable('anchor') - 3 - (105 * chance(n, 'opened'))::int end as opened_on,
+    opened_on is null and chance(n, 'online') < 0.33 as is_regular_online
 from range(300) as numbers (n);
 
 create table contacts as
@@ -63,12 +66,14 @@ from (values ('Newsletter signup', 10), ('Added to basket', 5), ('Quote requeste
 create table campaigns as
 from (
     values
-    ('brand-search', 'Always on'), ('trade-newsletter', 'Always on'), ('new-season', 'Seasonal'), ('clearance', 'Seasonal')
+    ('brand-search', 'Always on'), ('trade-newsletter', 'Always on'), ('new-season', 'Seasonal'), ('clearance', 'Seasonal'),
+    ('garden-wholesale', 'Prospecting'), ('competitor-names', 'Prospecting')
 ) as campaigns (campaign, campaign_group);
 
 create table experience_definitions as
 from (
     values
     ('quote-form', 'Shorter quote form', 'experiment', 'live', ['long', 'short']),
+    ('product-photos', 'Larger product photos', 'experiment', 'live', ['control', 'large']),
     ('trade-banner', 'Banner for trade customers', 'personalisation', 'paused', ['off', 'on'])
 ) as definitions (experience_id, name, type, status, variants);

@@ -21,7 +21,16 @@ from footfall.workspace import Workspace
 _FIRST_DEMO_DAY = "first_demo_day"
 # Each kind of file appears, as it would in a real company.
 _FORMATS = {"events": "parquet", "contacts": "jsonl", "experience_definitions": "jsonl"}
-_ENTITIES = ("products", "contacts", "order_items", "goals", "campaigns", "experience_definitions", "events")
+_ENTITIES = (
+    "products",
+    "contacts",
+    "order_items",
+    "goals",
+    "campaigns",
+    "experience_definitions",
+    "events",
+    "ad_spend",
+)
 _HEADLINES = {"Traffic by channel, last 28 days": "channels.sql", "Customers by health, last 12 months": "health.sql"}
 
 
@@ -58,7 +67,7 @@ def _write_landing_files(workspace: Workspace, first_demo_day: date, last_day: d
         db.execute(f"set TimeZone = {sql.text(workspace.settings.timezone)}; set preserve_insertion_order = true")
         db.execute("set variable anchor = ?", [first_demo_day])
         db.execute("set variable last_day = ?", [last_day])
-        for script in ("catalogue.sql", "sales.sql", "web.sql"):
+        for script in ("catalogue.sql", "sales.sql", "visits.sql", "web.sql"):
             db.execute(files(__package__).joinpath(script).read_text(encoding="utf-8"))
         for entity in _ENTITIES:
             draft = worker.scratch / f"demo.{_FORMATS.get(entity, 'csv')}"

@@ -7,7 +7,8 @@ with calendar as (
 select accounts.*, day, 'SO-' || strftime(day, '%y%m%d') || '-' || customer_number as order_id
 from calendar, accounts
 where
-    chance(order_id, 'placed') < orders_per_day
+    day = opened_on or day > coalesce(opened_on, '-infinity')
+    and chance(order_id, 'placed') < orders_per_day
     * least(5, exp(growth * (greatest(years, -1.1) + if(growth > 5, 0.25, 0.5))))
     * if(isodow(day) > 5, 0.25, 1.3)
     * season(day, 160, 0.2);
