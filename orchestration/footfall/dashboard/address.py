@@ -12,6 +12,8 @@ Value = str | list[str] | None
 _ADDRESS, _ROUTER, _SESSION, _CHANGES = "address", "router", "session", "changes"
 ROWS_SUFFIX = "_from"
 """Of the parameters that say where in a table the reader is. Any other change starts the tables anew."""
+KEPT = ("days", "from", "to", "compare", "site", "where")
+"""The choice of visits. It stays in every link, also on the pages that do not use it."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,8 @@ class Address:
 
     @classmethod
     def of(cls, page: str, **values: Value) -> "Address":
-        return cls({}).changed(page=page, **values)
+        """Another page, with the reader's choice of visits."""
+        return _held().only(*KEPT).changed(page=page, **values)
 
     def all(self, name: str) -> list[str]:
         # SQL cannot hold a null character.
@@ -40,6 +43,14 @@ class Address:
 
     def only(self, *names: str) -> "Address":
         return Address({name: value for name, value in self.values.items() if name in names})
+
+    def with_key_as_filter(self) -> "Address":
+        """On Traffic, `dimension=campaign&key=spring` is another way to write a filter."""
+        key = self.get("key")
+        if key is None or self.get("page") not in (None, "traffic"):
+            return self
+        rest = {name: value for name, value in self.values.items() if name != "key"}
+        return Address({**rest, "where": [*self.all("where"), f"{self.get('dimension') or 'channel'}={key}"]})
 
     @property
     def href(self) -> str:
@@ -60,8 +71,12 @@ def current_address() -> Address:
 
 def change_address(**changes: Value) -> None:
     """For a widget's callback."""
-    st.session_state[_ADDRESS] = Address.parse(st.session_state[_ADDRESS]).changed(**changes).href
+    st.session_state[_ADDRESS] = _held().changed(**changes).href
     st.session_state[_CHANGES] += 1
+
+
+def _held() -> Address:
+    return Address.parse(st.session_state[_ADDRESS]).with_key_as_filter()
 
 
 def _follow_browser() -> None:

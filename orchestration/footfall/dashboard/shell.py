@@ -11,14 +11,14 @@ from pathlib import Path
 import duckdb
 import streamlit as st
 
+from footfall.analysis.reports import Query, Reports, reading
 from footfall.dashboard import parts
 from footfall.dashboard.address import Address, current_address
 from footfall.dashboard.filters import Filters
 from footfall.dashboard.markup import put, tag
-from footfall.dashboard.reports import Query, Reports, reading
 from footfall.dashboard.views import customer, customers, operations, paths, portfolio, traffic
 from footfall.dashboard.views.sales import NO_SALES
-from footfall.dashboard.views.visits import NO_VISITS, SHARED_FILTERS
+from footfall.dashboard.views.visits import NO_VISITS
 from footfall.errors import FootfallError, summary_of
 from footfall.storage.faults import explain
 from footfall.workspace import Workspace
@@ -35,12 +35,12 @@ class Page:
     show: Callable[[Reports, Filters], None]
     when_unpublished: tuple[str, ...]
     shares: tuple[str, ...] = ()
-    """The filters that stay on the way to another page that shares them."""
+    """Its own filters that stay on the way to another page that shares them."""
 
 
 _REPORTS = {
-    "traffic": Page("Traffic", traffic.show, NO_VISITS, SHARED_FILTERS),
-    "paths": Page("Paths", paths.show, NO_VISITS, SHARED_FILTERS),
+    "traffic": Page("Traffic", traffic.show, NO_VISITS),
+    "paths": Page("Paths", paths.show, NO_VISITS),
     "customers": Page("Customers", customers.show, NO_SALES),
     "customer": Page("Customer detail", customer.show, NO_SALES, ("customer", "find")),
     "portfolio": Page("Product portfolio", portfolio.show, NO_SALES, ("customer", "find")),
@@ -54,7 +54,7 @@ def show() -> None:
     st.html(f"<style>{_asset('style.css')}</style>")
     address = current_address()
     navigation = st.empty()
-    filters = Filters(address)
+    filters = Filters(address.with_key_as_filter())
     name = filters.chosen("page", list(_TITLES), "") or _first_page(root)
     st.set_page_config(f"{_TITLES[name]} · Footfall")
     with navigation:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from footfall.dashboard.reports import Query, Reports, Row, reading
+from footfall.analysis.reports import Query, Reports, Row, reading
 from footfall.storage import sql
 
 

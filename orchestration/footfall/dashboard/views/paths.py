@@ -9,7 +9,7 @@ from footfall.dashboard.reports import Query, Reports
 from footfall.dashboard.sources import Queried
 from footfall.dashboard.tables import Column, Table
 from footfall.dashboard.views import sankey
-from footfall.dashboard.views.visits import extent_of, select_visits
+from footfall.dashboard.views.visits import choose_visits
 from footfall.settings.jobs import PathMap
 from footfall.storage import sql
 
@@ -21,9 +21,7 @@ _VALUES = ("value_per_exit", "value_per_onward_visit")
 
 
 def show(reports: Reports, filters: Filters) -> None:
-    extent = extent_of(reports)
-    title, *columns = st.columns([3.6, 1.4, 1.15, 1.15, 2], vertical_alignment="bottom")
-    selection = select_visits(filters, extent, columns)
+    selection = choose_visits(reports, filters, "Paths")
     maps = {row["map"]: row["depth"] for row in reports.rows(Query.of("path_maps", default=sql.text(_DEFAULT_MAP)))}
     if not maps:
         raise parts.NothingToShowError("No page views yet", "Paths are made of events of the type page_view.")
@@ -31,7 +29,7 @@ def show(reports: Reports, filters: Filters) -> None:
     with map_column:
         name = filters.one("map", "Map", {each: formats.title_of(each) for each in maps}, clears=("start", "depth"))
     definition = reports.workspace.settings.paths.maps.get(name, PathMap())
-    condition = f"{selection.condition} and map = {sql.text(name)}"
+    condition = f"{selection.dates_and_sites} and map = {sql.text(name)}"
     with start_column:
         start = _select_start(reports, filters, condition, "Last page" if definition.reversed else "Start page")
     with depth_column:
@@ -39,8 +37,6 @@ def show(reports: Reports, filters: Filters) -> None:
         depth = int(filters.one("depth", "Depth", depths, str(min(4, maps[name]))))
     with branch_column:
         branches = int(filters.one("branches", "Pages in each step", {str(n): f"Top {n}" for n in _BRANCHES}, "5"))
-    with title:
-        parts.heading("Paths", _describe(definition))
     steps = Query.of(
         "path_steps",
         condition=f"{condition} and path[1] = {sql.text(start)}" if start else condition,

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from math import ceil
 
-import streamlit as st
-
+from footfall.analysis.dimensions import NONE
+from footfall.analysis.selection import Extent, Selection, extent_of
 from footfall.dashboard import charts, formats, parts
 from footfall.dashboard.filters import Filters
 from footfall.dashboard.markup import tag
@@ -12,7 +12,7 @@ from footfall.dashboard.metrics import Metric, Metrics, metrics_of, select_list
 from footfall.dashboard.reports import Query, Reports, Row
 from footfall.dashboard.sources import Listed, Queried
 from footfall.dashboard.tables import Column, Table
-from footfall.dashboard.views.visits import NONE, Extent, Selection, extent_of, select_visits
+from footfall.dashboard.views.visits import choose_visits
 from footfall.settings import Settings
 from footfall.storage import sql
 
@@ -34,7 +34,7 @@ class Slice:
     key: str | None = None
 
     def condition(self, table: str) -> str:
-        conditions = [self.selection.condition]
+        conditions = [self.selection.dates_and_sites]
         if table == _DAILY:
             conditions.append(f"dimension = {sql.text(self.dimension)}")
         if self.key is not None:
@@ -48,15 +48,13 @@ class Slice:
 
 
 def show(reports: Reports, filters: Filters) -> None:
+    selection = choose_visits(reports, filters, "Traffic", compares=True)
     extent = extent_of(reports)
-    title, *columns = st.columns([3.6, 1.4, 1.15, 1.15, 2], vertical_alignment="bottom")
-    selection = select_visits(filters, extent, columns)
+    assert extent
     dimensions = [name for name in extent.dimensions if name != _TOTAL]
     dimension = filters.chosen("dimension", dimensions, "channel")
     key = filters.address.get("key")
     focus = Slice(selection) if key is None else Slice(selection, dimension, key)
-    with title:
-        _heading(filters, focus)
     headlines = list(_metrics_for(reports, focus.dimension).values())
     _headlines(reports, focus, headlines, extent)
     _series(reports, filters, focus, headlines)
@@ -136,7 +134,7 @@ def _series(reports: Reports, filters: Filters, focus: Slice, metrics: list[Metr
             ]
             y = [point[column] for point in points]
             mode = "lines+markers" if len(points) <= _FEW_POINTS else "lines"
-            return {"type": "scatter", "name": str(of), "x": x, "y": y, "mode": mode, **charts.hover(texts), **style}
+            return {"type": "scatter", "name": formats.span(of.start, of.end), "x": x, "y": y, "mode": mode, **charts.hover(texts), **style}
 
         now = line("now", selection, line={"color": charts.MAIN, "width": 2.5}, zorder=1)
         before = line("before", selection.previous, line={"color": charts.GREY, "width": 1.5, "dash": "dot"})

@@ -1,16 +1,17 @@
-"""What the traffic and path pages share: the days and the sites that they cover."""
+"""What the pages about visits share: a heading with the choice of days, sites and filters."""
 
-from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Any
 
-from footfall.dashboard import formats
+import streamlit as st
+
+from footfall.analysis.reports import Reports
+from footfall.analysis.selection import PREVIOUS, YEAR, Extent, Selection, extent_of
+from footfall.dashboard import formats, parts
 from footfall.dashboard.address import Value
 from footfall.dashboard.filters import EARLIEST, Filters
-from footfall.dashboard.parts import NothingToShowError
-from footfall.dashboard.reports import Query, Reports
+from footfall.dashboard.views import chips
 from footfall.days import ONE_DAY
-from footfall.storage import sql
 
 NO_VISITS = (
     "No visits yet",
@@ -18,75 +19,79 @@ NO_VISITS = (
     "footfall ingest events FILE",
     "footfall run",
 )
-SHARED_FILTERS = ("days", "from", "to", "site")
-NONE = "(none)"
-_ALL, _CUSTOM = "all", "custom"
-_PERIODS = {**{str(days): f"Last {days} days" for days in (7, 28, 90, 365)}, _ALL: "All time"}
+ALL_TIME = "all"
+_TODAY, _CUSTOM = "today", "custom"
+_PERIODS = {_TODAY: "Today", **{str(days): f"Last {days} days" for days in (7, 28, 90, 365)}, ALL_TIME: "All time"}
+_COMPARISONS = {PREVIOUS: "Period before", YEAR: "Year before"}
 
 
-@dataclass(frozen=True)
-class Extent:
-    """What there is to choose from."""
-
-    first_date: date
-    newest_date: date
-    sites: list[str]
-    dimensions: list[str]
+def visits_extent(reports: Reports) -> Extent:
+    if (extent := extent_of(reports)) is None:
+        raise parts.NothingToShowError(*NO_VISITS)
+    return extent
 
 
-@dataclass(frozen=True)
-class Selection:
-    start: date
-    end: date
-    sites: list[str]
-
-    @property
-    def days(self) -> int:
-        return (self.end - self.start).days
-
-    @property
-    def previous(self) -> "Selection":
-        return replace(self, start=self.start - timedelta(days=self.days), end=self.start)
-
-    @property
-    def condition(self) -> str:
-        days = f"session_date >= date '{self.start}' and session_date < date '{self.end}'"
-        return f"{days} and coalesce(site, '{NONE}') in {sql.texts(self.sites)}" if self.sites else days
-
-    def __str__(self) -> str:
-        return formats.span(self.start, self.end)
-
-
-def extent_of(reports: Reports) -> Extent:
-    if not reports.has("traffic_daily", "fct_sessions", "paths_daily"):
-        raise NothingToShowError(*NO_VISITS)
-    found = reports.row(Query.of("traffic_extent", today=reports.workspace.today(), none=NONE))
-    if found["first_date"] is None:
-        raise NothingToShowError(*NO_VISITS)
-    return Extent(**found)
+def choose_visits(
+    reports: Reports,
+    filters: Filters,
+    title: str,
+    about: str = "",
+    *,
+    compares: bool = False,
+    period: str = "28",
+    extent: Extent | None = None,
+) -> Selection:
+    """Draws the top of a page. `period` is the default, and `extent` is for a page whose days are not the visits'."""
+    extent = extent or visits_extent(reports)
+    widths = [2.6, 1.5, 1.25, 1.25, 1.7, 1.5] if compares else [4.1, 1.5, 1.25, 1.25, 1.7]
+    heading, *columns = st.columns(widths, vertical_alignment="bottom")
+    first, last = _choose_days(filters, extent, columns, period, reports.workspace.today())
+    with columns[3]:
+        sites = filters.some("site", "Site", extent.sites)
+    compare = PREVIOUS
+    if compares:
+        with columns[4]:
+            compare = filters.one("compare", "Compare with", _COMPARISONS)
+    conditions = chips.conditions_in(reports, filters)
+    selection = Selection(first, last + ONE_DAY, tuple(sites), conditions, compare, extent.unfinished_from)
+    with heading:
+        parts.heading(title, about or (_against(selection) if compares else None))
+    chips.show(reports, filters, selection)
+    return selection
 
 
-def select_visits(filters: Filters, extent: Extent, columns: list[Any]) -> Selection:
-    """Shows its four filters in these columns."""
-    period = filters.chosen("days", list(_PERIODS), "28")
-    first, last = filters.day("from"), filters.day("to")
-    if first and last and first > last:
-        filters.ignore("from", str(first), f"it lies after {last}")
-        first = None
-    is_custom = bool(first or last)
-    last = last or max(extent.newest_date, first or EARLIEST)
-    first = first or (min(extent.first_date, last) if period == _ALL else last - timedelta(days=int(period) - 1))
-    first = max(first, EARLIEST)
+def span_of(selection: Selection) -> str:
+    return formats.span(selection.start, selection.end)
+
+
+def _against(selection: Selection) -> str:
+    return f"Against {span_of(selection.compared[1])}" if selection.compared else "No whole day to compare yet"
+
+
+def _choose_days(filters: Filters, extent: Extent, columns: list[Any], usual: str, today: date) -> tuple[date, date]:
+    period = filters.chosen("days", list(_PERIODS), usual)
+    start, end = filters.day("from"), filters.day("to")
+    if start and end and start > end:
+        filters.ignore("from", str(start), f"it lies after {end}")
+        start = None
+    is_custom = bool(start or end)
+    if period == _TODAY:
+        last, days = end or max(today, start or EARLIEST), 1
+    elif period == ALL_TIME or start:
+        last = end or max(extent.newest_date, start or EARLIEST)
+        days = max((last - extent.first_date).days, 0) + 1
+    else:
+        last, days = end or extent.last_whole_date, int(period)
+    first = max(start or last - timedelta(days=days - 1), EARLIEST)
 
     def between(start: date | None, end: date | None) -> dict[str, Value]:
         return {"days": None, "from": str(start) if start else None, "to": str(end) if end else None}
 
     with columns[0]:
-        options = {**_PERIODS, _CUSTOM: "Custom"}
         filters.select(
             "days",
             "Period",
-            options,
+            {**_PERIODS, _CUSTOM: "Custom"},
             _CUSTOM if is_custom else period,
             lambda new: between(first, last) if new == _CUSTOM else between(None, None) | {"days": new},
         )
@@ -94,6 +99,4 @@ def select_visits(filters: Filters, extent: Extent, columns: list[Any]) -> Selec
         filters.calendar("from", "From", first, lambda new: between(new, max(last, new)))
     with columns[2]:
         filters.calendar("to", "To", last, lambda new: between(min(first, new), new))
-    with columns[3]:
-        sites = filters.some("site", "Site", extent.sites)
-    return Selection(first, last + ONE_DAY, sites)
+    return first, last

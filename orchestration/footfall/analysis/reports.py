@@ -1,0 +1,120 @@
+"""Reads the published reports for one request, and remembers the answers until the next publication."""
+
+from collections import OrderedDict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from threading import Lock
+from typing import Any, ClassVar, Self
+
+import pyarrow as pa
+from duckdb import DuckDBPyRelation
+
+from footfall.storage import engine, sql
+from footfall.storage.engine import Connection
+from footfall.storage.publish import open_reports
+from footfall.workspace import Workspace
+
+Row = dict[str, Any]
+_CACHE_BYTES = 256 * 2**20
+_BYTES_PER_ANSWER = 20_000
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    inputs: tuple[tuple[str, "Query"], ...] = ()
+    """Queries that this one reads by name. Each is run once, however many others read it."""
+    package: ClassVar[str] = __package__
+
+    @classmethod
+    def of(cls, name: str, inputs: Mapping[str, "Query"] | None = None, /, **fragments: object) -> Self:
+        """A file of the package's `queries/`, with its slots filled by fragments that are already safe SQL."""
+        return cls(sql.script(cls.package, f"queries/{name}.sql", **fragments), tuple((inputs or {}).items()))
+
+    def then(self, select: str = "*", rest: str = "") -> Self:
+        return type(self)(f"select {select} from (\n{self.text}\n) {rest}", self.inputs)
+
+
+class _Answers:
+    """Those of one publication. The least recently used go first."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._publication = ""
+        self._tables: OrderedDict[Query, pa.Table] = OrderedDict()
+        self._bytes = 0
+
+    def get(self, publication: str, query: Query) -> pa.Table | None:
+        with self._lock:
+            if publication != self._publication or query not in self._tables:
+                return None
+            self._tables.move_to_end(query)
+            return self._tables[query]
+
+    def put(self, publication: str, query: Query, table: pa.Table) -> None:
+        with self._lock:
+            if publication != self._publication:
+                self._publication, self._tables, self._bytes = publication, OrderedDict(), 0
+            if query not in self._tables:
+                self._tables[query] = table
+                self._bytes += table.nbytes + _BYTES_PER_ANSWER
+            while self._bytes > _CACHE_BYTES:
+                self._bytes -= self._tables.popitem(last=False)[1].nbytes + _BYTES_PER_ANSWER
+
+
+_answers = _Answers()
+
+
+class Reports:
+    """One publication, so that the figures of a page agree with each other."""
+
+    def __init__(self, workspace: Workspace, db: Connection) -> None:
+        self.workspace = workspace
+        self._db = db
+        path = engine.value_of(db, "select path from duckdb_databases() where database_name = current_database()")
+        self._publication = f"{path} {workspace.settings.timezone}"
+
+    def has(self, *tables: str) -> bool:
+        found = self.rows(Query("select view_name from duckdb_views() where database_name = current_database()"))
+        return {row["view_name"] for row in found} >= set(tables)
+
+    def columns(self, table: str) -> list[str]:
+        return list(self.types(table))
+
+    def types(self, table: str) -> dict[str, str]:
+        """Each column's type, as SQL writes it."""
+        found = self.rows(Query(f"select column_name, column_type from (describe {sql.name(table)})"))
+        return {row["column_name"]: row["column_type"] for row in found}
+
+    def rows(self, query: Query) -> list[Row]:
+        return list(self._table(query).to_pylist())
+
+    def row(self, query: Query) -> Row:
+        """The first row, or an empty one."""
+        return next(iter(self.rows(query)), {})
+
+    def stream(self, query: Query) -> Iterator[Row]:
+        """Any number of rows, none of which are remembered."""
+        for batch in self._execute(query).to_arrow_reader(10_000):
+            yield from batch.to_pylist()
+
+    def _table(self, query: Query) -> pa.Table:
+        if (table := _answers.get(self._publication, query)) is None:
+            table = self._execute(query).to_arrow_table()
+            _answers.put(self._publication, query, table)
+        return table
+
+    def _execute(self, query: Query) -> DuckDBPyRelation:
+        for name, table in [(name, self._table(source)) for name, source in query.inputs]:
+            self._db.register(name, table)
+        return self._db.sql(query.text)
+
+
+@contextmanager
+def reading(workspace: Workspace) -> Iterator[Reports]:
+    """An open publication keeps its replaced files on disk, so none stays open between requests."""
+    with open_reports(workspace) as db:
+        limit = sql.text(workspace.settings.processing.memory_limit)
+        db.execute(f"set memory_limit = {limit}; set parquet_metadata_cache = true")
+        yield Reports(workspace, db)

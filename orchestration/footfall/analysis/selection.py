@@ -1,0 +1,104 @@
+"""The visits that a question is about: their days, sites and filters, and what they are compared with."""
+
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+
+from footfall.analysis.conditions import IS, Condition, session_condition
+from footfall.analysis.dimensions import DAILY, NONE, SESSIONS, dimensions_of
+from footfall.analysis.reports import Query, Reports
+from footfall.days import ONE_DAY
+from footfall.storage import sql
+
+PREVIOUS, YEAR = "previous", "year"
+
+
+@dataclass(frozen=True)
+class Extent:
+    """What there is to choose from."""
+
+    first_date: date
+    newest_date: date
+    unfinished_from: date
+    """The first day that is not over, or not loaded to its end."""
+    sites: tuple[str, ...] = ()
+    dimensions: tuple[str, ...] = ()
+    """Those of traffic_daily."""
+
+    @property
+    def last_whole_date(self) -> date:
+        """Or the newest, if there is no other."""
+        return max(self.first_date, min(self.newest_date, self.unfinished_from - ONE_DAY))
+
+
+@dataclass(frozen=True)
+class Selection:
+    start: date
+    end: date
+    """The day after the last."""
+    sites: tuple[str, ...] = ()
+    conditions: tuple[Condition, ...] = ()
+    compare: str = PREVIOUS
+    unfinished_from: date = date.max
+
+    @property
+    def days(self) -> int:
+        return (self.end - self.start).days
+
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.sites or self.conditions)
+
+    @property
+    def previous(self) -> "Selection":
+        """The period before, or the same dates a year before."""
+        return replace(self, start=self._earlier(self.start), end=self._earlier(self.end))
+
+    @property
+    def compared(self) -> tuple["Selection", "Selection"] | None:
+        """The whole days, and their counterparts in the earlier period. None if there is no whole day."""
+        end = min(self.end, self.unfinished_from)
+        return (replace(self, end=end), replace(self.previous, end=self._earlier(end))) if end > self.start else None
+
+    @property
+    def dates_and_sites(self) -> str:
+        """For the tables by day and site, which know nothing of the conditions."""
+        return f"{self.dates()} and {self._sites}"
+
+    def dates(self, column: str = "session_date") -> str:
+        return f"{column} >= date '{self.start}' and {column} < date '{self.end}'"
+
+    def matching(self, reports: Reports, days: str = "true") -> str:
+        """The sites and conditions without the dates, as `session_condition` writes them."""
+        return f"{self._sites} and {session_condition(reports, self.conditions, days)}"
+
+    def visits(self, reports: Reports) -> str:
+        """The dates, sites and conditions, for the `where` of a query on fct_sessions alone."""
+        return f"{self.dates()} and {self.matching(reports, self.dates())}"
+
+    def narrowed(self, reports: Reports, name: str, value: str) -> tuple[Condition, ...]:
+        """The conditions that leave the visits of one row of a breakdown."""
+        is_of_events = dimensions_of(reports)[name].is_of_events
+        kept = [each for each in self.conditions if is_of_events or (each.name, each.operator) != (name, IS)]
+        return tuple(dict.fromkeys([*kept, Condition(name, IS, value)]))
+
+    @property
+    def _sites(self) -> str:
+        return f"coalesce(site, '{NONE}') in {sql.texts(self.sites)}" if self.sites else "true"
+
+    def _earlier(self, day: date) -> date:
+        if self.compare != YEAR:
+            return day - timedelta(days=self.days)
+        # 29 February becomes 1 March.
+        return date(day.year - 1, day.month, 1) + timedelta(days=day.day - 1)
+
+
+def extent_of(reports: Reports) -> Extent | None:
+    """None if there are no visits."""
+    today = reports.workspace.today()
+    found = reports.row(Query.of("extent", today=today, none=NONE)) if reports.has(DAILY, SESSIONS) else {}
+    if not found.get("first_date"):
+        return None
+    newest = found["newest_date"]
+    is_cut_short = newest < today and reports.row(Query.of("is_cut_short", day=newest))["is_cut_short"]
+    unfinished_from = newest if is_cut_short else today
+    return Extent(found["first_date"], newest, unfinished_from, tuple(found["sites"]), tuple(found["dimensions"]))
