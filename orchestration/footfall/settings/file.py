@@ -11,7 +11,9 @@ from pydantic import Field, ValidationError, model_validator
 
 from footfall.entities import ENTITIES, READY_FORMATS, TRACKERS, Entity
 from footfall.errors import FootfallError, UsageError, did_you_mean
+from footfall.settings.attribution import Attribution
 from footfall.settings.entities import Declaration, OwnEntityName
+from footfall.settings.experiments import Experiments, Retention
 from footfall.settings.jobs import Cluster, Dagster, Export, Insights, Live, Paths, Plugins, Processing, Tasks, Traffic
 from footfall.settings.section import Currency, Name, Section, Zone
 from footfall.settings.sources import Source
@@ -27,6 +29,9 @@ class Settings(Section):
     sources: dict[Name, Source] = {}
     traffic: Traffic = Field(default_factory=Traffic)
     paths: Paths = Field(default_factory=Paths)
+    attribution: Attribution = Field(default_factory=Attribution)
+    retention: Retention = Field(default_factory=Retention)
+    experiments: Experiments = Field(default_factory=Experiments)
     insights: Insights = Field(default_factory=Insights)
     export: Export = Field(default_factory=Export)
     processing: Processing = Field(default_factory=Processing)
