@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from footfall import days
-from footfall.entities import DISCOUNT, EVENTS, ORDER_ITEMS, ORDERS
+from footfall.entities import AD_SPEND, DISCOUNT, EVENTS, ORDER_ITEMS, ORDERS
 from footfall.reports.attributes import customer_attributes, sent_columns
 from footfall.settings import SETTINGS_FILE, Settings
 from footfall.storage.snapshot import Snapshot
@@ -16,6 +16,8 @@ SHAPING_FACTS = frozenset(
         "discount_columns",
         "event_money",
         "sales_money",
+        "sales_zones",
+        "spend_money",
         "tracker_sources",
         "pinned_as_of",
         "today",
@@ -28,6 +30,8 @@ _SALES = (ORDER_ITEMS.name, ORDERS.name)
 def facts_about(settings: Settings, collection: Snapshot, today: date, pinned_as_of: date | None) -> dict[str, Any]:
     sent = {name: sent_columns(collection, entity) for name, entity in settings.all_entities.items()}
     event_money = _money_of(settings, collection, EVENTS.name)
+    sales_money = _money_of(settings, collection, *_SALES)
+    spend_money = _money_of(settings, collection, AD_SPEND.name)
     return {
         "longest_run_seconds": int(days.LONGEST_RUN_AT_MIDNIGHT.total_seconds()),
         "sent_columns": sent,
@@ -36,7 +40,10 @@ def facts_about(settings: Settings, collection: Snapshot, today: date, pinned_as
         "discount_columns": list(filter(DISCOUNT.fullmatch, sent[ORDER_ITEMS.name])),
         # While no event names a currency, that of the reports changes no day.
         "event_money": event_money if event_money["carried"] else {**event_money, "report": None},
-        "sales_money": _money_of(settings, collection, *_SALES),
+        "sales_money": sales_money,
+        "sales_zones": sorted({s.timezone for s in settings.sources.values() if s.timezone and {*s.feeds} & {*_SALES}}),
+        # Spend is compared with revenue, so it is reported in the currency of the sales.
+        "spend_money": {**spend_money, "report": sales_money["report"] or spend_money["report"]},
         "tracker_sources": settings.tracker_sources,
         "pinned_as_of": pinned_as_of and str(pinned_as_of),
         "today": str(min(today, _after_all_sales(collection))),
