@@ -1,10 +1,12 @@
 from datetime import date
 from decimal import Decimal
+from itertools import product
 
 import pytest
 
 from footfall.dashboard.downloads import as_csv
-from footfall.dashboard.formats import span, written
+from footfall.dashboard.formats import shortened, span, written
+from footfall.dashboard.parts import tone_of
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1+1", "@sum(a1)", "  =1", "\t1", "\r=1", "\uff1d1"])
@@ -40,3 +42,26 @@ def test_numbers_are_written_for_people(value, unit, currency, expected):
 
 def test_a_range_names_its_last_day():
     assert span(date(2024, 2, 1), date(2024, 3, 1)) == "1 Feb 2024 to 29 Feb 2024"
+
+
+@pytest.mark.parametrize(("now", "before"), [(561, 400), (239, 400), (2001, 2000), (1999, 2000), (2003, 2000)])
+def test_a_change_reads_the_same_however_it_was_worked_out(now, before):
+    ways = (now / before - 1, (now - before) / before, Decimal(now - before) / before)
+    assert len({(written(change, "change"), tone_of(change)) for change in ways}) == 1
+
+
+def test_a_shortened_label_shows_where_it_differs_from_the_others():
+    red, blue = (f"/shop/garden/outdoor/{colour}/pots-and-planters/overview" for colour in ("red", "blue"))
+    assert shortened([red, blue, red, "/", "/help/delivery-and-returns/abroad"], 24) == {
+        red: "/shop/ga…outdoor/red/po…",
+        blue: "/shop/ga…outdoor/blue/p…",
+        "/": "/",
+        "/help/delivery-and-returns/abroad": "/help/delive…urns/abroad",
+    }
+
+
+def test_no_two_texts_get_the_same_label():
+    texts = ["/" + "".join(f"{'x' * 15}{part}" for part in parts) for parts in product(("", "a", "b"), repeat=4)]
+    labels = shortened(texts, 20)
+    assert len(set(labels.values())) == len(set(texts))
+    assert max(map(len, labels.values())) <= len("x" * 20 + " (99)")

@@ -1,7 +1,11 @@
-"""Writes numbers and dates for people."""
+"""Writes numbers, dates and long names for people."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from datetime import date, datetime, timedelta
+from decimal import Decimal
 from math import isfinite
+from os.path import commonprefix
 from typing import Any
 
 UNKNOWN = "\N{EN DASH}"
@@ -10,6 +14,7 @@ NUMERIC = ("count", "quantity", "ratio", "share", "change", "seconds", "money", 
 _SYMBOLS = {"EUR": "€", "USD": "$", "GBP": "£", "JPY": "¥", "INR": "₹"}
 _CAPITALS = {"os": "Operating system"}
 _CENTS_BELOW = 1000
+_SOUND_PLACES = 8
 
 
 def written(value: Any, unit: str, currency: str | None = None, scale: Any = None) -> str:
@@ -70,7 +75,35 @@ def title_of(name: str) -> str:
     return _CAPITALS.get(name) or name.replace("_", " ").strip().capitalize()
 
 
+def shortened(texts: Iterable[str], longest: int) -> dict[str, str]:
+    """For each text a label of about `longest` characters at most, which no other of these texts has."""
+    alike = defaultdict(list)
+    for text in sorted(set(texts)):
+        alike[without_middle(text, longest)].append(text)
+    labels, used = {}, Counter[str]()
+    for usual, group in alike.items():
+        for n, text in enumerate(group):
+            neighbours = group[max(n - 1, 0) : n] + group[n + 1 : n + 2]
+            label = _around_difference(text, neighbours, longest) if neighbours and text != usual else usual
+            used[label] += 1
+            labels[text] = label if used[label] == 1 else f"{label} ({used[label]})"
+    return labels
+
+
+def without_middle(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[: longest // 2]}…{text[1 - longest // 2 :]}"
+
+
+def _around_difference(text: str, others: list[str], longest: int) -> str:
+    head = longest // 3
+    start = max(head, max(len(commonprefix([text, other])) for other in others) - head)  # noqa: RUF071
+    end = start + longest - head - 2
+    return f"{text[:head]}{'…' * (start > head)}{text[start:end]}{'…' * (end < len(text))}"
+
+
 def _signed(value: Any, places: int, prefix: str = "", plus: str = "") -> str:
-    digits = f"{abs(value):,.{places}f}"
+    # A float's last digits depend on how it was worked out, and must not decide which way a half is rounded.
+    exact = Decimal(f"{value:.{_SOUND_PLACES}f}") if isinstance(value, float) else Decimal(value)
+    digits = f"{abs(exact):,.{places}f}"
     is_zero = not digits.strip("0.")
     return f"{'' if is_zero else MINUS if value < 0 else plus}{prefix}{digits}"

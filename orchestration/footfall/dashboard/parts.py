@@ -80,7 +80,7 @@ def compared(metric: Metric, now: Any, before: Any, currency: str | None, period
 
 def tone_of(change: Any) -> str | None:
     """None for one that rounds to nothing."""
-    return None if change is None or round(change, 3) == 0 else "good" if change > 0 else "bad"
+    return {"+": "good", formats.MINUS: "bad"}.get(formats.written(change, "change")[0])
 
 
 def _card(card: Card) -> Html:

@@ -1,8 +1,8 @@
 """Tables that sort, turn pages and download. Streamlit's grid would sort only the rows sent, and export formulas."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -15,7 +15,7 @@ from footfall.dashboard.metrics import Metric
 from footfall.dashboard.reports import Row
 from footfall.dashboard.sources import Order, Source
 
-_LONGEST_TEXT = 400
+_LONGEST_NAME, _LONGEST_TEXT = 120, 2000
 _AS_GIVEN = "position"
 
 
@@ -24,7 +24,8 @@ class Column:
     name: str
     label: str
     unit: str = "text"
-    """One of `formats.NUMERIC`, or `text`, `label` (never wrapped), `badge`, or `download` for what is only there."""
+    """One of `formats.NUMERIC`, or `text`, `label` (never wrapped), `badge`, `prose` (its first lines, and all on a
+    click), or `download` for what is only there."""
     link: Callable[[Row], Address] | None = None
     has_bar: bool = False
     sorts_by: str | None = None
@@ -36,6 +37,13 @@ class Column:
     @property
     def is_numeric(self) -> bool:
         return self.unit in formats.NUMERIC
+
+
+class _Cell(NamedTuple):
+    content: str
+    classes: str | None = None
+    style: str | None = None
+    title: str | None = None
 
 
 @dataclass(frozen=True)
@@ -62,11 +70,18 @@ class Table:
             parts.note(self.when_empty)
             return
         self.offer_download(header, sort)
-        largest = {c.name: max(abs(row[c.name] or 0) for row in rows) for c in shown if c.is_numeric}
-        head = tag("tr", *(self._heading(column, sort, filters.address) for column in shown))
-        scale = max((largest[column.name] for column in shown if column.unit == "money"), default=0)
-        body = [tag("tr", *(self._cell(c, row, largest.get(c.name), scale) for c in shown)) for row in rows]
-        table = tag("table", tag("thead", head), tag("tbody", *body), data_table=self.name)
+        roles = self._roles(shown)
+        head = tag("tr", *(self._heading(column, sort, filters.address, roles.get(column.name)) for column in shown))
+        scale = max((abs(row[c.name] or 0) for c in shown if c.unit == "money" for row in rows), default=0)
+        cells = [self._figures(c, rows, scale) if c.is_numeric else self._words(c, rows) for c in shown]
+        body = [
+            tag("tr", *(_cell(c, row, cell, roles.get(c.name)) for c, cell in zip(shown, of_row, strict=True)))
+            for row, *of_row in zip(rows, *cells, strict=True)
+        ]
+        # A phone has no room for sentences beside other columns.
+        layout = "stacks" if any(column.unit == "prose" for column in shown) else "columns"
+        content = tag("thead", head), tag("tbody", *body)
+        table = tag("table", *content, data_table=self.name, class_=layout, style=f"--columns: {len(shown)}")
         put(tag("div", table, class_="scrolls"), self._pager(filters.address, start, total), class_="table")
 
     def offer_download(self, header: Any, sort: str | None = None) -> None:
@@ -98,7 +113,15 @@ class Table:
         filters.ignore(self.name + ROWS_SUFFIX, text, "it is not a row number")
         return 0
 
-    def _heading(self, column: Column, sort: str, address: Address) -> Html:
+    def _roles(self, shown: Sequence[Column]) -> dict[str, str]:
+        """A row's `name` stays in view as the table scrolls. On a phone, its `main` figure comes next to that."""
+        name = next((n for n, column in enumerate(shown) if column.link and not column.is_numeric), 0)
+        figures = [column for column in shown[name + 1 :] if column.is_numeric]
+        main = [c for c in figures if c.name == Order.parse(self.order).column] or [c for c in figures if c.has_bar]
+        before = {column.name: "before" for column in shown[:name]}
+        return before | {shown[name].name: "name"} | {column.name: "main" for column in main[:1]}
+
+    def _heading(self, column: Column, sort: str, address: Address, role: str | None) -> Html:
         first, second = (f"-{column.name}", column.name) if column.is_numeric else (column.name, f"-{column.name}")
         target = address.changed(**{f"{self.name}_sort": second if sort == first else first})
         return tag(
@@ -107,21 +130,30 @@ class Table:
             class_="number" if column.is_numeric else None,
             aria_sort={column.name: "ascending", f"-{column.name}": "descending"}.get(sort),
             scope="col",
+            data_role=role,
         )
 
-    def _cell(self, column: Column, row: Row, largest: Any, scale: Any) -> Html:
-        value = row[column.name]
-        text = formats.written(value, column.unit, self.currency, scale)
-        content = text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"
-        if column.unit == "badge" and value is not None:
-            content = tag("span", content, class_="badge", data_value=text)
-        if column.link:
-            content = tag("a", content, href=column.link(row).href)
-        if not column.is_numeric:
-            return tag("td", content, class_="text" if isinstance(value, str) and column.unit == "text" else None)
-        tone = parts.tone_of(value) if column.unit == "change" else None
-        bar = f"--bar: {max(value or 0, 0) / largest:.1%}" if column.has_bar and largest else None
-        return tag("td", content, class_=f"number {tone or ''} {'bar' if bar else ''}".strip(), style=bar)
+    def _figures(self, column: Column, rows: Sequence[Row], scale: Any) -> Iterator[_Cell]:
+        largest = max(abs(row[column.name] or 0) for row in rows)
+        for row in rows:
+            value = row[column.name]
+            tone = parts.tone_of(value) if column.unit == "change" else None
+            bar = f"--bar: {max(value or 0, 0) / largest:.1%}" if column.has_bar and largest else None
+            classes = " ".join(filter(None, ("number", tone, bar and "bar")))
+            yield _Cell(formats.written(value, column.unit, self.currency, scale), classes, style=bar)
+
+    def _words(self, column: Column, rows: Sequence[Row]) -> Iterator[_Cell]:
+        texts = [formats.written(row[column.name], column.unit) for row in rows]
+        labels = formats.shortened(texts, _LONGEST_TEXT if column.unit == "prose" else _LONGEST_NAME)
+        for row, text in zip(rows, texts, strict=True):
+            value, label = row[column.name], labels[text]
+            if column.unit == "badge" and value is not None:
+                yield _Cell(tag("span", label, class_="badge", data_value=text))
+            elif column.unit == "prose" and value is not None:
+                yield _Cell(tag("details", tag("summary", label)), "prose")
+            else:
+                wraps = "text" if column.unit == "text" and isinstance(value, str) else None
+                yield _Cell(label, wraps, title=None if label == text else text[:_LONGEST_TEXT])
 
     def _pager(self, address: Address, start: int, total: int) -> Html | None:
         def link(label: str, to: int, is_possible: bool) -> Html:
@@ -138,3 +170,9 @@ class Table:
             link("Next", end, end < total),
             class_="pager",
         )
+
+
+def _cell(column: Column, row: Row, cell: _Cell, role: str | None) -> Html:
+    content = tag("a", cell.content, href=column.link(row).href) if column.link else cell.content
+    label = None if row[column.name] is None else column.label
+    return tag("td", content, class_=cell.classes, style=cell.style, title=cell.title, data_label=label, data_role=role)

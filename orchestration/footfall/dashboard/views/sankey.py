@@ -10,8 +10,8 @@ OTHER = "(other)"
 _PAGE, _OTHER, _END = range(3)
 _COLOURS = {_PAGE: charts.MAIN, _OTHER: charts.GREY, _END: charts.BAD}
 _LINK_COLOURS = {_PAGE: "rgba(31,111,139,0.17)", _OTHER: "rgba(140,150,165,0.2)", _END: "rgba(207,82,70,0.14)"}
-_GAP, _TOP, _BOTTOM, _LABEL_ROOM = 20, 34, 14, 190
-_CHARACTERS_ACROSS = 160
+_GAP, _TOP, _BOTTOM, _BESIDE_LABEL = 20, 34, 14, 24
+_CHARACTERS_ACROSS, _FEWEST_CHARACTERS = 160, 20
 
 
 class Node(NamedTuple):
@@ -39,6 +39,7 @@ def show(flows: list[Row], ending: str, is_reversed: bool) -> None:
         sizes[Node(last_step + 1, _OTHER)] += onward
     nodes = sorted(+sizes, key=lambda node: (node.step, node.kind, -sizes[node], node.page))
     names = {node: _name(node, ending, last_step) for node in nodes}
+    in_full = charts.labels(names.values())
     height = 300 + _GAP * max(Counter(node.step for node in nodes).values())
     x = [0.001 + 0.998 * (node.step - 1) / last_step for node in nodes]
     x = [1 - each for each in x] if is_reversed else x
@@ -57,7 +58,7 @@ def show(flows: list[Row], ending: str, is_reversed: bool) -> None:
             "thickness": 12,
             "line": {"width": 0},
             "color": [colours[node.kind] for node in nodes],
-            **charts.hover([f"{charts.plain(names[n])}<br><b>{formats.counted(sizes[n], 'visit')}</b>" for n in nodes]),
+            **charts.hover([f"{in_full[names[n]]}<br><b>{formats.counted(sizes[n], 'visit')}</b>" for n in nodes]),
         },
         "link": {
             "source": [nodes.index(a) for (a, _), _, _ in drawn],
@@ -66,18 +67,19 @@ def show(flows: list[Row], ending: str, is_reversed: bool) -> None:
             "color": [link_colours[kind] for _, kind, _ in drawn],
             **charts.hover(
                 [
-                    f"{charts.plain(names[a])} → {charts.plain(names[b])}<br><b>{formats.counted(visits, 'visit')}</b>"
+                    f"{in_full[names[a]]} → {in_full[names[b]]}<br><b>{formats.counted(visits, 'visit')}</b>"
                     for (a, b), _, visits in drawn
                 ]
             ),
         },
     }
     # Plotly's own labels would put those of the last two columns on top of each other.
-    longest = min(26 if is_reversed else 48, max(8, _CHARACTERS_ACROSS // last_step - 7))
+    longest = min(26 if is_reversed else 48, max(_FEWEST_CHARACTERS, _CHARACTERS_ACROSS // last_step - 7))
+    short = formats.shortened(names.values(), longest)
     label = {"xref": "paper", "yref": "paper", "xanchor": "left", "showarrow": False, "font": {"color": charts.INK}}
     labels = [
         {**label, "x": x[n], "y": 1 - y[n], "xshift": 8, "yanchor": "middle"}
-        | {"text": f"{charts.plain(names[node], longest)}  <b>{sizes[node]:,}</b>"}
+        | {"text": f"{charts.plain(short[names[node]])}  <b>{sizes[node]:,}</b>"}
         for n, node in enumerate(nodes)
     ]
     titles = [
@@ -85,8 +87,11 @@ def show(flows: list[Row], ending: str, is_reversed: bool) -> None:
         | {"text": _step_title(step, is_reversed)}
         for step, at in {node.step: x[n] for n, node in enumerate(nodes) if node.step <= last_step}.items()
     ]
-    margin = {"l": 10, "r": _LABEL_ROOM if is_reversed else 130, "t": _TOP, "b": _BOTTOM}
-    charts.show("flows", [trace], height + _TOP + _BOTTOM, annotations=labels + titles, margin=margin)
+    room = {n: round(len(f"{short[names[n]]}  {sizes[n]:,}") * charts.CHARACTER_PIXELS) + _BESIDE_LABEL for n in nodes}
+    rightmost = 1 if is_reversed else last_step + 1
+    margin = {"l": 10, "r": max(room[node] for node in nodes if node.step == rightmost), "t": _TOP, "b": _BOTTOM}
+    width = margin["l"] + last_step * max(room[node] for node in nodes if node.step != rightmost) + margin["r"]
+    charts.show("flows", [trace], height + _TOP + _BOTTOM, width, annotations=labels + titles, margin=margin)
 
 
 def _node(step: int, page: str | None) -> Node:
