@@ -1,25 +1,16 @@
 {{ config(materialized='working_view') }}
 
-with sessions as not materialized (
-    select * from {{ ref('fct_sessions') }}
+with sign_ins as (
+    select * from {{ ref('int_sign_ins') }}
 ),
 
-found as (
-    {{ found_contacts('sessions') }}
-),
-
-identified as not materialized (
+starts as (
     select
-        sessions.session_id,
-        sessions.visitor_id,
-        sessions.started_at,
-        sessions.ended_at,
-        sessions.engagement_value,
-        coalesce(survivors.surviving_id, sessions.contact_id, found.contact_id) as contact_id
-    from sessions
-    left join found on sessions.contact_lookup = found.contact_lookup
-    left join {{ ref('int_contact_merges') }} as survivors
-        on coalesce(sessions.contact_id, found.contact_id) = survivors.contact_id
+        visitor_id,
+        started_at,
+        min(contact_id) as contact_id
+    from sign_ins
+    group by visitor_id, started_at
 ),
 
 -- A device belongs to whoever last identified themselves on it, and before that to whoever did first.
@@ -28,15 +19,7 @@ owner_changes as (
         visitor_id,
         contact_id,
         if(row_number() over device = 1, '-infinity', started_at) as since
-    from (
-        select
-            visitor_id,
-            started_at,
-            min(contact_id) as contact_id
-        from identified
-        where contact_id is not null
-        group by visitor_id, started_at
-    )
+    from starts
     window device as (partition by visitor_id order by started_at)
     qualify contact_id is distinct from lag(contact_id) over device
 ),
@@ -46,12 +29,32 @@ ownership as (
         *,
         lead(since, 1, 'infinity') over (partition by visitor_id order by since) as until
     from owner_changes
+),
+
+-- Of two sessions that begin together on one device, the second has a contact who is not the owner.
+others as (
+    select
+        sign_ins.session_id,
+        sign_ins.contact_id
+    from sign_ins
+    inner join starts using (visitor_id, started_at)
+    where sign_ins.contact_id <> starts.contact_id
 )
 
-select identified.* replace (coalesce(identified.contact_id, ownership.contact_id) as contact_id)
-from identified
+select
+    sessions.session_id,
+    sessions.session_date,
+    sessions.visitor_id,
+    sessions.started_at,
+    sessions.ended_at,
+    sessions.engagement_value,
+    sessions.channel,
+    sessions.campaign,
+    coalesce(others.contact_id, ownership.contact_id) as contact_id
+from {{ ref('fct_sessions') }} as sessions
+left join others on sessions.session_id = others.session_id
 left join ownership
     on
-        identified.visitor_id = ownership.visitor_id
-        and identified.started_at >= ownership.since
-        and identified.started_at < ownership.until
+        sessions.visitor_id = ownership.visitor_id
+        and sessions.started_at >= ownership.since
+        and sessions.started_at < ownership.until

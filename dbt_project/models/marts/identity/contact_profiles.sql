@@ -6,7 +6,7 @@ with visits as (
         count(*) as visits,
         count(distinct visitor_id) as devices,
         sum(engagement_value) as engagement_value
-    from {{ ref('int_session_contacts') }}
+    from {{ ref('session_people') }}
     where contact_id is not null
     group by contact_id
 ),

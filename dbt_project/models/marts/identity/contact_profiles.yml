@@ -2,7 +2,7 @@ models:
   - name: contact_profiles
     description: >
       One row for each contact that is known from a record, a session or a sale, after merges, with their totals over
-      all history. The anonymous sessions on their devices count too.
+      all history. The anonymous sessions on their devices count too, also where only an order ties a device to them.
     config:
       contract: {enforced: true}
     columns:

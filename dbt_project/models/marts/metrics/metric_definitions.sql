@@ -1,4 +1,13 @@
 {%- set growth = '(sum($) - sum($_year_before)) / nullif(abs(sum($_year_before)), 0)' %}
+{#- With no sale the margin is 0. With sales that all lack a cost, it is unknown. #}
+{%- set margin = 'if(bool_or(revenue <> 0) and not bool_or(revenue_with_margin <> 0), null, coalesce(sum(margin), 0))' %}
+{%- set attributed = [
+    ('orders', 'Orders', 'quantity', 'coalesce(sum(orders), 0)'),
+    ('revenue', 'Revenue', 'money', 'coalesce(sum(revenue), 0)'),
+    ('margin', 'Margin', 'money', margin),
+    ('costed_share', 'Revenue with a cost', 'share', 'sum(revenue_with_margin) / nullif(sum(revenue), 0)'),
+    ('new_customers', 'New customers', 'quantity', 'coalesce(sum(new_customers), 0)'),
+] %}
 {%- set metrics = {
     'fct_sessions': [
         ('visitors', 'Unique visitors', 'count', 'count(distinct visitor_id)'),
@@ -27,6 +36,16 @@
             'greatest(0, sum(exits) * sum(engagement_value - exit_value) / nullif(sum(visits - exits), 0)'
             ~ ' - sum(exit_value))'),
     ],
+    'attribution_daily': attributed,
+    'marketing_daily': [
+        ('visits', 'Visits', 'count', 'coalesce(sum(visits), 0)'),
+        ('spend', 'Spend', 'money', 'coalesce(sum(spend), 0)'),
+    ] + attributed + [
+        ('return_on_spend', 'Return on spend', 'ratio', 'sum(revenue) / nullif(sum(spend), 0)'),
+        ('margin_after_spend', 'Margin after spend', 'money', margin ~ ' - coalesce(sum(spend), 0)'),
+        ('cost_per_new_customer', 'Cost of a new customer', 'price',
+            'nullif(sum(spend), 0) / nullif(sum(new_customers), 0)'),
+    ],
     'customer_monthly': [
         ('revenue', 'Revenue', 'money', 'coalesce(sum(revenue), 0)'),
         ('margin', 'Margin', 'money', 'sum(margin)'),
@@ -51,7 +70,7 @@
         ('quantity_growth', 'Volume change', 'change', growth.replace('$', 'quantity')),
     ],
 } %}
-{%- set better_when_lower = ['bounce_rate', 'exits', 'exit_rate', 'lost_value'] %}
+{%- set better_when_lower = ['bounce_rate', 'exits', 'exit_rate', 'lost_value', 'cost_per_new_customer'] %}
 
 {%- for table_name, definitions in metrics.items() %}
     {{ 'union all' if not loop.first }}

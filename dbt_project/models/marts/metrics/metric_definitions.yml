@@ -10,7 +10,8 @@ models:
         data_type: varchar
         description: >
           The table whose rows the expression aggregates. The metrics of `customer_monthly` also work on
-          `customer_product_monthly`, and those of `customer_insights` on `customer_product_insights`.
+          `customer_product_monthly`, and those of `customer_insights` on `customer_product_insights`. Choose one
+          `model` in `attribution_daily` and `marketing_daily`.
       - name: metric
         data_type: varchar
         description: The metric's name, such as `bounce_rate`. It is unique for its table.

@@ -1,0 +1,39 @@
+{# An aggregate over an order's lines. A return may name whoever booked it, so the sale's customer goes first. #}
+{% macro order_customer() -%}
+    coalesce(min(customer_id) filter (revenue >= 0), min(customer_id) filter (revenue is null or revenue < 0))
+{%- endmacro %}
+
+
+{# The aggregates that make one order of some lines. #}
+{% macro order_figures() -%}
+    coalesce(min(ordered_at) filter (revenue >= 0), min(ordered_at)) as ordered_at,
+    max(revenue) <= 0 and sum(revenue) < 0 as is_return,
+    sum(revenue)::decimal(18, 4) as revenue,
+    sum(margin)::decimal(18, 4) as margin,
+    (sum(revenue) - coalesce(sum(revenue) filter (margin is null), 0))::decimal(18, 4) as revenue_with_margin
+{%- endmacro %}
+
+
+{# A shop prints `#1001` where its pages send `1001`. #}
+{% macro loose_order_id(order_id) -%}
+    lower(ltrim({{ order_id }}, '#'))
+{%- endmacro %}
+
+
+{# The last instant of the day if a time is only a date, else null. Ingest has read that as midnight in some zone. #}
+{% macro end_of_bare_date(instant) -%}
+    case
+        {#- Every zone's midnight falls on a quarter of an hour, which spares most rows a look at the calendar. #}
+        when epoch_us({{ instant }}) % 900000000 <> 0 then null
+        {%- for zone in ([setting('timezone')] + fact('sales_zones', [])) | unique %}
+            {%- set day = 'timezone(' ~ text(zone) ~ ', ' ~ instant ~ ')::date' %}
+            {%- if zone == 'UTC' %}
+                when epoch_us({{ instant }}) % 86400000000 = 0
+                    then make_timestamptz(epoch_us({{ instant }}) + 86400000000 - 1)
+            {%- else %}
+                when {{ instant }} = timezone({{ text(zone) }}, {{ day }}::timestamp)
+                    then make_timestamptz(epoch_us(timezone({{ text(zone) }}, ({{ day }} + 1)::timestamp)) - 1)
+            {%- endif %}
+        {%- endfor %}
+    end
+{%- endmacro %}

@@ -1,0 +1,82 @@
+{%- set first_share = setting('attribution.first_share') %}
+{%- set last_share = setting('attribution.last_share') %}
+
+with orders as not materialized (
+    select
+        *,
+        coalesce(order_number = 1, false) as is_new_customer
+    from {{ ref('fct_orders') }}
+),
+
+ranked as (
+    select
+        *,
+        row_number() over (partition by order_id order by started_at, session_id) as place,
+        count(*) over whole as touches,
+        -- Ages count from the youngest touch, which changes no proportion and keeps the powers in range.
+        pow(0.5, (age_days - min(age_days) over whole) / {{ setting('attribution.half_life_days') }}) as decay
+    from {{ ref('int_order_touches') }}
+    window whole as (partition by order_id)
+),
+
+weighted as (
+    select
+        *,
+        (place = 1)::double as first_touch,
+        (place = touches)::double as last_touch,
+        (place = coalesce(max(if(lower(channel) = 'direct', null, place)) over whole, touches))::double
+            as last_non_direct,
+        1 / touches as linear,
+        case
+            when touches < 3 then 1 / touches
+            when place = 1 then {{ first_share }}
+            when place = touches then {{ last_share }}
+            else (1 - {{ first_share }} - {{ last_share }}) / (touches - 2)
+        end::double as position_based,
+        -- A sum of decimals does not depend on the order of the rows.
+        decay::decimal(18, 15) / sum(decay::decimal(18, 15)) over whole as time_decay
+    from ranked
+    window whole as (partition by order_id)
+)
+
+select
+    orders.order_id,
+    orders.order_date,
+    orders.person_id,
+    weighted.session_id,
+    weighted.session_date,
+    weighted.channel,
+    coalesce(weighted.campaign, '(none)') as campaign,
+    (not orders.is_return)::bigint as orders,
+    orders.revenue,
+    orders.margin,
+    orders.revenue_with_margin,
+    orders.is_new_customer
+    {%- for name in attribution_models() %},
+        weighted.{{ name }}
+    {%- endfor %}
+from weighted
+inner join orders on weighted.order_id = orders.order_id
+union all
+-- A business may have millions of orders that never came through its site. They are summed, not copied.
+select
+    null as order_id,
+    order_date,
+    null as person_id,
+    null as session_id,
+    null as session_date,
+    '(no visit)' as channel,
+    '(none)' as campaign,
+    count(*) filter (not is_return) as orders,
+    sum(revenue) as revenue,
+    sum(margin) as margin,
+    sum(revenue_with_margin) as revenue_with_margin,
+    is_new_customer
+    {%- for name in attribution_models() %},
+        1 as {{ name }}
+    {%- endfor %}
+from orders
+{%- if is_in_use('events') %}
+    anti join {{ ref('int_order_touches') }} using (order_id)
+{%- endif %}
+group by order_date, is_new_customer

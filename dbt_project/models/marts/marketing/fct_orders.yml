@@ -1,0 +1,131 @@
+models:
+  - name: fct_orders
+    description: >
+      One row for each order that has counted lines, net of its returns, with the session that it was placed in.
+    config:
+      contract: {enforced: true}
+      meta:
+        settings: [timezone]
+        needs: [order_items, orders]
+    columns:
+      - name: order_id
+        data_type: varchar
+        description: "{{ doc('whole_order_id') }}"
+      - name: ordered_at
+        data_type: timestamptz
+        description: The time of the order's first line that is no return (UTC).
+      - name: placed_at
+        data_type: timestamptz
+        description: >
+          The time to compare with visits and events. It is `ordered_at`, or the day's last instant for an order with
+          only a date.
+      - name: order_date
+        data_type: date
+        description: "{{ doc('order_day') }}"
+      - name: customer_id
+        data_type: varchar
+        description: The customer, after merges. Null if the lines name none.
+      - name: person_id
+        data_type: varchar
+        description: >
+          The person, as in `session_people`: the customer, or the session's person if the order has no customer or one
+          that many people share. Null if it has neither.
+      - name: session_id
+        data_type: varchar
+        description: >
+          The first session that has an event with the order's id, apart from refunds. Null if there is none.
+      - name: order_number
+        data_type: integer
+        description: >
+          The order's place among its person's orders, from 1. Null for a return, and where there is no person.
+      - name: is_return
+        data_type: boolean
+        description: True if the lines only take money off, as those of a credit note with an id of its own do.
+      - name: revenue
+        data_type: decimal(18, 4)
+        description: "{{ doc('order_revenue') }}"
+      - name: margin
+        data_type: decimal(18, 4)
+        description: "{{ doc('order_margin') }}"
+      - name: revenue_with_margin
+        data_type: decimal(18, 4)
+        description: "{{ doc('costed_revenue') }}"
+
+unit_tests:
+  - name: orders_are_net_of_returns_and_numbered_for_each_person
+    model: fct_orders
+    given:
+      - input: ref('fct_order_items')
+        format: csv
+        rows: |
+          order_id,ordered_at,customer_id,revenue,margin,is_counted
+          a,2024-01-10 10:00:00Z,pat,100,40,true
+          a,2024-01-10 10:00:00Z,pat,20,,true
+          a,2024-02-10 10:00:00Z,,-50,-20,true
+          cancelled,2024-01-01 10:00:00Z,pat,9,,false
+          credit note,2024-01-11 10:00:00Z,pat,-5,,true
+          b,2024-01-12 10:00:00Z,pat,7,,true
+          guest,2024-01-12 10:00:00Z,,8,,true
+          till,2024-01-12 10:00:00Z,,6,,true
+          ,2024-01-13 10:00:00Z,pat,1,,true
+          ,2024-01-13 10:00:00Z,pat,2,,true
+          ,2024-01-13 10:00:00Z,sam,4,,true
+      - input: ref('int_order_sessions')
+        format: csv
+        rows: |
+          order_id,session_id,is_placed_here,buyer_id
+          a,1,true,pat
+          a,2,false,pat
+          guest,3,true,
+      - input: ref('session_people')
+        format: csv
+        rows: |
+          session_id,person_id
+          1,clerk
+          2,pat
+          3,phone
+    expect:
+      format: csv
+      rows: |
+        order_date,person_id,session_id,order_number,is_return,revenue,margin,revenue_with_margin
+        2024-01-10,pat,1,1,false,70,20,50
+        2024-01-11,pat,,,true,-5,,0
+        2024-01-12,pat,,2,false,7,,0
+        2024-01-12,phone,3,1,false,8,,0
+        2024-01-12,,,,false,6,,0
+        2024-01-13,pat,,3,false,3,,0
+        2024-01-13,sam,,1,false,4,,0
+
+  - name: an_order_with_only_a_date_is_placed_at_the_end_of_that_day_in_its_zone
+    model: fct_orders
+    overrides:
+      vars:
+        settings.timezone: America/New_York
+        sales_zones: [Europe/Berlin]
+    given:
+      - input: ref('fct_order_items')
+        format: csv
+        rows: |
+          order_id,ordered_at,revenue,is_counted
+          short day,2024-03-10 05:00:00Z,1,true
+          of a source,2024-03-09 23:00:00Z,1,true
+          timed,2024-03-10 00:00:00Z,1,true
+          at midnight,2024-03-10 05:00:00Z,1,true
+      - input: ref('int_order_sessions')
+        format: csv
+        rows: |
+          order_id,session_id,occurred_at,is_placed_here
+          at midnight,1,2024-03-10 05:00:00Z,true
+      - input: ref('session_people')
+        format: csv
+        rows: |
+          session_id,person_id
+          1,pat
+    expect:
+      format: csv
+      rows: |
+        order_id,placed_at
+        short day,2024-03-11 03:59:59.999999Z
+        of a source,2024-03-10 22:59:59.999999Z
+        timed,2024-03-10 00:00:00Z
+        at midnight,2024-03-10 05:00:00Z

@@ -1,0 +1,3 @@
+data_tests:
+  - name: attributed_revenue_adds_up_to_lines
+    description: Under every model, the revenue in `attribution_daily` equals that of all counted lines.

@@ -1,0 +1,27 @@
+{{ config(meta={'dagster': {'ref': {'name': 'attribution_daily'}}}) }}
+
+with attributed as (
+    select
+        model,
+        sum(revenue) as revenue,
+        sum(abs(revenue)) as turnover
+    from {{ ref('attribution_daily') }}
+    group by model
+),
+
+counted as (
+    select coalesce(sum(revenue), 0) as revenue from {{ ref('fct_order_items') }}
+    where is_counted
+)
+
+select
+    models.model,
+    attributed.revenue as attributed_revenue,
+    counted.revenue as counted_revenue
+from unnest({{ text_list(attribution_models()) }}) as models (model)
+cross join counted
+left join attributed on models.model = attributed.model
+where
+    {{ is_up_to_date(ref('attribution_daily')) }}
+    -- Shares are floats, which hold about 15 digits.
+    and abs(coalesce(attributed.revenue, 0) - counted.revenue) > 0.001 + 1e-12 * coalesce(attributed.turnover, 0)
