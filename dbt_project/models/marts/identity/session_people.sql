@@ -27,26 +27,42 @@ taken_ids as (
     select contact_id as id from sign_ins
     union
     select customer_id as id from customers
+),
+
+people as not materialized (
+    select
+        sessions.*,
+        coalesce(
+            aliases.customer_id,
+            sessions.contact_id,
+            -- Device 7 is not customer 7.
+            if(taken_ids.id is null, sessions.visitor_id, 'device:' || sessions.visitor_id)
+        ) as person_id
+    from {{ ref('int_session_contacts') }} as sessions
+    left join aliases on sessions.contact_id = aliases.contact_id
+    left join taken_ids on sessions.visitor_id = taken_ids.id
+),
+
+numbers as (
+    select
+        person_id,
+        row_number() over (order by person_id) as person_number
+    from people
+    group by person_id
 )
 
 select
-    sessions.session_id,
-    sessions.session_date,
-    coalesce(
-        aliases.customer_id,
-        sessions.contact_id,
-        -- Device 7 is not customer 7.
-        if(taken_ids.id is null, sessions.visitor_id, 'device:' || sessions.visitor_id)
-    ) as person_id,
-    sessions.contact_id,
-    sessions.visitor_id,
-    sessions.started_at,
-    sessions.ended_at,
-    sessions.engagement_value,
-    sessions.channel,
-    sessions.campaign,
-    {{ session_hash('sessions.session_id') }} as session_hash,
-    hash(person_id) as person_hash
-from {{ ref('int_session_contacts') }} as sessions
-left join aliases on sessions.contact_id = aliases.contact_id
-left join taken_ids on sessions.visitor_id = taken_ids.id
+    people.session_id,
+    people.session_date,
+    people.person_id,
+    people.contact_id,
+    people.visitor_id,
+    people.started_at,
+    people.ended_at,
+    people.engagement_value,
+    people.channel,
+    people.campaign,
+    try_cast(people.session_id as uuid) as session_uuid,
+    numbers.person_number
+from people
+left join numbers on people.person_id = numbers.person_id

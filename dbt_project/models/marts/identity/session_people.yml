@@ -38,13 +38,14 @@ models:
       - name: campaign
         data_type: varchar
         description: "{{ doc('campaign') }}"
-      - name: session_hash
-        data_type: bigint
-        description: "{{ doc('session_hash') }}"
-      - name: person_hash
-        data_type: ubigint
+      - name: session_uuid
+        data_type: uuid
         description: >
-          A number that stands for `person_id`, and is quicker to join and group by. It may change at any build.
+          `session_id` as a UUID, as in `fct_events`. It is quicker to join on.
+      - name: person_number
+        data_type: bigint
+        description: >
+          A number for each `person_id`, which is quicker to join and group by. It changes from build to build.
 
 unit_tests:
   - name: a_login_is_its_only_customer_and_a_device_is_never_taken_for_a_contact
