@@ -3,9 +3,9 @@
 {% endmacro %}
 
 
-{# A sum of floats, to ten places, that does not depend on the order of the rows. #}
+{# A sum of floats, to nine places, that does not depend on the order of the rows. #}
 {% macro exact_sum(value) -%}
-    sum(({{ value }})::decimal(28, 10))::double
+    round(sum(({{ value }})::decimal(30, 12)), 9)::double
 {%- endmacro %}
 
 
