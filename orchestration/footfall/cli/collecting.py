@@ -63,10 +63,11 @@ def ingest(
             previews, report = preview(workspace, source, paths, wait, options)
         finish(summaries.refusals(report), show_previews(previews, report))
     else:
-        from footfall.ingest import load
+        from footfall.ingest import load, refusals
 
         with progress("Reading"):
             report = load.ingest(workspace, source, paths, options, wait)
+        refusals.record_ingest(workspace, paths, report.refused)
         rejects = summaries.show_ingest(workspace, report)
         # A file can ask for people to be erased.
         failures, remains = finish_erasures(workspace)

@@ -6,6 +6,8 @@ from footfall.cli.output import count, duration, say
 from footfall.rebuild.progress import RebuildProgress
 from footfall.status import Status
 
+_MOST_PROBLEMS = 20
+
 
 def show_status(status: Status) -> None:
     kinds = ", ".join(f"{kind} {number:,}" for kind, number in status.backlog_by_kind.items())
@@ -27,13 +29,10 @@ def show_status(status: Status) -> None:
     for label, text in lines.items():
         if text:
             say(f"{label:<14}{text}")
-    for problem in [*(f"landing/{name} {reason}" for name, reason in status.refused_files.items()), *status.problems][
-        :20
-    ]:
-        say(f"! {problem}")
-    if status.outdated_days:
-        days = count(status.outdated_days, "day")
-        say(f"! A rebuild is due: {days} came from older models or settings. Run `footfall rebuild`.")
+    for warning in status.warnings(_MOST_PROBLEMS):
+        say(f"! {warning}")
+    for step in status.next_steps:
+        say(f"{'Next':<14}{step}")
 
 
 def describe_rebuild(progress: RebuildProgress) -> str:

@@ -7,9 +7,9 @@ from typing import Any
 
 import streamlit as st
 
+from footfall.analysis.metrics import Metric
 from footfall.dashboard import formats
 from footfall.dashboard.markup import Html, put, tag
-from footfall.dashboard.metrics import Metric
 
 
 class NothingToShowError(Exception):

@@ -56,12 +56,14 @@ class Listed:
     """For the download, where `rows` are only the first."""
 
     def some(self, order: Order, start: int, count: int) -> tuple[list[Row], int]:
-        return self._sorted(order)[start : start + count], len(self.rows)
+        return _sorted(self.rows, order)[start : start + count], len(self.rows)
 
     def every(self, order: Order) -> Iterable[Row]:
-        return self.complete() if self.complete else self._sorted(order)
+        rows = self.complete() if self.complete else self.rows
+        return _sorted(list(rows), order) if any(order.column in row for row in self.rows) else rows
 
-    def _sorted(self, order: Order) -> list[Row]:
-        known = [row for row in self.rows if row.get(order.column) is not None]
-        known.sort(key=lambda row: row[order.column], reverse=order.is_descending)
-        return known + [row for row in self.rows if row.get(order.column) is None]
+
+def _sorted(rows: Sequence[Row], order: Order) -> list[Row]:
+    known = [row for row in rows if row.get(order.column) is not None]
+    known.sort(key=lambda row: row[order.column], reverse=order.is_descending)
+    return known + [row for row in rows if row.get(order.column) is None]

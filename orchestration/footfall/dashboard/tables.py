@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from footfall.analysis.metrics import Metric
+from footfall.analysis.reports import Row
 from footfall.dashboard import formats, parts
 from footfall.dashboard.address import ROWS_SUFFIX, Address
 from footfall.dashboard.downloads import as_csv
 from footfall.dashboard.filters import Filters
 from footfall.dashboard.markup import Html, put, tag
-from footfall.dashboard.metrics import Metric
-from footfall.dashboard.reports import Row
 from footfall.dashboard.sources import Order, Source
 
 _LONGEST_NAME, _LONGEST_TEXT = 120, 2000

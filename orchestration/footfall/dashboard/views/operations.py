@@ -7,18 +7,17 @@ from pathlib import Path
 
 import streamlit as st
 
+from footfall.analysis.reports import Row
 from footfall.dashboard import formats, parts
 from footfall.dashboard.filters import Filters
 from footfall.dashboard.parts import Card
-from footfall.dashboard.reports import Row
 from footfall.dashboard.sources import Listed
 from footfall.dashboard.tables import Column, Table
 from footfall.ingest.rejects import list_rejects
 from footfall.lake.manifest import MANIFEST, SUCCESS, Manifest
-from footfall.ledger import pool
-from footfall.ledger.pool import Item, Work
+from footfall.ledger.pool import Item
 from footfall.rebuild.progress import RebuildProgress
-from footfall.status import Status, read_status
+from footfall.status import Pool, Status, read_status_and_pool
 from footfall.workspace import Workspace
 
 _NEWEST_REJECTS, _NEWEST_EXPORTS, _MOST_PROBLEMS = 1000, 14, 10
@@ -33,13 +32,18 @@ def show(workspace: Workspace, filters: Filters) -> None:
             "footfall ingest order_items FILE",
             "footfall demo",
         )
-    status = read_status(workspace)
+    status, pool = read_status_and_pool(workspace)
     parts.heading("Operations", f"Running now: {', '.join(status.running)}" if status.running else "No job is running")
+    if status.next_steps:
+        parts.notice(*status.next_steps, tone="next")
     _freshness(status)
-    _problems(status)
+    if warnings := status.warnings(_MOST_PROBLEMS):
+        parts.notice(*warnings)
     if status.rebuild:
         _rebuild(status.rebuild)
-    _pool(workspace, filters)
+    if pool.dead_letters:
+        _work(filters, "dead_letters", "Dead letters", pool.dead_letters, pool)
+    _work(filters, "pool", "Backlog", pool.backlog, pool)
     _rejects(workspace, filters, status)
     left, right = st.columns([2, 3])
     with left, parts.panel("collection", "Collection") as header:
@@ -74,52 +78,46 @@ def _freshness(status: Status) -> None:
     )
 
 
-def _problems(status: Status) -> None:
-    lines = [*status.problems, *(f"landing/{name} {reason}" for name, reason in status.refused_files.items())]
-    if lines[_MOST_PROBLEMS:]:
-        lines[_MOST_PROBLEMS:] = [f"{len(lines) - _MOST_PROBLEMS:,} more are in `footfall status --json`."]
-    if status.rebuild_due and not status.rebuild:
-        days = formats.counted(status.outdated_days, "day")
-        lines.append(f"A rebuild is due: {days} came from older models or settings. Run `footfall rebuild`.")
-    if lines:
-        parts.notice(*lines)
-
-
 def _rebuild(progress: RebuildProgress) -> None:
     left = f", about {formats.duration(progress.seconds_left)} left" if progress.seconds_left else ""
-    done = f"{progress.days_done:,} of {formats.counted(progress.days, 'day')}{left}"
+    days = formats.counted(progress.days, "day")
+    done = days if progress.is_complete else f"{progress.days_done:,} of {days}{left}"
     with parts.panel("rebuild", "Rebuild", done):
         st.progress(1.0 if progress.is_complete else float(progress.share_done))
         if progress.is_complete:
-            parts.note(*parts.with_code("Complete. Compare with `footfall diff`, then run `footfall switch`."))
+            parts.note(*parts.with_code("Complete. Readers see it after `footfall switch`."))
+        elif progress.days_done == progress.days:
+            parts.note("The days are built, and the whole tables come next.")
 
 
-def _pool(workspace: Workspace, filters: Filters) -> None:
-    with workspace.ledger.read() as tx:
-        items = sorted((item for item in pool.current_items(tx) if item.is_waiting), key=lambda i: i.error is None)
+def _work(filters: Filters, name: str, title: str, items: list[Item], pool: Pool) -> None:
     rows = [
-        {**item._asdict(), "kind": formats.title_of(item.kind), "state": _state(item), "age": tx.now - item.queued_at}
-        for item in items
+        {
+            **item._asdict(),
+            "kind": formats.title_of(item.kind),
+            "target": "Rebuild" if item.target == pool.secondary else "Reports",
+            "state": _state(item),
+            "age": pool.now - item.queued_at,
+        }
+        for item in sorted(items, key=lambda item: (item.error is None, item.worker_id is None))
     ]
     columns = [
         Column("kind", "Work"),
-        Column("key", "Key"),
-        Column("target", "Target", "badge"),
+        Column("key", "Key", "label"),
+        *([Column("target", "For")] if pool.secondary else []),
         Column("state", "State", "badge"),
         Column("attempts", "Attempts", "count"),
         Column("age", "Waiting for", "seconds"),
-        Column("error", "Error"),
+        Column("error", "Error", "prose"),
     ]
-    with parts.panel("pool", "The pool") as header:
-        Table("pool", columns, Listed(rows), page_rows=10, when_empty="No work is waiting.").show(filters, header)
+    with parts.panel(name, title) as header:
+        Table(name, columns, Listed(rows), page_rows=10, when_empty="No work is waiting.").show(filters, header)
 
 
 def _state(item: Item) -> str:
-    if item.worker_id:
-        return "Running"
     if item.is_dead:
-        return "Needs input" if item.kind == Work.RATE else "Dead letter"
-    return "Failing" if item.error else "Waiting"
+        return "Dead letter"
+    return "Running" if item.worker_id else "Failing" if item.error else "Waiting"
 
 
 def _rejects(workspace: Workspace, filters: Filters, status: Status) -> None:
@@ -135,8 +133,8 @@ def _rejects(workspace: Workspace, filters: Filters, status: Status) -> None:
         Column("file", "Path", "download"),
         Column("name", "File"),
         Column("line", "Line", "count"),
-        Column("reason", "Reason"),
-        Column("content", "Row"),
+        Column("reason", "Reason", "prose"),
+        Column("content", "Row", "prose"),
     ]
     source = Listed([_named(row) for row in rows], lambda: map(_named, every()))
     about = f"The newest {len(rows):,}. The download has them all." if status.rejects > len(rows) else ""

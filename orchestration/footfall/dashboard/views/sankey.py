@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
+from footfall.analysis.reports import Row
 from footfall.dashboard import charts, formats
-from footfall.dashboard.reports import Row
 
 OTHER = "(other)"
 _PAGE, _OTHER, _END = range(3)
