@@ -17,6 +17,7 @@ def test_a_workspace_of_every_released_format_opens_whole(shop, version):
     shop("run")
     assert shop.rows(SESSIONS) == [("a", 2, "gold"), ("waiting", 1, None)]
     assert shop.rows("select customer_id, revenue from customer_insights") == [("c", 7)]
+    assert shop.rows("select visitor_id, count(*) from fct_events group by 1 order by 1") == [("a", 2), ("waiting", 1)]
     assert '"never"' in shop("rejects").out
 
     shop("ingest", "order_items", shop.root / "landing/order_items/2.csv", "--undo")

@@ -21,23 +21,21 @@
 
 
 {# One row for each session in a map, with its first steps as columns, and how many it has in all.
-   Joins put the steps side by side, because an aggregate that collects lists cannot spill. #}
+   The steps are columns of their own, because an aggregate that collects lists cannot spill. #}
 {% macro routes(map) %}
     {%- set has_goal = map.get('goal') is not none -%}
-    {%- set number = 'events.earlier_views - members.earlier_views' -%}
+    {%- set steps = range(1, depth_of(map) + 1) -%}
     with members as not materialized (
         select
             sessions.session_key,
             sessions.session_date,
             sessions.site,
             sessions.engagement_value,
-            sessions.ended_at,
-            sessions.earlier_views,
-            {{ 'goals.earlier_views - sessions.earlier_views' if has_goal else 'sessions.page_views' }} as step_count
+            {{ 'goals.view_number' if has_goal else 'sessions.page_views' }} as step_count
         from {{ ref('int_sessions') }} as sessions
         {%- if has_goal %}
         inner join (
-            select session_key, min(earlier_views) as earlier_views
+            select session_key, min(view_number) as view_number
             from {{ ref('int_session_events') }}
             where type = 'goal' and subject = {{ text(map.goal) }}
             group by session_key
@@ -51,29 +49,30 @@
             {%- endfor %}
     ),
 
-    views as materialized (
+    events as (
+        select *, {{ 'step_count - view_number + 1' if map.get('reversed') else 'view_number' }} as step
+        from {{ ref('int_session_events') }}
+        {{- ' inner join members using (session_key)' if map.get('reversed') }}
+        where view_number > 0 and step between 1 and {{ depth_of(map) }}
+    ),
+
+    side_by_side as (
         select
-            events.session_key,
-            {{ 'members.step_count - (' ~ number ~ ')' if map.get('reversed') else number ~ ' + 1' }} as step,
-            coalesce(events.subject, '(none)') as page,
-            coalesce(
-                (events.duration_seconds * 1000)::bigint,
-                epoch_ms(least(events.next_view_at, members.ended_at)) - epoch_ms(events.occurred_at)
-            ) as milliseconds
-        from {{ ref('int_session_events') }} as events
-        inner join members on events.session_key = members.session_key
-        where
-            events.is_page_view and step between 1 and {{ depth_of(map) }}
-            {{- ' and step <= members.step_count' if has_goal }}
+            session_key
+            {%- for step in steps %},
+            any_value(if(is_page_view and step = {{ step }}, coalesce(page, '(none)'), null)) as page_{{ step }},
+            sum(if(step = {{ step }}, seconds_on_page, 0)) as seconds_{{ step }}
+            {%- endfor %}
+        from events
+        group by session_key
     )
 
-    select * exclude (session_key, ended_at, earlier_views)
+    select
+        members.* exclude (session_key)
+        {%- for step in steps %},
+        if({{ step }} <= step_count, page_{{ step }}, null) as step_{{ step }},
+        seconds_{{ step }}
+        {%- endfor %}
     from members
-    {%- for step in range(1, depth_of(map) + 1) %}
-    left join (
-        select session_key, page as step_{{ step }}, milliseconds as milliseconds_{{ step }}
-        from views
-        where step = {{ step }}
-    ) using (session_key)
-    {%- endfor %}
+    inner join side_by_side using (session_key)
 {% endmacro %}

@@ -49,6 +49,9 @@ select
     {{ in_report_currency('event_money', 'events.monetary_value', currency) }} as monetary_value,
     events.monetary_value <> 0 and {{ rate() }} is null and not {{ is_report_currency('event_money', currency) }}
         as lacks_rate,
+    if(
+        lacks_rate, struct_pack(amount := events.monetary_value, currency := {{ currency }}, source := events._source), null
+    ) as unconverted,
     events.duration_seconds,
     events.referrer,
     {{ without_addresses('events.referring_site') }} as referring_site,

@@ -67,6 +67,9 @@ models:
       - name: lacks_rate
         data_type: boolean
         description: "{{ doc('lacks_rate') }}"
+      - name: unconverted
+        data_type: struct(amount decimal(18, 4), currency varchar, source varchar)
+        description: "{{ doc('unconverted') }}"
       - name: duration_seconds
         data_type: decimal(18, 4)
         description: "{{ doc('event_duration_seconds') }}"

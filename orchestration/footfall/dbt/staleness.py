@@ -165,18 +165,22 @@ def _follow_edits(tx: Transaction, versions: Versions) -> None:
         return
     own_days = days_added_by(_readers(graph), scope.collection, scope.workspace.settings.timezone)
     for outdated, days in versions.outdated_days(tx, own_days).items():
-        if names := _following(graph, graph.stored_by(Work.DAY, outdated)):
+        if names := _following(graph, graph.stored_by(Work.DAY, outdated), versions.lacking(tx, days)):
             # A day that a rebuild has queued would no longer be the rebuild's if it were queued again.
             queued = {item.key for item in scope.queued(Work.DAY) if all(map(item.is_for, names))}
             pool.queue_days(tx, target, set(days) - queued, names)
 
 
-def _following(graph: Graph, outdated: list[Node]) -> list[str]:
-    """One that is computed from the same helpers as outdated sessions waits too, or it would disagree with them."""
+def _following(graph: Graph, outdated: list[Node], new: list[Node]) -> list[str]:
+    """One that is computed from the same helpers as outdated sessions waits too, or it would disagree with them.
+
+    A `new` one does not: its readers would take the missing days for days with no rows.
+    """
     waiting = [node for node in outdated if node.meta.get(WAITS)]
     first = [node for node in waiting if all(graph.nodes[parent].stage != Work.DAY for parent in node.parents)]
     held = {node.id for node in (*waiting, *graph.with_helpers(first))}
-    return [node.name for node in outdated if held.isdisjoint(helper.id for helper in graph.with_helpers([node]))]
+    free = [node for node in outdated if held.isdisjoint(helper.id for helper in graph.with_helpers([node]))]
+    return [node.name for node in outdated if node in free or (node in new and node not in waiting)]
 
 
 def _drop(tx: Transaction, target: str, model: str) -> None:

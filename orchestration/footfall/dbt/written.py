@@ -95,11 +95,14 @@ class Written:
     def _threads(self) -> ThreadPoolExecutor:
         return ThreadPoolExecutor(engine.queries_at_once(self._worker.workspace.settings.processing))
 
-    def _notes_of(self, node: Node) -> dict[str, tuple[str, int]]:
+    def _notes_of(self, node: Node) -> dict[str, tuple[str, dict[str, object]]]:
         """What waits for the user. The pool finds a day's notes by the start of their keys."""
         rows = self._build.db.execute(f"with this as (from {self._build.rows_of(node)}) from ({node.meta['notes']})")
-        key = "{1} {0}" if node.kind == BY_DAY else "{0} {1}"
-        return {key.format(node.name, subject): (message, int(count)) for subject, message, count in rows.fetchall()}
+        key, notes = "{1} {0}" if node.kind == BY_DAY else "{0} {1}", {}
+        for subject, message, count, *money in rows.fetchall():
+            amount = dict(zip(("amount", "currency"), map(str, money), strict=False))
+            notes[key.format(node.name, subject)] = message, {"count": int(count), "model": node.name, **amount}
+        return notes
 
     def _replace_notes(self, tx: Transaction, node: Node) -> None:
         target, notes = self._build.scope.target.area, self._notes[node.name]
@@ -108,5 +111,5 @@ class Written:
         old = {i.key for i in pool.items(tx, target, Work.RATE) if i.details.get("model", unnamed) == node.name}
         gone = {key for key in old if node.kind != BY_DAY or key[: builds.DAY_LENGTH] in self._days}
         pool.remove(tx, target, Work.RATE, gone - notes.keys())
-        for key, (message, count) in notes.items():
-            pool.set_aside(tx, target, Work.RATE, {key: message}, details={"count": count, "model": node.name})
+        for key, (message, details) in notes.items():
+            pool.set_aside(tx, target, Work.RATE, {key: message}, details=details)

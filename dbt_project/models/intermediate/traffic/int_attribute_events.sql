@@ -3,21 +3,13 @@
 -- An event that repeats the attributes of the one before it cannot be the first to have one.
 with chosen as (
     select
-        session_key as event_key,
-        session_key,
-        min(start_position) as position,
-        true as is_arrival
-    from {{ ref('int_session_spans') }}
-    where {{ in_scope('session_date') }}
-    group by session_key
-    union all
-    select
         event_key,
         session_key,
+        session_id,
         position,
         is_arrival
     from {{ ref('int_session_events') }}
-    where (has_new_attributes or (is_arrival and may_name_origin)) and position > 1 and event_key <> session_key
+    where position = 1 or has_new_attributes or (is_arrival and may_name_origin)
 )
 
 select

@@ -11,6 +11,9 @@ models:
       - name: session_key
         data_type: bigint
         description: "{{ doc('session_key') }}"
+      - name: session_id
+        data_type: varchar
+        description: "{{ doc('session_id') }}"
       - name: position
         data_type: bigint
         description: "{{ doc('position') }}"
@@ -101,8 +104,6 @@ unit_tests:
           2,1,2,false,true,true
           3,1,3,false,false,true
           4,1,4,true,false,false
-      - input: ref('int_session_spans')
-        rows: [{session_key: 1, start_position: 1}]
     expect:
       format: csv
       rows: |

@@ -1,82 +1,93 @@
 models:
   - name: int_ordered_events
     description: >
-      One row for each event, numbered in order within its stream. A stream is the events of one visitor that were sent
-      with the same session id, or with none. Sessions are cut from the streams.
+      One row for each event of the sessions that began on the days being built, with its place in its session. The
+      rules for where a session begins and ends are in this model. Any columns of your own follow, with the prefix `own_`.
     config:
       meta:
-        settings: [timezone]
+        settings: [timezone, traffic.session_timeout_minutes]
     columns:
       - name: event_key
         data_type: bigint
         description: "{{ doc('event_key') }}"
+      - name: visitor_id
+        data_type: varchar
+        description: "{{ doc('visitor_id') }}"
+      - name: event_id
+        data_type: varchar
+        description: "{{ doc('event_id') }}"
       - name: occurred_at
         data_type: timestamptz
         description: "{{ doc('occurred_at') }}"
-      - name: event_date
-        data_type: date
-        description: "{{ doc('event_date') }}"
       - name: type
         data_type: varchar
         description: "{{ doc('event_type') }}"
       - name: is_page_view
         data_type: boolean
         description: "{{ doc('is_page_view') }}"
-      - name: subject
+      - name: page
         data_type: varchar
-        description: "{{ doc('subject') }}"
+        description: "{{ doc('page') }}"
+      - name: name
+        data_type: varchar
+        description: "{{ doc('event_name') }}"
       - name: engagement_value
         data_type: bigint
         description: "{{ doc('event_engagement_value') }}"
       - name: monetary_value
         data_type: decimal(18, 4)
         description: "{{ doc('event_monetary_value') }}"
-      - name: lacks_rate
-        data_type: boolean
-        description: "{{ doc('lacks_rate') }}"
-      - name: duration_seconds
-        data_type: decimal(18, 4)
-        description: "{{ doc('event_duration_seconds') }}"
+      - name: unconverted
+        data_type: struct(amount decimal(18, 4), currency varchar, source varchar)
+        description: "{{ doc('unconverted') }}"
       - name: may_name_origin
         data_type: boolean
         description: "{{ doc('may_name_origin') }}"
-      - name: has_session_id
-        data_type: boolean
-        description: "{{ doc('has_session_id') }}"
-      - name: stream_key
+      - name: session_key
         data_type: bigint
-        description: "{{ doc('stream_key') }}"
+        description: "{{ doc('session_key') }}"
+      - name: session_date
+        data_type: date
+        description: "{{ doc('session_date') }}"
+      - name: session_id
+        data_type: varchar
+        description: "{{ doc('session_id') }}"
+      - name: session_uuid
+        data_type: uuid
+        description: "{{ doc('session_uuid') }}"
       - name: position
         data_type: bigint
         description: "{{ doc('position') }}"
-      - name: earlier_views
+      - name: view_number
         data_type: bigint
-        description: "{{ doc('earlier_views') }}"
-      - name: previous_at
-        data_type: timestamptz
-        description: "{{ doc('previous_at') }}"
-      - name: has_new_sequence
-        data_type: boolean
-        description: "{{ doc('has_new_sequence') }}"
-      - name: next_view_at
-        data_type: timestamptz
-        description: "{{ doc('next_view_at') }}"
+        description: "{{ doc('view_number') }}"
       - name: has_new_attributes
         data_type: boolean
         description: "{{ doc('has_new_attributes') }}"
+      - name: is_arrival
+        data_type: boolean
+        description: "{{ doc('is_arrival') }}"
+      - name: previous_page
+        data_type: varchar
+        description: "{{ doc('previous_page') }}"
+      - name: seconds_on_page
+        data_type: decimal(18, 4)
+        description: "{{ doc('seconds_on_page') }}"
 
 unit_tests:
-  - name: events_are_ordered_by_time_then_sequence_then_id
+  - name: events_are_ordered_by_time_then_sequence_then_id_for_each_visitor_and_sent_session
     model: int_ordered_events
     given:
       - input: ref('stg_events')
         format: csv
         rows: |
-          event_key,visitor_id,occurred_at,sequence,event_id
-          1,v,2024-01-01 10:00:01,1,a
-          2,v,2024-01-01 10:00:00,2,c
-          3,v,2024-01-01 10:00:00,2,b
-          4,v,2024-01-01 10:00:00,1,d
+          event_key,visitor_id,source_session_id,occurred_at,sequence,event_id
+          1,v,,2024-01-01 10:00:01,1,a
+          2,v,,2024-01-01 10:00:00,2,c
+          3,v,,2024-01-01 10:00:00,2,b
+          4,v,,2024-01-01 10:00:00,1,d
+          5,v,s,2024-01-01 10:00:02,7,e
+          6,w,,2024-01-01 10:00:03,8,f
     expect:
       format: csv
       rows: |
@@ -85,25 +96,147 @@ unit_tests:
         3,2
         2,3
         1,4
+        5,1
+        6,1
 
-  - name: each_event_knows_how_many_views_came_before_it_in_its_own_stream
+  - name: a_gap_of_over_30_minutes_starts_a_session
     model: int_ordered_events
     given:
       - input: ref('stg_events')
         format: csv
         rows: |
-          event_key,visitor_id,occurred_at,is_page_view
-          1,v,2024-01-01 10:00:00,false
-          2,v,2024-01-01 10:00:01,true
-          3,v,2024-01-01 10:00:02,false
-          4,v,2024-01-01 10:00:03,true
-          5,w,2024-01-01 10:00:04,true
+          event_key,visitor_id,source_session_id,occurred_at
+          1,v,,2024-01-01 10:00:00
+          2,v,,2024-01-01 10:30:00
+          3,v,,2024-01-01 11:00:01
     expect:
       format: csv
       rows: |
-        event_key,earlier_views
-        1,0
+        event_key,session_key,session_date
+        1,1,2024-01-01
+        2,1,2024-01-01
+        3,3,2024-01-01
+
+  - name: a_session_crosses_midnight_and_belongs_to_its_first_day
+    model: int_ordered_events
+    given:
+      - input: ref('stg_events')
+        format: csv
+        rows: |
+          event_key,visitor_id,source_session_id,occurred_at
+          1,v,,2024-01-01 23:50:00
+          2,v,,2024-01-02 00:10:00
+    expect:
+      format: csv
+      rows: |
+        event_key,session_key,session_date
+        1,1,2024-01-01
+        2,1,2024-01-01
+
+  - name: a_session_that_has_run_for_over_12_hours_ends_at_midnight
+    model: int_ordered_events
+    overrides:
+      vars:
+        settings.traffic.session_timeout_minutes: 720
+    given:
+      - input: ref('stg_events')
+        format: csv
+        rows: |
+          event_key,visitor_id,source_session_id,occurred_at
+          1,v,,2024-01-01 11:59:00
+          2,v,,2024-01-01 23:50:00
+          3,v,,2024-01-02 00:10:00
+    expect:
+      format: csv
+      rows: |
+        event_key,session_key,session_date
+        1,1,2024-01-01
+        2,1,2024-01-01
+        3,3,2024-01-02
+
+  - name: a_sent_id_survives_gaps_and_crosses_one_midnight_at_most
+    model: int_ordered_events
+    given:
+      - input: ref('stg_events')
+        format: csv
+        rows: |
+          event_key,visitor_id,source_session_id,occurred_at
+          1,v,s,2024-01-01 13:00:00
+          2,v,s,2024-01-01 20:00:00
+          3,v,s,2024-01-02 09:00:00
+          4,v,s,2024-01-02 23:50:00
+          5,v,s,2024-01-03 00:10:00
+    expect:
+      format: csv
+      rows: |
+        event_key,session_key,session_date
+        1,1,2024-01-01
+        2,1,2024-01-01
+        3,1,2024-01-01
+        4,1,2024-01-01
+        5,5,2024-01-03
+
+  - name: a_sent_id_that_was_quiet_since_noon_does_not_cross_midnight
+    model: int_ordered_events
+    given:
+      - input: ref('stg_events')
+        format: csv
+        rows: |
+          event_key,visitor_id,source_session_id,occurred_at
+          1,v,s,2024-01-01 11:00:00
+          2,v,s,2024-01-02 00:10:00
+    expect:
+      format: csv
+      rows: |
+        event_key,session_key,session_date
+        1,1,2024-01-01
+        2,2,2024-01-02
+
+  - name: the_arrival_ends_with_the_sessions_first_page_view_and_views_are_counted_from_its_start
+    model: int_ordered_events
+    given:
+      - input: ref('stg_events')
+        format: csv
+        rows: |
+          visitor_id,is_page_view,page,occurred_at,sequence
+          v,true,/old,2024-01-01 08:00:00,1
+          v,false,,2024-01-01 09:59:00,1
+          v,true,/a,2024-01-01 10:00:00,1
+          v,false,/x,2024-01-01 10:00:00,1
+          v,true,/b,2024-01-01 10:00:00,2
+          v,false,,2024-01-01 10:00:01,2
+    expect:
+      format: csv
+      rows: |
+        position,view_number,is_arrival,previous_page
+        1,1,true,
+        1,0,true,
+        2,1,true,
+        3,1,true,
+        4,2,false,/a
+        5,2,false,
+
+  - name: a_view_with_no_duration_lasts_until_the_next_view_or_the_sessions_last_event
+    description: The first view has its own 5 s. The view at 15:00 is in another session.
+    model: int_ordered_events
+    given:
+      - input: ref('stg_events')
+        format: csv
+        rows: |
+          event_key,visitor_id,is_page_view,occurred_at,duration_seconds
+          1,v,true,2024-01-01 10:00:00,5
+          2,v,false,2024-01-01 10:00:40,
+          3,v,true,2024-01-01 10:01:00,
+          4,v,true,2024-01-01 10:02:00,
+          5,v,false,2024-01-01 10:02:30,
+          6,v,true,2024-01-01 15:00:00,
+    expect:
+      format: csv
+      rows: |
+        event_key,seconds_on_page
+        1,5
         2,0
-        3,1
-        4,1
+        3,60
+        4,30
         5,0
+        6,0

@@ -12,6 +12,7 @@ with later as (
 
 select
     first_event.session_key,
+    first_event.session_id,
     first_event.visitor_id,
     first_event.source_session_id,
     {{ each_column(first_sent_attributes(), 'coalesce(first_event.$, later.$)') }}

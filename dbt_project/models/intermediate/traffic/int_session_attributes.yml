@@ -7,6 +7,9 @@ models:
       - name: session_key
         data_type: bigint
         description: "{{ doc('session_key') }}"
+      - name: session_id
+        data_type: varchar
+        description: "{{ doc('session_id') }}"
       - name: visitor_id
         data_type: varchar
         description: "{{ doc('visitor_id') }}"

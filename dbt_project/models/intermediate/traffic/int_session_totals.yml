@@ -20,12 +20,6 @@ models:
       - name: page_views
         data_type: bigint
         description: "{{ doc('page_views') }}"
-      - name: _first_position
-        data_type: bigint
-        description: The `position` of the session's first event.
-      - name: earlier_views
-        data_type: bigint
-        description: "{{ doc('views_before_session') }}"
       - name: conversions
         data_type: bigint
         description: "{{ doc('conversions') }}"
@@ -55,18 +49,17 @@ models:
         description: "{{ doc('exit_page') }}"
 
 unit_tests:
-  - name: time_on_site_takes_sent_durations_then_the_next_view_then_the_last_event
-    description: 5 s as sent, 60 s to the next view, and 30 s to the goal. The view at 15:00 is in another session.
+  - name: a_session_adds_up_its_events_and_enters_and_leaves_by_a_page_view
     model: int_session_totals
     given:
       - input: ref('int_session_events')
         format: csv
         rows: |
-          session_key,position,type,is_page_view,subject,engagement_value,occurred_at,next_view_at,duration_seconds
-          1,1,page_view,true,/a,0,2024-01-01 10:00:00,2024-01-01 10:01:00,5
-          1,2,page_view,true,/b,0,2024-01-01 10:01:00,2024-01-01 10:02:00,
-          1,3,page_view,true,/c,0,2024-01-01 10:02:00,2024-01-01 15:00:00,
-          1,4,goal,false,/d,7,2024-01-01 10:02:30,2024-01-01 15:00:00,
+          session_key,position,type,is_page_view,subject,engagement_value,seconds_on_page
+          1,1,page_view,true,/a,0,5
+          1,2,page_view,true,/b,0,60
+          1,3,page_view,true,/c,0,30
+          1,4,goal,false,/d,7,0
     expect:
       format: csv
       rows: |

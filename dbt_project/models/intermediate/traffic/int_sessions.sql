@@ -84,10 +84,6 @@ select
         coalesce(sessions.browser, {{ if_joined(has_agents, 'agents.browser') }}) as browser,
         coalesce(sessions.os, {{ if_joined(has_agents, 'agents.os') }}) as os
     ),
-    -- The length keeps apart ids that would run together.
-    md5(concat_ws(
-        ' ', length(sessions.visitor_id), sessions.visitor_id, epoch_us(sessions.started_at), sessions.source_session_id
-    )) as session_id,
     sessions.page_views = 1 as is_bounce,
     sessions.channel is not null as is_channel_sent,
     campaigns.campaign_group,

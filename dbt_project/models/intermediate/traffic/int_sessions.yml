@@ -22,12 +22,6 @@ models:
       - name: page_views
         data_type: bigint
         description: "{{ doc('page_views') }}"
-      - name: _first_position
-        data_type: bigint
-        description: The `position` of the session's first event.
-      - name: earlier_views
-        data_type: bigint
-        description: "{{ doc('views_before_session') }}"
       - name: conversions
         data_type: bigint
         description: "{{ doc('conversions') }}"

@@ -23,7 +23,7 @@ with routes as (
         count_if(step_count = {{ depth }})::bigint as exits,
         sum(engagement_value)::bigint as engagement_value,
         sum(if(step_count = {{ depth }}, engagement_value, 0))::bigint as exit_value,
-        sum(milliseconds_{{ depth }})::bigint / 1000 as duration_seconds
+        sum(seconds_{{ depth }})::double as duration_seconds
     from routes
     where step_{{ depth }} is not null
     group by session_date, site, map, {{ prefix }}

@@ -54,18 +54,18 @@ unit_tests:
       - input: ref('int_sessions')
         format: csv
         rows: |
-          session_key,is_bot,channel,engagement_value,earlier_views,page_views
-          1,false,paid,5,4,3
-          2,false,direct,2,0,1
+          session_key,is_bot,channel,engagement_value,page_views
+          1,false,paid,5,3
+          2,false,direct,2,1
       - input: ref('int_session_events')
         format: csv
         rows: |
-          session_key,earlier_views,type,is_page_view,subject,duration_seconds
-          1,4,page_view,true,/a,10
-          1,5,page_view,true,/b,20
-          1,6,goal,false,Signup,
-          1,6,page_view,true,/c,30
-          2,0,page_view,true,/a,1
+          session_key,view_number,type,is_page_view,page,subject,seconds_on_page
+          1,1,page_view,true,/a,/a,10
+          1,2,page_view,true,/b,/b,15
+          1,2,goal,false,/x,Signup,5
+          1,3,page_view,true,/c,/c,30
+          2,1,page_view,true,/a,/a,1
     expect:
       format: csv
       rows: |
@@ -83,18 +83,18 @@ unit_tests:
       - input: ref('int_sessions')
         format: csv
         rows: |
-          session_key,is_bot,channel,engagement_value,earlier_views,page_views
-          1,false,paid,5,4,3
-          2,false,direct,2,0,1
+          session_key,is_bot,channel,engagement_value,page_views
+          1,false,paid,5,3
+          2,false,direct,2,1
       - input: ref('int_session_events')
         format: csv
         rows: |
-          session_key,earlier_views,type,is_page_view,subject,duration_seconds
-          1,4,page_view,true,/a,10
-          1,5,page_view,true,/b,20
-          1,6,goal,false,Signup,
-          1,6,page_view,true,/c,30
-          2,0,page_view,true,/a,1
+          session_key,view_number,type,is_page_view,page,subject,seconds_on_page
+          1,1,page_view,true,/a,/a,10
+          1,2,page_view,true,/b,/b,15
+          1,2,goal,false,/x,Signup,5
+          1,3,page_view,true,/c,/c,30
+          2,1,page_view,true,/a,/a,1
     expect:
       format: csv
       rows: |

@@ -25,7 +25,7 @@ models:
         description: "{{ doc('occurred_at') }}"
       - name: position
         data_type: bigint
-        description: The event's place in its session, from 1, in order of time, `sequence` and `event_id`.
+        description: "{{ doc('position') }}"
       - name: type
         data_type: varchar
         description: "{{ doc('event_type') }}"
@@ -50,3 +50,15 @@ models:
       - name: monetary_value
         data_type: decimal(18, 4)
         description: "{{ doc('event_monetary_value') }}"
+      - name: view_number
+        data_type: bigint
+        description: "{{ doc('view_number') }}"
+      - name: previous_page
+        data_type: varchar
+        description: "{{ doc('previous_page') }}"
+      - name: seconds_on_page
+        data_type: decimal(18, 4)
+        description: "{{ doc('seconds_on_page') }}"
+      - name: session_uuid
+        data_type: uuid
+        description: "{{ doc('session_uuid') }}"

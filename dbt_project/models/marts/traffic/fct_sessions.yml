@@ -10,15 +10,18 @@ models:
         needs: [events]
         notes: >
           select
-            session_date,
+            concat_ws(' ', session_date, source, currency),
             format(
-              '{:,} event amounts cannot be converted. Ingest exchange_rates, and set the reports'' currency.',
-              sum(amounts_without_rate)::bigint
+              '{:,} event amounts in {} from the source {} have no exchange rate, and are left out. '
+              || 'Ingest exchange_rates, and set the reports'' currency.',
+              count(*), currency, source
             ),
-            sum(amounts_without_rate)
-          from this
-          where amounts_without_rate > 0
-          group by session_date
+            count(*),
+            sum(amount),
+            currency
+          from (select session_date, session_id, unnest(unconverted) from int_session_events where unconverted is not null)
+          semi join this using (session_id)
+          group by session_date, source, currency
     columns:
       - name: session_id
         data_type: varchar

@@ -134,7 +134,15 @@ def _series(reports: Reports, filters: Filters, focus: Slice, metrics: list[Metr
             ]
             y = [point[column] for point in points]
             mode = "lines+markers" if len(points) <= _FEW_POINTS else "lines"
-            return {"type": "scatter", "name": formats.span(of.start, of.end), "x": x, "y": y, "mode": mode, **charts.hover(texts), **style}
+            return {
+                "type": "scatter",
+                "name": formats.span(of.start, of.end),
+                "x": x,
+                "y": y,
+                "mode": mode,
+                **charts.hover(texts),
+                **style,
+            }
 
         now = line("now", selection, line={"color": charts.MAIN, "width": 2.5}, zorder=1)
         before = line("before", selection.previous, line={"color": charts.GREY, "width": 1.5, "dash": "dot"})
