@@ -1,0 +1,146 @@
+"""Visits, spend and the credit for orders, by channel, campaign or any attribute of the visits."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from footfall.analysis.conditions import alternatives, row_condition
+from footfall.analysis.dimensions import NONE, Dimension, dimension_named
+from footfall.analysis.metrics import Metric, select_list
+from footfall.analysis.reports import Query, Reports
+from footfall.analysis.selection import Selection
+from footfall.days import ONE_DAY
+from footfall.errors import UsageError, did_you_mean
+from footfall.storage import sql
+
+MARKETING, TOUCHES = "marketing_daily", "attribution_touches"
+MODELS = {
+    "last_non_direct": "Last non-direct",
+    "first_touch": "First touch",
+    "last_touch": "Last touch",
+    "linear": "Linear",
+    "position_based": "Position-based",
+    "time_decay": "Time decay",
+}
+USUAL_MODEL = "last_non_direct"
+_OF_SPEND = ("channel", "campaign")
+_OWN_KEYS = {
+    **{name: name for name in (*_OF_SPEND, "model", "marketing_date")},
+    **{grain: f"date_trunc('{grain}', marketing_date)::date" for grain in ("day", "week", "month")},
+}
+
+
+def needs_spend(metric: Metric) -> bool:
+    return bool(re.search(r"\bspend\b", metric.expression))
+
+
+def unknown_to_spend(selection: Selection, by: Sequence[str] = ()) -> list[str]:
+    """What is filtered on or asked for that only visits have."""
+    names = [*(["site"] if selection.sites else []), *(each.name for each in selection.conditions)]
+    return list(dict.fromkeys([*(n for n in names if n not in _OF_SPEND), *(n for n in by if n not in _OWN_KEYS)]))
+
+
+def marketing_figures(
+    reports: Reports, selection: Selection, model: str | None, metrics: Sequence[Metric], by: Sequence[str] = ()
+) -> Query:
+    """A column for each name in `by` and each metric. With no `model`, `by` must hold "model"."""
+    if model is not None:
+        _check_model(model)
+    if unknown := unknown_to_spend(selection, by):
+        if of_spend := [metric.name for metric in metrics if needs_spend(metric)]:
+            raise UsageError(
+                f"Spend is known by day, channel and campaign, so {of_spend[0]} cannot be split by {unknown[0]}."
+            )
+        dimensions = [_of_visits(reports, name) for name in by if name not in _OWN_KEYS]
+        inputs: tuple[tuple[str, Query], ...] = (("by_visits", _by_visits(reports, selection, dimensions)),)
+        # A row of visits has no model, since it belongs to all.
+        models = f"if(model is null, {_list_of([model] if model else MODELS)}, [model])"
+        rows = f"(select * replace (unnest({models}) as model) from by_visits)"
+        condition = "true"
+    else:
+        rows, inputs = MARKETING, ()
+        condition = f"{selection.dates('marketing_date')} and {_names_condition(reports, selection)}"
+    of_model = "true" if model is None else f"model = {sql.text(model)}"
+    keys = [_OWN_KEYS.get(name) or _column_of(name) for name in by]
+    columns = "".join(f"{key} as {sql.name(name)}, " for key, name in zip(keys, by, strict=True))
+    groups = f"group by {', '.join(keys)}" if by else ""
+    return Query(
+        f"select {columns}{select_list(metrics)} from {rows} where {condition} and {of_model} {groups}", inputs
+    )
+
+
+def touches(reports: Reports, selection: Selection, model: str) -> Query:
+    """The rows of attribution_touches that meet the filters and get any credit, with that as `weight`."""
+    _check_model(model)
+    found = _touches(reports, selection, [model])
+    if not unknown_to_spend(selection):
+        return found
+    sessions = f"select session_id from fct_sessions where {_visits_condition(reports, selection)}"
+    return found.then(rest=f"where session_id in ({sessions})")
+
+
+def _check_model(model: str) -> None:
+    if model not in MODELS:
+        raise UsageError(f'There is no attribution model "{model}". {did_you_mean(model, MODELS)}')
+
+
+def _list_of(names: Iterable[str]) -> str:
+    return f"[{', '.join(map(sql.text, names))}]"
+
+
+def _of_visits(reports: Reports, name: str) -> Dimension:
+    dimension = dimension_named(reports, name)
+    if dimension.is_of_events:
+        raise UsageError(f'A visit can have more than one "{name}", so orders cannot be split by it. Filter on it.')
+    return dimension
+
+
+def _column_of(dimension: str) -> str:
+    """A column of the user's own may be named like one of the figures."""
+    return sql.name(f"by {dimension}")
+
+
+def _by_visits(reports: Reports, selection: Selection, dimensions: Sequence[Dimension]) -> Query:
+    has_all = not unknown_to_spend(selection) and all(each.where in ("true", "(true)") for each in dimensions)
+    return Query.of(
+        "marketing_by_visits",
+        keys="".join(f", {each.key} as {_column_of(each.name)}" for each in dimensions),
+        key_names="".join(f", coalesce({_column_of(d.name)}, '{NONE}') as {_column_of(d.name)}" for d in dimensions),
+        matching=" and ".join([_visits_condition(reports, selection), *(each.where for each in dimensions)]),
+        dates=selection.dates(),
+        marketing_dates=selection.dates("marketing_date"),
+        names=_names_condition(reports, selection),
+        touches=_touches(reports, selection, list(MODELS)).text,
+        # Orders without a visit meet no filter on visits, but a mere breakdown must still add up.
+        join="left" if has_all else "inner",
+    )
+
+
+def _touches(reports: Reports, selection: Selection, models: Sequence[str]) -> Query:
+    return Query.of(
+        "marketing_touches",
+        models=", ".join(models),
+        model_names=_list_of(models),
+        order_dates=selection.dates("order_date"),
+        names=_names_condition(reports, selection),
+    )
+
+
+def _names_condition(reports: Reports, selection: Selection) -> str:
+    """The filters on channel and campaign, which here match in either case, as spend does."""
+    lowered = [replace(each, value=each.value.lower()) for each in selection.conditions if each.name in _OF_SPEND]
+    terms = []
+    for group in alternatives(reports, lowered):
+        found = row_condition(Dimension(group[0].name, f"lower({group[0].name})"), group)
+        terms.append(f"not {found}" if group[0].is_negated else found)
+    return " and ".join(terms) or "true"
+
+
+def _visits_condition(reports: Reports, selection: Selection) -> str:
+    """The other filters, on the days of the selection and of its orders' touches."""
+    bounds = "min(session_date) as first, max(session_date) as last"
+    found = reports.row(Query(f"select {bounds} from {TOUCHES} where {selection.dates('order_date')}"))
+    start = min(found["first"] or selection.start, selection.start)
+    end = max(found["last"] + ONE_DAY if found["last"] else selection.end, selection.end)
+    others = tuple(each for each in selection.conditions if each.name not in _OF_SPEND)
+    return replace(selection, start=start, end=end, conditions=others).visits(reports)
