@@ -32,7 +32,17 @@
 
 
 {% materialization table, adapter='duckdb', supported_languages=['sql', 'python'] %}
-    {{ return(build_whole('table')) }}
+    {% if model.language == 'sql' %}
+        {{ return(build_whole('table')) }}
+    {% endif %}
+    {% do call_plugin('drop_relation', node_id=model.unique_id) %}
+    {% do run_hooks(pre_hooks) %}
+    {# dbt runs Python only from a statement that stands in the materialization itself. #}
+    {% call statement('main', language='python') -%}
+        {{ create_table_as(false, this, model.compiled_code, 'python') }}
+    {%- endcall %}
+    {% do run_hooks(post_hooks) %}
+    {{ return({'relations': [this.incorporate(type='table')]}) }}
 {% endmaterialization %}
 
 
@@ -82,9 +92,9 @@
 
 {% macro create_in_memory(kind, relation, code) %}
     {%- set has_contract = config.get('contract').enforced -%}
-    {% call statement('main', language=model.language) -%}
-        {%- if model.language != 'sql' or (kind == 'table' and model.columns.values() | selectattr('constraints') | list) -%}
-            {{ create_table_as(false, relation, code, model.language) }}
+    {% call statement('main') -%}
+        {%- if kind == 'table' and model.columns.values() | selectattr('constraints') | list -%}
+            {{ create_table_as(false, relation, code) }}
         {%- else -%}
             {{ config.get('sql_header') or '' }}
             create {{ kind }} {{ relation }} as {{ code }}

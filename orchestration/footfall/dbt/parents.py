@@ -11,6 +11,7 @@ from footfall.dbt.internals import Invocation, seed_file
 from footfall.errors import FootfallError, summary_of
 from footfall.storage import engine, sql
 from footfall.storage.faults import is_machine_fault
+from footfall.storage.snapshot import conform
 
 _SEED_OPTIONS = """header = true, auto_detect = false, quote = '"', escape = '"', null_padding = true,
     nullstr = ['', 'null', 'NULL', 'Null'], hive_partitioning = false"""
@@ -53,6 +54,12 @@ def _compute(build: Build, dbt: Invocation, node: Node) -> None:
         columns = ", ".join(f"{sql.text(name)}: {sql.text(type_)}" for name, type_ in dbt.seed_columns(seed).items())
         options = f"columns = {{{columns}}}, delim = {sql.text(seed.config.delimiter)}, {_SEED_OPTIONS}"
         query = f"from read_csv({sql.path(seed_file(seed))}, {options})"
+    elif (model := dbt.manifest.nodes[node.id]).language == "python":
+        # Only dbt can run it. Tests, and a build for which it has no input, need no more than its columns.
+        if dbt.stores and not build.versions.has_no_input(node):
+            return
+        layout = tuple((column.name, column.data_type) for column in model.columns.values())
+        query = f"select {conform((), layout)} where false"
     else:
         query = build.view_queries[node.id] = dbt.compile(node.id)
     # A view is quick to make, and slow to read twice.

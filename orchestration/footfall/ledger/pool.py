@@ -172,7 +172,7 @@ def note(tx: Transaction, item: Item, details: Any) -> None:
 def revive(tx: Transaction, failed: Iterable[Item]) -> None:
     """Make failed work due now, with all its attempts ahead of it."""
     for item in failed:
-        if item.error:
+        if item.error and item.kind != Work.RATE:
             _for_each(tx, sa.update(pool).values(attempts=0, retry_at=tx.now), item.target, item.kind, [item.key])
 
 
