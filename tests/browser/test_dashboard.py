@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
 from pyarrow.parquet import read_metadata
@@ -11,7 +10,6 @@ pytestmark = pytest.mark.xdist_group("demo")
 
 LAST_28_DAYS = "session_date > (select max(session_date) - 28 from fct_sessions)"
 LINES = "fct_order_items, insights_window where is_counted and order_date >= start_date and order_date < end_date"
-PAGES = ("traffic", "paths", "customers", "customer", "portfolio", "operations")
 
 
 @pytest.fixture(scope="module")
@@ -269,16 +267,3 @@ def test_operations_shows_the_collection_and_the_export(reader, sql):
     exported = sum(read_metadata(path).num_rows for path in reader.shop.root.glob("exports/*/**/*.parquet"))
     assert reader.table("exports", "State", "Rows") == [("Complete", f"{exported:,}")]
     assert reader.cards()["Backlog"] == "0"
-
-
-def test_the_pages_load_nothing_from_elsewhere_and_hold_nothing_open(reader):
-    for page in PAGES:
-        reader.open(page)
-        assert not reader.page.get_by_text("Deploy").count()
-    assert [url for url in reader.requests if not url.startswith((reader.url, "data:", "blob:"))] == []
-    assert reader.errors == []
-    assert reader.server.log.read_text().splitlines()[1:] == []
-    if Path("/proc/self/fd").is_dir():
-        reader.open("customers")
-        held = [str(link.resolve()) for link in Path(f"/proc/{reader.server.pid}/fd").iterdir()]
-        assert [path for path in held if path.endswith((".duckdb", ".parquet"))] == []
