@@ -14,9 +14,11 @@ from helpers import view
 TABLES = (
     "customer_product_monthly", "customer_insights", "product_insights", "customer_product_insights", "customer_periods",
     "customer_monthly", "customer_projection", "customer_waterfall", "customer_revenue_bridge", "customer_cross_sell",
-    "segment_products", "dim_customers", "insights_window", "sales_left_out",
+    "segment_products", "dim_customers", "insights_window", "sales_left_out", "customer_opportunities", "customer_value",
+    "customer_value_model", "forecast_accuracy",
 )  # fmt: skip
 GROUPS = ["A/B", "NULL", None, "", "O'Brien", "{{ x }}", "a=b%20 ü", "007", "7"]
+FEW_PEERS = "[insights]\nmin_peers = 2\n"
 
 
 def sales(seed, count, first=date(2022, 11, 1), days=500):
@@ -40,14 +42,13 @@ def monthly_files(shop):
 
 
 def test_every_table_is_the_same_under_any_batching(shop):
+    shop.configure(FEW_PEERS)
     shop.ingest("order_items", sales(1, 600))
     assert "Built 1 batch." in shop("insights").out
     expected = shop.tables(TABLES)
     assert all(rows for name, rows in expected.items() if name != "sales_left_out")
     for batch_by, batch_rows in (("customer_group", 40), ("customer_id", 100)):
-        shop.configure(
-            f'[insights]\nbatch_by = "{batch_by}"\nbatch_rows = {batch_rows}\n[processing]\ncursor_rows = 40'
-        )
+        shop.configure(f'{FEW_PEERS}batch_by = "{batch_by}"\nbatch_rows = {batch_rows}\n[processing]\ncursor_rows = 40')
         plan = re.findall(r"^batch-\d+ +(\d+) +(\d+) +[\d.]+ +(.*)$", shop("insights", "--plan").out, re.MULTILINE)
         assert len(plan) > 4
         members = [shop.rows(f"select customer_id from dim_customers where {condition}") for *_, condition in plan]

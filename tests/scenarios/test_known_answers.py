@@ -5,7 +5,39 @@ import subprocess
 import sys
 from decimal import Decimal
 
+import pytest
+
 TOTALS = "select sum(line_count), sum(revenue) from customer_product_monthly"
+
+
+def next_quarter(shop, as_of):
+    """The actual and the forecast total, and the error for one customer of the forecast and of the last quarter again."""
+    shop("insights", "--as-of", as_of)
+    return shop.rows(f"""
+        with quarters as (
+            select
+                customer_id,
+                date '{as_of}' + 1 as cut,
+                sum(if(order_date >= cut and order_date < cut + interval 3 month, revenue, 0))::double as actual,
+                sum(if(order_date < cut and order_date >= cut - interval 3 month, revenue, 0))::double as earlier
+            from fct_order_items group by all
+        )
+        select sum(actual), sum(expected_revenue_90d)::double,
+            sqrt(avg((actual - expected_revenue_90d) ** 2)), sqrt(avg((actual - earlier) ** 2))
+        from customer_value join quarters using (customer_id)""")[0]
+
+
+def test_cdnow_gives_the_papers_parameters_and_a_forecast_that_beats_the_last_quarter(shop, shared):
+    lines = map(str.split, (shared / "data/cdnow/CDNOW_sample.txt").read_text().splitlines())
+    rows = (f"{customer},{day[:4]}-{day[4:6]}-{day[6:]},{cds},{dollars}\n" for _, customer, day, cds, dollars in lines)
+    shop.ingest("order_items", "customer_id,ordered_at,quantity,revenue\n" + "".join(rows))
+    shop("insights", "--as-of", "1997-09-30")
+    [parameters] = shop.rows("select r, alpha, a, b, p, q, gamma from customer_value_model")
+    assert parameters == pytest.approx((0.243, 4.414, 0.793, 2.426, 6.25, 3.74, 15.44), rel=0.03)
+
+    actual, forecast, error, naive_error = next_quarter(shop, "1997-12-31")
+    assert forecast == pytest.approx(actual, rel=0.12)
+    assert error < 0.88 * naive_error
 
 
 def test_online_retail_gives_its_known_answers(shop, shared):
@@ -14,6 +46,14 @@ def test_online_retail_gives_its_known_answers(shop, shared):
     shop("run")
     assert shop.rows("select count(*), sum(revenue) from fct_order_items") == [(541_909, Decimal("9747747.934"))]
     assert shop.rows(TOTALS) == [(519_386, Decimal("9370259.484"))]
+    charges = {name for (name,) in shop.rows("select product_id from product_insights where is_probably_not_goods")}
+    assert {"POST", "DOT", "M", "AMAZONFEE", "BANK CHARGES", "C2", "D"} <= charges
+    assert shop.value(f"select count(*) from customer_opportunities where product_id in {sorted(charges)}") == 0
+
+    # Nobody seems to leave here, so the fit degenerates. The forecast must still keep up with the plain guess.
+    for as_of in ("2011-05-31", "2011-08-31"):
+        *_, error, naive_error = next_quarter(shop, as_of)
+        assert error < 1.05 * naive_error
 
     shop("insights", "--as-of", "2011-11-30")
     assert shop.rows(TOTALS) == [(516_384, Decimal("9314079.924"))]
@@ -55,10 +95,3 @@ def test_reports_agree_with_the_yardstick(shop, shared, tmp_path):
     assert_same("paths_daily", None)
     trends = "round(revenue_trend, 8), round(margin_trend, 8)"
     assert_same("customer_insights", f"customer_id, revenue, margin, quantity, {trends}, health_score, revenue_class")
-    opportunities = (
-        f"customer_insights as ours join '{tmp_path}/expected/customer_insights.parquet' as theirs using (customer_id)"
-    )
-    assert (
-        shop.value(f"select max(abs(ours.pricing_opportunity - theirs.pricing_opportunity)) from {opportunities}")
-        < 0.005
-    )

@@ -27,3 +27,10 @@
 {% macro month_of(day) -%}
     date_trunc('month', {{ day }})::date
 {%- endmacro %}
+
+{# The share of revenue whose cost is known. Returns can carry the plain ratio past 0 or 1. #}
+{% macro costed_share(revenue_with_margin, revenue) -%}
+    case
+        when {{ revenue }} <> 0 then least(greatest(coalesce({{ revenue_with_margin }}, 0)::double / {{ revenue }}::double, 0), 1)
+    end
+{%- endmacro %}

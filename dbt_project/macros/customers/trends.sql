@@ -1,18 +1,36 @@
 {# Monthly rows summed up by some columns, with the exact sums from which trends follow. An unfinished month would
    make every customer look as if they were shrinking, so only whole ones enter those. #}
 {% macro yearly_sums(rows, keys) -%}
+    {%- set least_share = setting('insights.min_costed_share') -%}
     select
         {{ keys }},
         bit_or(1 << (month_number + 1)) as months_with_sales,
         sum(revenue_with_margin) as revenue_with_margin
-        {%- for measure in ['revenue', 'margin', 'quantity'] %},
+        {%- for measure, monthly in [('revenue', 'revenue'), ('margin', 'whole_margin'), ('quantity', 'quantity')] %},
         sum({{ measure }}) as {{ measure }}
         {%- for period in ['l12m', 'ytd'] %},
-        sum({{ measure }} * is_in_{{ period }}) as {{ measure }}_{{ period }}_sum,
-        sum({{ measure }} * {{ period }}_offset) as {{ measure }}_{{ period }}_moment
+        sum({{ monthly }} * is_in_{{ period }}) as {{ measure }}_{{ period }}_sum,
+        sum({{ monthly }} * {{ period }}_offset) as {{ measure }}_{{ period }}_moment
         {%- endfor %}
         {%- endfor %}
-    from {{ rows }}
+        {%- for period in ['l12m', 'ytd'] %},
+        bool_or(whole_margin is null and revenue <> 0 and is_in_{{ period }} = 1) as lacks_cost_{{ period }},
+        sum(is_costed * is_in_{{ period }})::integer as costed_{{ period }}_months,
+        sum(is_costed * {{ period }}_offset)::integer as costed_{{ period }}_offsets,
+        sum(is_costed * {{ period }}_offset * {{ period }}_offset)::integer as costed_{{ period }}_squares
+        {%- endfor %}
+    from (
+        select
+            *,
+            -- Lines without a cost take the rate of the month's others, or fewer costs would look like less margin.
+            case
+                when revenue_with_margin = revenue then margin
+                when revenue_with_margin / nullif(revenue, 0) between {{ least_share }} and 1 / {{ least_share }}
+                    then (margin * (revenue / revenue_with_margin))::decimal(18, 4)
+            end as whole_margin,
+            (whole_margin is not null)::tinyint as is_costed
+        from {{ rows }}
+    ) as sales
     inner join (
         select
             (first_whole_month + to_months(month_number))::date as pricing_month,
@@ -41,75 +59,21 @@
 {%- endmacro %}
 
 
-{% macro trend_score(trend) -%}
-    {%- set slight, clear, strong = setting('insights.trend_thresholds', [0, 0, 0]) -%}
+{# The same for margin. If some month's cost is not known, the line goes through just the months whose cost is. #}
+{% macro margin_trend(period) -%}
+    {%- set months, offsets = 'costed_' ~ period ~ '_months', 'costed_' ~ period ~ '_offsets' -%}
+    {%- set total = 'margin_' ~ period ~ '_sum' -%}
     case
-        when {{ trend }} is null then 50
-        when {{ trend }} > {{ strong }} then 100
-        when {{ trend }} > {{ clear }} then 75
-        when {{ trend }} > {{ slight }} then 60
-        when {{ trend }} >= -{{ slight }} then 50
-        when {{ trend }} >= -{{ clear }} then 40
-        when {{ trend }} >= -{{ strong }} then 25
-        else 0
+        when lacks_cost_{{ period }} is not true then {{ trend('margin', period) }}
+        when {{ has_enough_costs(period) }} and {{ total }} <> 0 then round(
+            2 * {{ months }} * ({{ months }} * margin_{{ period }}_moment - {{ offsets }} * {{ total }})::double
+            / (({{ months }} * costed_{{ period }}_squares - {{ offsets }} ** 2) * abs({{ total }}::double)),
+            12
+        )
     end
 {%- endmacro %}
 
 
-{# Rows that hold the sums above, with their trends and health. #}
-{% macro with_health(rows) -%}
-    {%- set weight = setting('insights.revenue_weight', 0) -%}
-    {%- set problematic, normal, excellent = setting('insights.health_thresholds', [0, 0, 0]) -%}
-    select
-        *,
-        if(
-            margin is null,
-            {{ trend_score('revenue_trend') }},
-            {{ weight }} * {{ trend_score('revenue_trend') }} + (1 - {{ weight }}) * {{ trend_score('margin_trend') }}
-        )::double as health_score,
-        case
-            when active_months < {{ setting('insights.min_active_months') }} then 'Too little history'
-            when health_score > {{ excellent }} then 'Excellent'
-            when health_score >= {{ normal }} then 'Normal'
-            when health_score > {{ problematic }} then 'Low'
-            else 'Problematic'
-        end as health_class
-    from (
-        select
-            sums.*,
-            bit_count(months_with_sales)::integer as active_months,
-            margin::double / nullif(revenue_with_margin::double, 0) as margin_share
-            {%- for measure, name in [('revenue', 'revenue'), ('margin', 'margin'), ('quantity', 'volume')] %},
-            {{ trend(measure, 'l12m') }} as {{ name }}_trend,
-            {{ trend(measure, 'ytd') }} as {{ name }}_trend_ytd
-            {%- endfor %}
-        from {{ rows }} as sums
-        cross join {{ ref('insights_window') }}
-    )
-{%- endmacro %}
-
-
-{# The columns that customers, products and their pairs all have. #}
-{% macro health_columns(rows) -%}
-    {%- for column in [
-        'revenue', 'margin', 'quantity', 'margin_share', 'active_months', 'revenue_trend', 'margin_trend', 'volume_trend',
-        'revenue_trend_ytd', 'margin_trend_ytd', 'volume_trend_ytd', 'health_score', 'health_class'
-    ] -%}
-        {{ rows }}.{{ column }}{{ ', ' if not loop.last }}
-    {%- endfor -%}
-{%- endmacro %}
-
-
-{# The class by running share of the positive total, this row included. The largest is always in the top class. #}
-{% macro share_class(measure, id, shares, names) -%}
-    {%- set descending = '(order by ' ~ measure ~ ' desc, ' ~ id ~ ' rows unbounded preceding)' -%}
-    case
-        when row_number() over {{ descending }} = 1 then '{{ names[0] }}'
-        when {{ measure }} <= 0 then '{{ names[-1] }}'
-        {%- for share in shares %}
-        when sum(greatest({{ measure }}, 0)) over {{ descending }} <= {{ share }} * sum(greatest({{ measure }}, 0)) over ()
-            then '{{ names[loop.index0] }}'
-        {%- endfor %}
-        else '{{ names[-1] }}'
-    end
+{% macro has_enough_costs(period) -%}
+    costed_{{ period }}_months >= greatest(2, {{ setting('insights.min_active_months') }})
 {%- endmacro %}

@@ -11,11 +11,12 @@ from footfall.dbt.graph import WHOLE_STAGES
 from footfall.dbt.report import WorkReport
 from footfall.dbt.scope import PINNED_AS_OF, Scope
 from footfall.errors import FootfallError
+from footfall.insights.not_goods import exclude_line
 from footfall.ledger import pool, refreshes, targets
 from footfall.ledger.pool import Work
 from footfall.processing.drain import Progress, drain
 from footfall.reports.facts import misnamed_attribute
-from footfall.storage import sql
+from footfall.storage import engine, sql
 from footfall.storage.publish import open_reports
 from footfall.storage.snapshot import Snapshot
 from footfall.storage.worker import Worker
@@ -36,6 +37,8 @@ class Summary:
     revenue_without_customer: Decimal
     left_out: list[tuple[str, str | None, int, Decimal | None]]
     """Over all history: the reason, the currency, the lines and their amount."""
+    exclude_line: str | None = None
+    """The setting that would leave out the products which are probably not goods, if there are any."""
 
 
 def finish_refresh(workspace: Workspace, on_attempt: Progress = lambda _attempt: None) -> WorkReport:
@@ -75,4 +78,10 @@ def summarize(workspace: Workspace) -> Summary:
             return Summary(None, None, False, None, 0, 0, Decimal(), Decimal(), [])
         figures = db.sql(sql.script(__package__, "summary.sql")).to_arrow_table().to_pylist()[0]
         left_out = "select reason, currency, sum(line_count), sum(source_revenue) from sales_left_out"
-        return Summary(**figures, left_out=db.execute(f"{left_out} group by all order by all").fetchall())
+        charges = "select product_id from product_insights where is_probably_not_goods order by abs(revenue) desc, 1"
+        product_ids = engine.values_of(db, charges)
+        return Summary(
+            **figures,
+            left_out=db.execute(f"{left_out} group by all order by all").fetchall(),
+            exclude_line=exclude_line(workspace.settings.insights.exclude, product_ids) if product_ids else None,
+        )

@@ -59,7 +59,24 @@ class Insights(Section):
     revenue_class_shares: tuple[Share, Share, Share] = (0.2, 0.5, 0.95)
     volume_class_shares: tuple[Share, Share, Share] = (0.1, 0.2, 0.75)
     specialty_margin: float = 0.3
-    cross_sell_share: Share = 0.2
+    min_costed_share: float = Field(0.5, gt=0, le=1)
+    history_grace_days: int = Field(7, ge=0, le=366)
+    history_gap_days: int = Field(28, ge=1)
+    stray_sales_share: Share = 0.001
+    goods: list[str] = []
+    size_band_factor: float = Field(4, ge=1.1, allow_inf_nan=False)
+    min_peers: int = Field(5, ge=2)
+    benchmark_quantile: Share = 0.25
+    bulk_factor: float = Field(4, ge=1, allow_inf_nan=False)
+    cross_sell_products: int = Field(5, ge=1, le=1000)
+    cross_sell_share: Share = 0
+    opportunity_cap: float = Field(1, gt=0, allow_inf_nan=False)
+    new_customer_days: int = Field(90, ge=0)
+    at_risk_chance: Share = 0.05
+    shrinking_share: Share = 0.25
+    shrinking_standard_errors: float = Field(2, ge=0, allow_inf_nan=False)
+    min_forecast_months: int = Field(6, ge=6, le=120)
+    blend_weight: float = Field(0.5, gt=0, lt=1)
 
     @model_validator(mode="after")
     def _check_statuses(self) -> Self:

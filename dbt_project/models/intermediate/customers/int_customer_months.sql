@@ -10,7 +10,8 @@ select
         {{ name }},
     {%- endfor %}
     _left_out_reason is null as _is_counted,
-    _earliest_at,
+    _first_sale_at,
+    _last_sale_at,
     _latest_at,
     line_count,
     _lines_with_margin,

@@ -23,9 +23,12 @@ models:
       - name: _is_counted
         data_type: boolean
         description: True if these lines count as sales or returns in the reports.
-      - name: _earliest_at
+      - name: _first_sale_at
         data_type: timestamptz
-        description: "{{ doc('earliest_at') }}"
+        description: "{{ doc('first_sale_at') }}"
+      - name: _last_sale_at
+        data_type: timestamptz
+        description: "{{ doc('last_sale_at') }}"
       - name: _latest_at
         data_type: timestamptz
         description: "{{ doc('latest_at') }}"

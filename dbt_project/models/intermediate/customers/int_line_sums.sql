@@ -1,6 +1,7 @@
 {{ config(materialized='working_table') }}
 
 {%- set attributes = customer_attributes() | selectattr(2) | list %}
+{%- set is_no_return = 'revenue >= 0 and quantity >= 0' %}
 
 -- Reading the lines costs more than summing them, so one pass serves both the customers' months and the days.
 {% call(is_due, month) for_changed_months() %}  -- noqa: PRS
@@ -20,7 +21,8 @@
         {% else %}
             null::varchar as _unknown_status,
         {% endif %}
-        min(ordered_at) as _earliest_at,
+        min(if({{ is_no_return }}, ordered_at, null)) as _first_sale_at,
+        max(if({{ is_no_return }}, ordered_at, null)) as _last_sale_at,
         max(ordered_at) as _latest_at,
         sum(source_revenue) as _source_revenue,
         sum(hash(customer_id, product_id, revenue, margin, quantity))::decimal(38, 0) as _checksum,

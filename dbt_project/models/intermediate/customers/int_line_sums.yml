@@ -39,9 +39,12 @@ models:
       - name: _unknown_status
         data_type: varchar
         description: "{{ doc('unknown_status') }}"
-      - name: _earliest_at
+      - name: _first_sale_at
         data_type: timestamptz
-        description: "{{ doc('earliest_at') }}"
+        description: "{{ doc('first_sale_at') }}"
+      - name: _last_sale_at
+        data_type: timestamptz
+        description: "{{ doc('last_sale_at') }}"
       - name: _latest_at
         data_type: timestamptz
         description: "{{ doc('latest_at') }}"
@@ -95,3 +98,20 @@ unit_tests:
         2024-01-01,true,,2024-01-01,,1,8,10,3,8
         2024-01-01,true,,2024-01-31,,2,25,25,1,20
         2024-01-01,true,,2024-01-31,cancelled,1,100,100,100,100
+
+  - name: a_return_is_neither_the_first_nor_the_last_sale
+    model: int_line_sums
+    given:
+      - input: ref('fct_order_items')
+        format: csv
+        rows: |
+          customer_id,order_date,ordered_at,revenue,quantity
+          a,2024-01-01,2024-01-01 08:00:00+00,-1,-1
+          a,2024-01-01,2024-01-01 09:00:00+00,5,1
+          a,2024-01-01,2024-01-01 10:00:00+00,0,-1
+    expect:
+      format: csv
+      rows: |
+        _is_day,_first_sale_at,_last_sale_at
+        false,2024-01-01 09:00:00+00,2024-01-01 09:00:00+00
+        true,2024-01-01 09:00:00+00,2024-01-01 09:00:00+00

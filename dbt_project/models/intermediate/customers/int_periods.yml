@@ -20,6 +20,9 @@ models:
         data_type: date
         description: >
           The day after the last of the same period a year before. A whole February is compared with a whole February.
+      - name: has_year_before
+        data_type: boolean
+        description: True if the loaded history covers the same period a year before, give or take its first week.
 
 unit_tests:
   - name: periods_end_with_the_as_of_date_now_and_a_year_before
@@ -59,3 +62,41 @@ unit_tests:
         L3M,2023-03-01
         L6M,2023-03-01
         L12M,2023-02-28
+
+  - name: the_year_before_must_be_covered_give_or_take_its_first_week
+    model: int_periods
+    given:
+      - input: ref('insights_window')
+        format: csv
+        rows: |
+          as_of_date,start_date,end_date,history_start_date,comparable_from
+          2024-05-09,2023-05-10,2024-05-10,2023-04-08,2023-04-01
+    expect:
+      format: csv
+      rows: |
+        period,has_year_before
+        MTD,true
+        QTD,true
+        YTD,false
+        L3M,false
+        L6M,false
+        L12M,false
+
+  - name: a_period_that_lies_wholly_in_that_week_is_not_covered
+    model: int_periods
+    given:
+      - input: ref('insights_window')
+        format: csv
+        rows: |
+          as_of_date,start_date,end_date,history_start_date,comparable_from
+          2024-05-03,2023-05-04,2024-05-04,2023-05-04,2023-04-27
+    expect:
+      format: csv
+      rows: |
+        period,has_year_before
+        MTD,false
+        QTD,false
+        YTD,false
+        L3M,false
+        L6M,false
+        L12M,false

@@ -5,6 +5,7 @@
         product_id,
         {{ month }} as pricing_month,
         product_name,
+        revenue <> 0 as is_priced,
         max(ordered_at) as latest_at
     from {{ ref('fct_order_items') }}
     where {{ is_in_use('order_items.product_name') }} and product_name is not null and {{ is_due }}

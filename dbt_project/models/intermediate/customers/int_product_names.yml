@@ -1,6 +1,7 @@
 models:
   - name: int_product_names
-    description: One row for each product, month and name that the product has in `fct_order_items`.
+    description: >
+      One row for each product, month and name that the product has in `fct_order_items`, with or without a price.
     config:
       meta:
         settings: [timezone]
@@ -15,6 +16,9 @@ models:
       - name: product_name
         data_type: varchar
         description: "The product's name: the one in `products`, else the one sent with the lines."
+      - name: is_priced
+        data_type: boolean
+        description: True for lines whose revenue is not zero. Null for those that have none.
       - name: latest_at
         data_type: timestamptz
-        description: The time of the month's last line with this name (UTC).
+        description: The time of the last of these lines (UTC).

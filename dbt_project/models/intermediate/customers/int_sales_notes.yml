@@ -56,6 +56,8 @@ unit_tests:
             3 lines, 30.00 EUR, from 2024-01-01 to 2024-01-03. Set [insights] tracker_sales = "same" if the shop has
             them too, else "separate".
         - amounts_without_rate: 4
-          message: 4 lines in USD have no exchange rate for their date. Ingest exchange_rates.
+          message: >-
+            4 lines in USD have no exchange rate for their date, and are left out: 20.00 USD from the source erp, from
+            2024-01-03 to 2024-01-03. Ingest exchange_rates.
         - amounts_without_rate: 0
           message: Sales with no currency were taken for EUR, but EUR has an exchange rate. Set the reports' `currency`.

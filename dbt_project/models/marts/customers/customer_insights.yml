@@ -78,6 +78,30 @@ models:
       - name: cross_sell_opportunity
         data_type: decimal(38, 4)
         description: "{{ doc('cross_sell_opportunity') }}"
+      - name: is_capped
+        data_type: boolean
+        description: True if the customer's opportunities were scaled down so as not to exceed their revenue.
+      - name: size_band
+        data_type: integer
+        description: "{{ doc('size_band') }}"
+      - name: size_band_from
+        data_type: double
+        description: "{{ doc('size_band_from') }}"
+      - name: size_band_to
+        data_type: double
+        description: "{{ doc('size_band_to') }}"
+      - name: revenue_with_margin
+        data_type: decimal(38, 4)
+        description: "{{ doc('revenue_with_margin') }}"
+      - name: costed_share
+        data_type: double
+        description: "{{ doc('costed_share') }}"
+      - name: revenue_score
+        data_type: integer
+        description: "{{ doc('revenue_score') }}"
+      - name: margin_score
+        data_type: integer
+        description: "{{ doc('margin_score') }}"
 
 unit_tests:
   - name: revenue_classes_follow_the_running_share
@@ -99,7 +123,7 @@ unit_tests:
         rows: |
           l12m_months
           12
-      - input: ref('int_purchases')
+      - input: ref('int_customer_peers')
         format: csv
         rows: |
           customer_id
@@ -110,7 +134,7 @@ unit_tests:
           e
           f
           g
-      - {input: "ref('segment_products')", rows: []}
+      - {input: "ref('customer_opportunities')", rows: []}
       - input: ref('dim_customers')
         format: csv
         rows: |
@@ -134,47 +158,6 @@ unit_tests:
         f,D
         g,D
 
-  - name: the_largest_is_class_a_and_cross_sell_is_the_popular_products_not_bought
-    model: customer_insights
-    given:
-      - input: ref('int_customer_sums')
-        format: csv
-        rows: |
-          customer_id,revenue
-          a,90
-          b,10
-      - input: ref('insights_window')
-        format: csv
-        rows: |
-          l12m_months
-          12
-      - input: ref('int_purchases')
-        format: csv
-        rows: |
-          customer_id,segment,product_id,revenue,quantity,is_bought
-          a,g,p,90,1,true
-          b,g,rare,10,1,true
-      - input: ref('segment_products')
-        format: csv
-        rows: |
-          segment,product_id,cross_sell_value
-          g,p,10
-          g,q,3
-          g,rare,0
-          other,r,50
-      - input: ref('dim_customers')
-        format: csv
-        rows: |
-          customer_id
-          a
-          b
-    expect:
-      format: csv
-      rows: |
-        customer_id,revenue_class,cross_sell_opportunity
-        a,A,3
-        b,D,13
-
   - name: trends_give_scores_and_scores_give_the_health_class
     description: With twelve months, the trend is 6 x moment / (143 x sum).
     model: customer_insights
@@ -197,7 +180,7 @@ unit_tests:
         rows: |
           l12m_months
           12
-      - input: ref('int_purchases')
+      - input: ref('int_customer_peers')
         format: csv
         rows: |
           customer_id
@@ -210,7 +193,7 @@ unit_tests:
           slipping
           falling
           zero mean
-      - {input: "ref('segment_products')", rows: []}
+      - {input: "ref('customer_opportunities')", rows: []}
       - input: ref('dim_customers')
         format: csv
         rows: |
@@ -237,3 +220,82 @@ unit_tests:
         slipping,-0.1,40,Low
         falling,-0.2,25,Problematic
         zero mean,,50,Normal
+
+  - name: the_largest_is_class_a_and_opportunities_are_summed_by_kind
+    model: customer_insights
+    given:
+      - input: ref('int_customer_sums')
+        format: csv
+        rows: |
+          customer_id,revenue
+          a,90
+          b,10
+      - input: ref('insights_window')
+        format: csv
+        rows: |
+          l12m_months
+          12
+      - input: ref('int_customer_peers')
+        format: csv
+        rows: |
+          customer_id
+          a
+          b
+      - input: ref('customer_opportunities')
+        format: csv
+        rows: |
+          customer_id,kind,opportunity,uncapped_opportunity
+          b,pricing,1,2
+          b,pricing,2,4
+          b,cross_sell,7,14
+      - input: ref('dim_customers')
+        format: csv
+        rows: |
+          customer_id
+          a
+          b
+    expect:
+      format: csv
+      rows: |
+        customer_id,revenue_class,pricing_opportunity,upsell_opportunity,cross_sell_opportunity,is_capped
+        a,A,0,0,0,false
+        b,D,3,0,7,true
+
+  - name: a_margin_trend_goes_through_just_the_costed_months_and_needs_three
+    description: The first months have margins of 20, 20 and 20, of 30, 20 and 10, and of 30 and 20.
+    model: customer_insights
+    given:
+      - input: ref('int_customer_sums')
+        format: csv
+        rows: |
+          customer_id,revenue_l12m_sum,revenue_l12m_moment,margin,margin_l12m_sum,margin_l12m_moment,lacks_cost_l12m,costed_l12m_months,costed_l12m_offsets,costed_l12m_squares
+          level,600,0,60,60,-540,true,3,-27,251
+          falling,600,0,60,60,-580,true,3,-27,251
+          two months,600,4290,50,50,-510,true,2,-20,202
+      - input: ref('insights_window')
+        format: csv
+        rows: |
+          l12m_months
+          12
+      - input: ref('int_customer_peers')
+        format: csv
+        rows: |
+          customer_id
+          level
+          falling
+          two months
+      - {input: "ref('customer_opportunities')", rows: []}
+      - input: ref('dim_customers')
+        format: csv
+        rows: |
+          customer_id
+          level
+          falling
+          two months
+    expect:
+      format: csv
+      rows: |
+        customer_id,margin_trend,margin_score,health_score
+        level,0,50,50
+        falling,-0.5,0,25
+        two months,,,100

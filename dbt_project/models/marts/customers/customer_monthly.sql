@@ -6,7 +6,8 @@ select
     sum(slices.margin)::decimal(18, 4) as margin,
     sum(slices.quantity)::decimal(18, 4) as quantity,
     sum(slices.line_count)::bigint as line_count,
-    sum(slices.revenue_with_margin)::decimal(18, 4) as revenue_with_margin
+    sum(slices.revenue_with_margin)::decimal(18, 4) as revenue_with_margin,
+    {{ costed_share('sum(slices.revenue_with_margin)', 'sum(slices.revenue)') }} as costed_share
 from {{ ref('int_customer_slices') }} as slices
 cross join {{ ref('insights_window') }} as bounds
 where slices.slice_date >= bounds.start_date and slices.slice_date < bounds.end_date

@@ -31,6 +31,9 @@ models:
       - name: revenue_with_margin
         data_type: decimal(18, 4)
         description: "{{ doc('revenue_with_margin') }}"
+      - name: costed_share
+        data_type: double
+        description: "{{ doc('costed_share') }}"
 
 unit_tests:
   - name: the_first_and_last_month_hold_only_their_days_in_the_window

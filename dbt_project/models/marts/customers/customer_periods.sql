@@ -11,13 +11,16 @@ memberships as (
     cross join {{ ref('int_periods') }} as periods
     where
         (dates.slice_date >= periods.start_date and dates.slice_date < periods.end_date)
-        or (dates.slice_date >= periods.start_year_before and dates.slice_date < periods.end_year_before)
+        or (
+            dates.slice_date >= periods.start_year_before and dates.slice_date < periods.end_year_before
+            and periods.has_year_before
+        )
 ),
 
 totals as (
     select
         slices.customer_id,
-        {%- for measure in ['revenue', 'margin', 'quantity'] %}
+        {%- for measure in ['revenue', 'margin', 'quantity', 'revenue_with_margin'] %}
             sum(if(memberships.is_now, slices.{{ measure }}, null)) as {{ measure }},
             sum(if(memberships.is_now, null, slices.{{ measure }})) as {{ measure }}_year_before,
         {%- endfor %}
@@ -41,13 +44,19 @@ select
     customers.customer_id,
     periods.period,
     periods.start_date,
-    {%- for year in ['', '_year_before'] %}
-        coalesce(totals.revenue{{ year }}, 0) as revenue{{ year }},
+    {%- for year, nothing in [('', '0'), ('_year_before', 'if(periods.has_year_before, 0, null)')] %}
+        coalesce(totals.revenue{{ year }}, {{ nothing }}) as revenue{{ year }},
         -- No sales make no margin, but only for a customer whose margins are known at all.
-        if(totals.revenue{{ year }} is null and customers.has_margin, 0, totals.margin{{ year }}) as margin{{ year }},
-        coalesce(totals.quantity{{ year }}, 0) as quantity{{ year }},
+        if(totals.revenue{{ year }} is null and customers.has_margin, {{ nothing }}, totals.margin{{ year }})
+            as margin{{ year }},
+        coalesce(totals.quantity{{ year }}, {{ nothing }}) as quantity{{ year }},
     {%- endfor %}
-    totals.revenue is not null as is_active
+    totals.revenue is not null as is_active,
+    {%- for year in ['', '_year_before'] %}
+        totals.revenue_with_margin{{ year }},
+        {{ costed_share('totals.revenue_with_margin' ~ year, 'totals.revenue' ~ year) }}
+            as costed_share{{ year }}{{ ',' if not loop.last }}
+    {%- endfor %}
 from customers
 cross join {{ ref('int_periods') }} as periods
 left join totals on customers.customer_id = totals.customer_id and periods.period = totals.period

@@ -2,7 +2,8 @@ models:
   - name: customer_periods
     description: >
       One row for each period, such as the year to date, and each customer who has bought up to the end of the insights
-      window, with the same dates a year before for comparison. Customers who no longer buy are included.
+      window, with the same dates a year before for comparison. Those figures are null unless the loaded history covers
+      their dates. Customers who no longer buy are included.
     config:
       contract: {enforced: true}
       meta:
@@ -40,6 +41,18 @@ models:
       - name: is_active
         data_type: boolean
         description: True if the customer has a line that counts in the period.
+      - name: revenue_with_margin
+        data_type: decimal(38, 4)
+        description: "{{ doc('revenue_with_margin') }}"
+      - name: costed_share
+        data_type: double
+        description: "{{ doc('costed_share') }}"
+      - name: revenue_with_margin_year_before
+        data_type: decimal(38, 4)
+        description: Like `revenue_with_margin`, on the same dates a year before.
+      - name: costed_share_year_before
+        data_type: double
+        description: Like `costed_share`, on the same dates a year before.
 
 unit_tests:
   - name: a_lapsed_customer_appears_and_one_who_comes_later_does_not
@@ -48,8 +61,8 @@ unit_tests:
       - input: ref('int_periods')
         format: csv
         rows: |
-          period,start_date,end_date,start_year_before,end_year_before
-          MTD,2024-05-01,2024-05-10,2023-05-01,2023-05-10
+          period,start_date,end_date,start_year_before,end_year_before,has_year_before
+          MTD,2024-05-01,2024-05-10,2023-05-01,2023-05-10,true
       - input: ref('int_customer_slices')
         format: csv
         rows: |
@@ -67,3 +80,23 @@ unit_tests:
         steady,10,,7,,true
         lapsed,0,0,5,2,false
         long gone,0,,0,,false
+
+  - name: a_year_before_that_is_not_covered_is_null_and_the_costed_share_stands_beside_the_margin
+    model: customer_periods
+    given:
+      - input: ref('int_periods')
+        format: csv
+        rows: |
+          period,start_date,end_date,start_year_before,end_year_before,has_year_before
+          YTD,2024-01-01,2024-05-10,2023-01-01,2023-05-10,false
+      - input: ref('int_customer_slices')
+        format: csv
+        rows: |
+          customer_id,slice_date,revenue,margin,revenue_with_margin
+          a,2024-01-01,100,5,25
+          a,2023-05-01,7,1,7
+    expect:
+      format: csv
+      rows: |
+        revenue,margin,costed_share,revenue_year_before,margin_year_before,quantity_year_before
+        100,5,0.25,,,

@@ -9,8 +9,8 @@ models:
         settings:
           - insights.health_thresholds
           - insights.min_active_months
+          - insights.min_costed_share
           - insights.revenue_weight
-          - insights.segment
           - insights.trend_thresholds
         needs: [order_items, orders]
     columns:
@@ -67,8 +67,8 @@ models:
       - name: segment_unit_price
         data_type: double
         description: >
-          The average price of a unit in the customer's segment, in the reporting currency. Null if nobody there buys
-          the product.
+          The median unit price of the customer's peers, in the reporting currency. Null if too few of them buy the
+          product.
       - name: pricing_opportunity
         data_type: decimal(18, 4)
         description: "{{ doc('pricing_opportunity') }}"
@@ -78,46 +78,62 @@ models:
       - name: cross_sell_opportunity
         data_type: decimal(18, 4)
         description: >
-          The product's `cross_sell_value` in `segment_products` if the customer's quantity or revenue is not above
-          zero, as after returning it all. Otherwise 0. Products that they have no lines of are in
-          `customer_cross_sell`.
+          0, unless the customer has sent all of the product back and it is among their cross-sells. Products that they
+          have no lines of are in `customer_cross_sell`.
+      - name: benchmark_quantity
+        data_type: double
+        description: "{{ doc('benchmark_quantity') }}"
+      - name: peers
+        data_type: bigint
+        description: "{{ doc('peer_buyers') }}"
+      - name: revenue_with_margin
+        data_type: decimal(38, 4)
+        description: "{{ doc('revenue_with_margin') }}"
+      - name: costed_share
+        data_type: double
+        description: "{{ doc('costed_share') }}"
+      - name: revenue_score
+        data_type: integer
+        description: "{{ doc('revenue_score') }}"
+      - name: margin_score
+        data_type: integer
+        description: "{{ doc('margin_score') }}"
 
 unit_tests:
-  - name: opportunities_compare_price_and_quantity_with_the_segment
+  - name: a_purchase_shows_the_benchmark_of_its_own_size_band_and_its_opportunities
     model: customer_product_insights
     given:
       - input: ref('customer_product_monthly')
         format: csv
         rows: |
           customer_id,product_id,pricing_month,revenue,quantity
-          cheap,p,2024-01-01,8,2
-          dear,p,2024-01-01,40,4
+          small,p,2024-01-01,8,2
           large,p,2024-01-01,100,20
-          returned,p,2024-01-01,5,1
-          returned,p,2024-02-01,-5,-1
       - input: ref('insights_window')
         format: csv
         rows: |
           first_whole_month,l12m_months,ytd_months,start_date,end_date
           2024-01-01,12,12,2024-01-01,2025-01-01
-      - input: ref('dim_customers')
+      - input: ref('customer_insights')
         format: csv
         rows: |
-          customer_id
-          cheap
-          dear
-          large
-          returned
+          customer_id,size_band
+          small,1
+          large,3
       - input: ref('segment_products')
         format: csv
         rows: |
-          product_id,unit_price,median_quantity,cross_sell_value
-          p,5,8,6
+          size_band,product_id,unit_price,buyers
+          1,p,5,6
+      - input: ref('customer_opportunities')
+        format: csv
+        rows: |
+          customer_id,product_id,kind,opportunity
+          small,p,pricing,2
+          small,p,upsell,24
     expect:
       format: csv
       rows: |
-        customer_id,pricing_opportunity,upsell_opportunity,cross_sell_opportunity
-        cheap,2,24,0
-        dear,0,20,0
-        large,0,0,0
-        returned,0,0,6
+        customer_id,unit_price,segment_unit_price,peers,pricing_opportunity,upsell_opportunity
+        small,4,5,6,2,24
+        large,5,,,0,0

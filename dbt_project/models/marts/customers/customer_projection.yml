@@ -1,13 +1,11 @@
 models:
   - name: customer_projection
     description: >
-      Three rows for each customer with sales in the insights window: a forecast for the three months after its last
-      whole month. It continues the least-squares line through the whole months, or their mean where there is too little
-      history. It ignores seasons.
+      Three rows for each customer in `customer_value`, one for each month after the window's last whole one. Each has a
+      third of their forecast for 90 days. It is empty with too little history.
     config:
       contract: {enforced: true}
       meta:
-        settings: [insights.min_active_months]
         needs: [order_items, orders]
     columns:
       - name: customer_id
@@ -21,39 +19,33 @@ models:
         description: The forecast of revenue, in the reporting currency. Never below zero.
       - name: margin
         data_type: decimal(18, 4)
-        description: >
-          The forecast of margin, in the reporting currency. 0 where no revenue is forecast, and null if no cost is
-          known.
+        description: The forecast of margin, in the reporting currency. Null if no cost is known.
       - name: quantity
         data_type: decimal(18, 4)
         description: The forecast of the number of units. Never below zero.
+      - name: costed_share
+        data_type: double
+        description: The fraction of the customer's past revenue on whose known cost the margin rests.
 
 unit_tests:
-  - name: the_line_through_the_months_goes_on_but_not_below_zero
+  - name: the_forecast_is_spread_over_the_three_months_after_the_last_whole_one
     model: customer_projection
     given:
-      - input: ref('int_customer_sums')
+      - input: ref('customer_value')
         format: csv
         rows: |
-          customer_id,months_with_sales,revenue_l12m_sum,revenue_l12m_moment
-          10 20 up to 120,4095,780,2860
-          125 115 down to 15,4095,840,-2860
-          120 once,1,120,1320
+          customer_id,expected_revenue_90d,expected_margin_90d
+          a,90,30
+          no forecast,,
       - input: ref('insights_window')
         format: csv
         rows: |
-          first_whole_month,l12m_months,ytd_months,start_date,end_date
-          2024-01-01,12,12,2024-01-01,2025-01-01
+          first_whole_month,l12m_months
+          2024-01-01,11
     expect:
       format: csv
       rows: |
-        customer_id,pricing_month,revenue
-        10 20 up to 120,2025-01-01,130
-        10 20 up to 120,2025-02-01,140
-        10 20 up to 120,2025-03-01,150
-        125 115 down to 15,2025-01-01,5
-        125 115 down to 15,2025-02-01,0
-        125 115 down to 15,2025-03-01,0
-        120 once,2025-01-01,10
-        120 once,2025-02-01,10
-        120 once,2025-03-01,10
+        customer_id,pricing_month,revenue,margin
+        a,2024-12-01,30,10
+        a,2025-01-01,30,10
+        a,2025-02-01,30,10

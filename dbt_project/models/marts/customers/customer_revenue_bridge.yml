@@ -3,7 +3,8 @@ models:
     description: >
       One row for each customer with sales in the insights window or the year before it, which explains the change in
       their revenue. `revenue_year_before` and the five columns after it add up exactly to `revenue`, all in the
-      reporting currency. It is computed as it is read, so filter it by `customer_id`.
+      reporting currency. Those six are null unless the loaded history covers the year before. It is computed as it is
+      read, so filter it by `customer_id`.
     config:
       contract: {enforced: true}
       meta:
@@ -62,11 +63,35 @@ unit_tests:
       - input: ref('insights_window')
         format: csv
         rows: |
-          first_whole_month,l12m_months,ytd_months,start_date,end_date
-          2024-01-01,12,12,2024-01-01,2025-01-01
+          first_whole_month,l12m_months,ytd_months,start_date,end_date,comparable_from
+          2024-01-01,12,12,2024-01-01,2025-01-01,2023-01-01
     expect:
       format: csv
       rows: |
         customer_id,revenue_year_before,price_effect,volume_effect,mix_effect,new_revenue,lost_revenue,revenue
         a,450,10,200,100,7,-50,717
         gone,20,0,0,0,0,-20,0
+
+  - name: there_is_no_bridge_from_a_year_that_is_not_covered
+    model: customer_revenue_bridge
+    given:
+      - input: ref('customer_product_monthly')
+        format: csv
+        rows: |
+          customer_id,product_id,revenue,quantity
+          a,p,110,10
+      - input: ref('fct_order_items')
+        format: csv
+        rows: |
+          customer_id,product_id,ordered_at,revenue,quantity,is_counted
+          a,p,2023-12-31,100,10,true
+      - input: ref('insights_window')
+        format: csv
+        rows: |
+          start_date,comparable_from
+          2024-01-01,2023-01-02
+    expect:
+      format: csv
+      rows: |
+        customer_id,revenue_year_before,price_effect,new_revenue,revenue
+        a,,,,110

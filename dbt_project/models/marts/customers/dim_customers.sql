@@ -8,8 +8,8 @@ with from_lines as (
         {%- for name, _, on_lines in attributes if on_lines %}
             arg_max({{ name }}, (_latest_at, {{ name }})) as {{ name }},
         {%- endfor %}
-        min(if(_is_counted, _earliest_at, null)) as _first_order_at,
-        max(if(_is_counted, _latest_at, null)) as _last_order_at,
+        min(if(_is_counted, _first_sale_at, null)) as _first_order_at,
+        max(if(_is_counted, _last_sale_at, null)) as _last_order_at,
         sum(if(_is_counted, revenue, 0)) as _revenue
     from {{ ref('int_customer_months') }}
     where customer_id is not null

@@ -19,6 +19,7 @@ with priced as (
             ) as cost
         ),
         lines.revenue as source_revenue,
+        {{ units }} as _units,
         {{ line_amount(times('abs(lines.list_price)', units)) }} as list_revenue,
         cast(map {
             {%- for column in fact('discount_columns', []) %}
@@ -75,7 +76,7 @@ select
     customer_group,
     product_id,
     product_name,
-    quantity,
+    _units as quantity,
     revenue,
     cost,
     (revenue - cost)::decimal(18, 4) as margin,

@@ -38,7 +38,9 @@ models:
         description: "{{ doc('line_product_name') }}"
       - name: quantity
         data_type: decimal(18, 4)
-        description: "{{ doc('line_quantity') }}"
+        description: >
+          The number of units. It is negative for a return, whatever sign was sent. A line without a quantity has 1
+          unit.
       - name: revenue
         data_type: decimal(18, 4)
         description: "{{ doc('line_revenue') }}"
@@ -206,3 +208,27 @@ unit_tests:
         2,9,3.6,
         3,,,no_rate
         4,10,4,
+
+  - name: a_return_takes_units_off_whatever_the_sign_of_its_quantity
+    model: fct_order_items
+    given:
+      - input: ref('stg_order_items')
+        format: csv
+        rows: |
+          line_id,quantity,revenue
+          1,2,10
+          2,2,-10
+          3,-2,-10
+      - {input: "ref('int_found_customers')", rows: []}
+      - {input: "ref('int_contact_merges')", rows: []}
+      - {input: "ref('int_credit_notes')", rows: []}
+      - {input: "ref('int_refunded_orders')", rows: []}
+      - {input: "source('collection', 'products')", rows: []}
+      - {input: "source('collection', 'exchange_rates')", rows: []}
+    expect:
+      format: csv
+      rows: |
+        line_id,quantity
+        1,2
+        2,-2
+        3,-2

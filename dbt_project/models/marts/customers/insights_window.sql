@@ -7,6 +7,29 @@ with sales as (
     where left_out_reason is null
 ),
 
+days as (
+    select
+        order_date,
+        order_date - lag(order_date) over (order by order_date) as days_since_sale,
+        (sum(sum(line_count)) over (order by order_date) - sum(line_count)) / sum(sum(line_count)) over ()
+            as share_before
+    from {{ ref('int_sales_days') }}
+    where left_out_reason is null
+    group by order_date
+),
+
+-- A few lines with a mistyped year, long before all others, do not make the time between them loaded history.
+history as (
+    select max(order_date) as history_start_date
+    from days
+    where
+        days_since_sale is null
+        or (
+            days_since_sale > {{ setting('insights.history_gap_days') }}
+            and share_before < {{ setting('insights.stray_sales_share') }}
+        )
+),
+
 bounds as (
     select
         coalesce({{ text(fact('pinned_as_of')) }}::date, newest_sale_date) as as_of_date,
@@ -27,5 +50,8 @@ select
     date_diff('month', first_whole_month, after_whole_months)::integer as l12m_months,
     date_diff('month', date_trunc('year', as_of_date), after_whole_months)::integer as ytd_months,
     {{ text(fact('sales_money.report')) }} as currency,
-    next_sale_date
+    next_sale_date,
+    history_start_date,
+    history_start_date - {{ setting('insights.history_grace_days') }} as comparable_from
 from bounds
+cross join history

@@ -6,6 +6,7 @@ models:
     config:
       contract: {enforced: true}
       meta:
+        settings: [insights.history_gap_days, insights.history_grace_days, insights.stray_sales_share]
         needs: [order_items, orders]
     columns:
       - name: as_of_date
@@ -41,6 +42,15 @@ models:
         description: >
           The day of the first sale that counts and is dated after today. The window is worked out again on that day.
           Null if there is none.
+      - name: history_start_date
+        data_type: date
+        description: >
+          The first day of the loaded history: that of the first sale that counts, apart from a few stray ones long
+          before all others.
+      - name: comparable_from
+        data_type: date
+        description: >
+          A week before `history_start_date`. An earlier period is compared with only if it starts on this day or later.
 
 unit_tests:
   - name: the_window_ends_with_the_newest_sale_that_counts_and_is_not_in_the_future
@@ -78,3 +88,21 @@ unit_tests:
       rows: |
         as_of_date,start_date,end_date,first_whole_month,l12m_months,ytd_months
         2024-02-29,2023-03-01,2024-03-01,2023-03-01,12,2
+
+  - name: a_stray_line_long_before_the_others_does_not_start_the_history
+    model: insights_window
+    given:
+      - input: ref('int_sales_days')
+        format: csv
+        rows: |
+          order_date,left_out_reason,line_count
+          2004-01-01,,1
+          2023-12-01,cancelled,500
+          2024-01-08,,1
+          2024-01-09,,1000
+          2024-06-01,,2000
+    expect:
+      format: csv
+      rows: |
+        history_start_date,comparable_from
+        2024-01-08,2024-01-01

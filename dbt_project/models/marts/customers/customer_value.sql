@@ -1,0 +1,85 @@
+with histories as (
+    select * from {{ ref('int_purchase_histories') }}
+    where not is_backtest
+),
+
+-- What a customer was worth while they bought. The window would show less of it, the longer they have been silent.
+last_years as (
+    select
+        slices.customer_id,
+        {{ each_column(['revenue', 'margin', 'quantity', 'revenue_with_margin'], 'sum(slices.$)') }}
+    from {{ ref('int_customer_slices') }} as slices
+    inner join (
+        select
+            customer_id,
+            {{ month_of('last_purchase_date - interval 11 month') }} as first_month
+        from histories
+    ) as spans on slices.customer_id = spans.customer_id
+    where
+        slices.slice_date >= spans.first_month
+        and slices.slice_date < (select bounds.end_date from {{ ref('insights_window') }} as bounds)
+    group by slices.customer_id
+),
+
+chosen as (
+    select max(model_weight) as model_weight
+    from {{ ref('forecast_accuracy') }}
+    where is_chosen
+),
+
+customers as (
+    select
+        histories.*,
+        histories.age_days - histories.span_days as silent_days,
+        histories.span_days / nullif(histories.purchase_days - 1, 0) as usual_gap_days,
+        shrinking.lost_share,
+        case
+            when histories.last_purchase_date < bounds.start_date then 'Lapsed'
+            when histories.age_days < {{ setting('insights.new_customer_days') }} then 'New'
+            when histories.purchase_days = 1 then 'One-time'
+            -- The chance of no purchase for so long, if they came at random at the customer's own rate.
+            when exp(-silent_days / usual_gap_days) < {{ setting('insights.at_risk_chance') }} then 'At risk'
+            when shrinking.lost_share is not null then 'Shrinking'
+            else 'Active'
+        end as status
+    from histories
+    cross join {{ ref('insights_window') }} as bounds
+    left join {{ ref('int_shrinking_customers') }} as shrinking on histories.customer_id = shrinking.customer_id
+)
+
+select
+    customers.customer_id,
+    attributes.customer_name,
+    attributes.customer_group,
+    customers.status,
+    customers.purchase_days,
+    customers.first_purchase_date,
+    customers.last_purchase_date,
+    customers.silent_days,
+    customers.usual_gap_days,
+    last_years.revenue::decimal(18, 4) as yearly_revenue,
+    case
+        when customers.status in ('Lapsed', 'At risk') then greatest(yearly_revenue, 0)
+        when customers.status = 'Shrinking' then (greatest(yearly_revenue, 0) * customers.lost_share)::decimal(18, 4)
+        else 0
+    end as revenue_at_risk,
+    {%- for name, by_model, last_quarter in [
+        ('orders_90d', 'quarter_orders', 'customers.last_quarter_orders'),
+        ('revenue_90d', 'quarter_revenue', 'customers.last_quarter_revenue'),
+        ('revenue_12m', 'year_revenue', '4 * customers.last_quarter_revenue')
+    ] %}
+        {{ weighted_forecast('chosen.model_weight', 'fitted.' ~ by_model, last_quarter) }} as expected_{{ name }},
+    {%- endfor %}
+    {%- for span in ['90d', '12m'] %}
+        (expected_revenue_{{ span }} * {{ per_revenue('last_years.margin', 'last_years.revenue_with_margin') }})::decimal(18, 4)
+            as expected_margin_{{ span }},
+    {%- endfor %}
+    (expected_revenue_90d * {{ per_revenue('greatest(last_years.quantity, 0)', 'last_years.revenue') }})::decimal(18, 4)
+        as expected_quantity_90d,
+    {{ costed_share('last_years.revenue_with_margin', 'last_years.revenue') }} as costed_share
+from customers
+cross join chosen
+inner join last_years on customers.customer_id = last_years.customer_id
+inner join {{ ref('dim_customers') }} as attributes on customers.customer_id = attributes.customer_id
+left join {{ ref('int_model_forecasts') }} as fitted
+    on customers.customer_id = fitted.customer_id and not fitted.is_backtest
