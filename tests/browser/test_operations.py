@@ -75,8 +75,8 @@ def test_it_tells_dead_letters_and_missing_rates_from_the_backlog_and_follows_a_
     assert (work, state, "unknown" in error) == ("Session", "Dead letter", True)
     assert "footfall pool retry" in reader.text(NEXT)
     _, amounts, future = reader.text(WARNINGS).splitlines()
-    assert amounts.startswith("3 event amounts")
-    assert "rom 2024-03-01 to 2024-03-03" in amounts
+    assert amounts.startswith("3 event amounts in USD from the source events have no exchange rate")
+    assert amounts.endswith("In all 63.00 USD, from 2024-03-01 to 2024-03-03.")
     assert reader.cards("about")["Last published"] == "Visits up to 3 Mar 2024"
     assert "in the future, on 2062-01-01" in future
     printed = shop("status").out
