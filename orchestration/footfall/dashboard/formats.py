@@ -10,7 +10,7 @@ from typing import Any
 
 UNKNOWN = "\N{EN DASH}"
 MINUS = "\N{MINUS SIGN}"
-NUMERIC = ("count", "quantity", "ratio", "share", "change", "seconds", "money", "price")
+NUMERIC = ("count", "quantity", "ratio", "fine", "share", "points", "change", "seconds", "money", "price")
 _SYMBOLS = {"EUR": "€", "USD": "$", "GBP": "£", "JPY": "¥", "INR": "₹"}
 _CAPITALS = {"os": "Operating system"}
 _CENTS_BELOW = 1000
@@ -28,6 +28,10 @@ def written(value: Any, unit: str, currency: str | None = None, scale: Any = Non
             return _signed(value, 2).rstrip("0").rstrip(".")
         case "ratio":
             return _signed(value, 2)
+        case "fine":
+            return _signed(value, 3)
+        case "points":
+            return _signed(100 * value, 1, plus="+") + " pts"
         case "share":
             return _signed(100 * value, 1) + "%"
         case "change":

@@ -20,7 +20,7 @@ class Node(NamedTuple):
     page: str = ""
 
 
-def show(flows: list[Row], ending: str, is_reversed: bool) -> None:
+def show(flows: list[Row], ending: str, is_reversed: bool, name: str = "flows", is_around: bool = False) -> None:
     """Each flow is the visits that come to a page, or to the other pages, from one of the step before."""
     sizes: Counter[Node] = Counter()
     links: Counter[tuple[Node, Node]] = Counter()
@@ -84,14 +84,14 @@ def show(flows: list[Row], ending: str, is_reversed: bool) -> None:
     ]
     titles = [
         {**label, "x": at, "y": 1, "xshift": -8, "yshift": 10, "yanchor": "bottom", "font": {"color": charts.MUTED}}
-        | {"text": _step_title(step, is_reversed)}
+        | {"text": _step_title(step, is_reversed, is_around)}
         for step, at in {node.step: x[n] for n, node in enumerate(nodes) if node.step <= last_step}.items()
     ]
     room = {n: round(len(f"{short[names[n]]}  {sizes[n]:,}") * charts.CHARACTER_PIXELS) + _BESIDE_LABEL for n in nodes}
     rightmost = 1 if is_reversed else last_step + 1
     margin = {"l": 10, "r": max(room[node] for node in nodes if node.step == rightmost), "t": _TOP, "b": _BOTTOM}
     width = margin["l"] + last_step * max(room[node] for node in nodes if node.step != rightmost) + margin["r"]
-    charts.show("flows", [trace], height + _TOP + _BOTTOM, width, annotations=labels + titles, margin=margin)
+    charts.show(name, [trace], height + _TOP + _BOTTOM, width, annotations=labels + titles, margin=margin)
 
 
 def _node(step: int, page: str | None) -> Node:
@@ -104,7 +104,9 @@ def _name(node: Node, ending: str, last_step: int) -> str:
     return ending if node.kind == _END else node.page
 
 
-def _step_title(step: int, is_reversed: bool) -> str:
+def _step_title(step: int, is_reversed: bool, is_around: bool) -> str:
+    if is_around:
+        return "The page" if step == 1 else f"{step - 1} {'before' if is_reversed else 'after'}"
     if not is_reversed:
         return f"Step {step}"
     return "Last page" if step == 1 else f"{step - 1} before"
