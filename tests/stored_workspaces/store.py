@@ -18,6 +18,7 @@ with tempfile.TemporaryDirectory() as folder, Shop(Path(folder) / "shop", 'timez
         "events", [view("2024-01-01 23:50", "a", plan="gold"), view("2024-01-02 00:10", "a"), view("never")], "1.csv"
     )
     shop.land("events", [view("2024-01-05 10:00", "b", contact_id="erased", type="search", name="hose")], "2.csv")
+    shop.land("events", [view(f"2024-01-0{day} 09:00", "bot", user_agent="bingbot") for day in (1, 2, 3)], "3.csv")
     for name, revenue in (("1.csv", 5), ("2.csv", 7)):
         shop.land("order_items", f"order_id,line_id,ordered_at,customer_id,revenue\no,1,2024-01-02,c,{revenue}\n", name)
     shop("run", code=3)

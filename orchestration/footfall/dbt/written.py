@@ -11,6 +11,7 @@ from footfall.ledger.database import Transaction
 from footfall.ledger.files import WHOLE, DataFile, StoredModel
 from footfall.ledger.pool import Work
 from footfall.storage import engine, sql, writer
+from footfall.storage.day_files import write_days
 from footfall.storage.portable import portable_layout
 from footfall.storage.snapshot import PINNED, conform
 from footfall.storage.worker import Worker
@@ -60,29 +61,22 @@ class Written:
             return []
         layout = self._layouts[node.name]
         rows = f"from (select {conform(layout, portable_layout(layout))} from {self._build.rows_of(node)})"
-        column = sql.name(node.partition_column or "")
-        first_day = f"{column}::date" if node.kind == BY_DAY else f"date_trunc('month', {column})::date"
+        column, area = sql.name(node.partition_column or ""), self._build.scope.target.area
+        month = f"date_trunc('month', {column})::date"
         with self._build.db.cursor() as db, self._threads() as threads:
+            if node.kind == BY_DAY:
+                written = write_days(db, self._worker, area, node.name, rows, f"{column}::date")
+                # Only a lease gives the right to replace a day.
+                return [file for file in written if file.part in self._days]
             if node.kind == BY_BATCH:
                 # Few and large months are written twice as fast by a statement each.
-                months = engine.values_of(db, f"select distinct {first_day} from (select distinct {column} {rows})")
+                months = engine.values_of(db, f"select distinct {month} from (select distinct {column} {rows})")
                 each_month = threads.map(partial(self._write_month, node, rows), months)
                 written = [file for found in each_month for file in found]
-            elif node.partition_column:
-                # A column that a file lacks reads as null, so an empty one need not be written.
-                counts = db.execute(f"select count(columns(*)) {rows}").fetchall()[0]
-                filled = sql.names(name for (name, _), count in zip(layout, counts, strict=True) if count) or "*"
-                options = writer.SMALL_FILES if node.kind == BY_DAY else writer.FEW_DICTIONARIES
-                query = f"select {filled}, {first_day} as {writer.PART} {rows}"
-                written = writer.write_scratch(db, self._worker, node.name, query, options)
             else:
-                written = writer.write_scratch(db, self._worker, node.name, rows, writer.FEW_DICTIONARIES)
-        if node.kind == BY_DAY:
-            # Only a lease gives the right to replace a day.
-            written = [file for file in written if file.part in self._days]
-        else:
-            written = [file._replace(part=file.part[: len("2000-01")]) for file in written]
-        return writer.keep(self._worker, self._build.scope.target.area, written)
+                query = f"select *, {month} as {writer.PART} {rows}" if node.partition_column else rows
+                written = writer.write_scratch(db, self._worker, node.name, query, writer.FEW_DICTIONARIES)
+        return writer.keep(self._worker, area, [file._replace(part=file.part[: len("2000-01")]) for file in written])
 
     def _write_month(self, node: Node, rows: str, month: object) -> list[DataFile]:
         # Plain bounds let DuckDB skip the other months' rows.

@@ -36,6 +36,8 @@ class DataFile(NamedTuple):
     """None in a scratch folder, and for a file of workspace format 1 until it has been read once."""
     changed_ns: int | None = None
     """The file's change time when it was last found sound. While that stands, nothing has written to it."""
+    shared_rows: int | None = None
+    """All the rows of a file that small days share. It is listed once for each day, until that day is replaced."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class StoredModel:
 def live(tx: Transaction, area: str) -> dict[str, list[DataFile]]:
     known = _layouts(tx)
     c = files.c
-    details = (c.row_count, c.currencies, c.added_in, c.bytes, c.checksum, c.changed_ns)
+    details = (c.row_count, c.currencies, c.added_in, c.bytes, c.checksum, c.changed_ns, c.shared_rows)
     query = sa.select(c.table_name, c.part, c.path, c.layout_id, *details)
     by_table: dict[str, list[DataFile]] = defaultdict(list)
     for table, part, path, layout_id, *rest in tx.db.execute(
@@ -75,6 +77,7 @@ def add(tx: Transaction, area: str, new_files: Sequence[DataFile]) -> None:
             "row_count": file.rows,
             "currencies": file.currencies,
             "added_in": tx.revision,
+            "shared_rows": file.shared_rows,
             **_marks(file),
         }
         for file in new_files
@@ -87,6 +90,11 @@ def live_areas(tx: Transaction) -> list[str]:
     return list(tx.db.scalars(sa.select(files.c.area).where(files.c.removed_in.is_(None)).distinct()))
 
 
+def last_added_in(tx: Transaction, areas: Collection[str]) -> int | None:
+    query = sa.select(sa.func.max(files.c.added_in)).where(files.c.area.in_(areas), files.c.removed_in.is_(None))
+    return tx.db.scalar(query)
+
+
 def note_checked(tx: Transaction, checked: Iterable[DataFile]) -> None:
     """Record each file's size, checksum and change time, in every area that lists it."""
     if rows := [{"checked_path": file.path, **_marks(file)} for file in checked]:
@@ -95,8 +103,9 @@ def note_checked(tx: Transaction, checked: Iterable[DataFile]) -> None:
 
 def remove(tx: Transaction, area: str, old_files: Iterable[DataFile]) -> None:
     """Take files off the list. Upkeep deletes them once no reader can need them."""
-    if paths := [{"old_path": file.path} for file in old_files]:
-        tx.db.execute(_removal(tx, area).where(files.c.path == sa.bindparam("old_path")), paths)
+    if rows := [{"old_path": file.path, "old_part": file.part} for file in old_files]:
+        is_old = (files.c.path == sa.bindparam("old_path")) & (files.c.part == sa.bindparam("old_part"))
+        tx.db.execute(_removal(tx, area).where(is_old), rows)
 
 
 def remove_parts(tx: Transaction, area: str, table: str, parts: Collection[str] | None = None) -> None:

@@ -27,6 +27,7 @@ files = Table(
     Column("bytes", BigInteger),
     Column("checksum", String),
     Column("changed_ns", BigInteger),
+    Column("shared_rows", BigInteger),
     Index("files_by_part", "area", "table_name", "part"),
 )
 

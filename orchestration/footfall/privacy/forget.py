@@ -132,6 +132,7 @@ def _clear_remains(worker: Worker, report: ErasureReport, on_step: Narrator, dag
     with worker.commit() as tx:
         if remains.drop_what_was_not_rebuilt(tx, workspace, days, [purged.revision for purged in purges]):
             report.remarks.append("Some reports could not be built again, and are empty until they can. See `status`.")
+    remains.rewrite_shared_files(worker)
     publish(workspace)
 
     on_step("Deleting replaced files")

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from footfall.dbt.current import current_graph
 from footfall.dbt.graph import STAGES, Graph
@@ -14,7 +15,8 @@ from footfall.ledger.database import Transaction
 from footfall.ledger.files import DataFile
 from footfall.ledger.pool import Work
 from footfall.privacy.purge import Purged
-from footfall.storage.snapshot import Snapshot
+from footfall.storage import engine, writer
+from footfall.storage.snapshot import Snapshot, by_path, is_partly, select_files
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 
@@ -58,6 +60,22 @@ def drop_what_was_not_rebuilt(
         for stage in STAGES if is_previous else ():
             pool.mark_as_sound(tx, target, stage, [item.key for item in pool.items(tx, target, stage)])
     return has_lost
+
+
+def rewrite_shared_files(worker: Worker) -> None:
+    """A file that small days share still holds the rows of those that have been replaced."""
+    workspace = worker.workspace
+    with workspace.ledger.read() as tx:
+        snapshots = [Snapshot.take(tx, workspace.store, target) for target in targets.tracked(tx)]
+    with engine.connect(workspace.settings.processing, worker.scratch) as db:
+        for stored in snapshots:
+            for listed in filter(is_partly, by_path(chain(*stored.tables.values())).values()):
+                rows = select_files(stored.store, listed, listed[0].layout)
+                (new,) = writer.write(db, worker, stored.area, listed[0].table, rows)
+                days = [new._replace(part=old.part, rows=old.rows, shared_rows=new.rows) for old in listed]
+                with worker.commit() as tx:
+                    files.remove(tx, stored.area, listed)
+                    files.add(tx, stored.area, days)
 
 
 def _built_from(workspace: Workspace, stored: Snapshot, tables: set[str]) -> set[str]:

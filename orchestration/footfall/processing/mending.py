@@ -34,7 +34,8 @@ def mend(workspace: Workspace, rest_seconds: float = 0) -> None:
 
 
 def _queue_for(tx: Transaction, target: str, damage: Sequence[Damage]) -> None:
-    damaged = [each.file._replace(table=each.tables[target]) for each in damage if target in each.tables]
+    paths = {each.file.path for each in damage}
+    damaged = [file for found in files.live(tx, target).values() for file in found if file.path in paths]
     days = {file.part for file in damaged if len(file.part) == builds.DAY_LENGTH and not file.table.startswith(PINNED)}
     # Queueing a day again would end a back-off, and undo the check-in of a build that is under way.
     waiting = {item.key for item in pool.items(tx, target, Work.DAY) if item.is_waiting and not item.details}

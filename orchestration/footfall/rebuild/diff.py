@@ -10,7 +10,7 @@ from footfall.ledger import targets
 from footfall.ledger.pool import Work
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
-from footfall.storage.snapshot import Snapshot, select_files
+from footfall.storage.snapshot import Snapshot
 from footfall.storage.views import create_views
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
@@ -76,5 +76,5 @@ def _rows(name: str, ours: Snapshot, theirs: Snapshot) -> str:
     model = ours.models[name]
     if model.view_sql:
         return f"from {ours.area}.{sql.name(model.schema)}.{sql.name(model.alias)}"
-    shared = {file.path for file in theirs.files(name)}
-    return select_files(ours.store, [file for file in ours.files(name) if file.path not in shared], model.layout)
+    carried = {(file.path, file.part) for file in theirs.files(name)}
+    return ours.select(name, {file.part for file in ours.files(name) if (file.path, file.part) not in carried})

@@ -37,14 +37,15 @@ class Damage:
         return self.tables.get(COLLECTION, FIRST_EVENTS) != FIRST_EVENTS
 
     def describe(self) -> str:
-        content = f"{self.file.table} {self.file.part}".strip()
+        file = self.file
+        content = f"{file.table} {file.part[:7] if file.shared_rows else file.part}".strip()
         if self.is_collected:
             remedy = "Restore it from a backup, or give up its rows with `footfall verify --drop-damaged`."
         elif TASKS in self.tables:
             remedy = f"`footfall task {self.file.table}` writes it again."
         else:
             remedy = "`footfall run` builds it again."
-        return f"state/store/{self.file.path} ({content}, rows: {self.file.rows:,}) is {self.fault}. {remedy}"
+        return f"state/store/{file.path} ({content}, rows: {file.shared_rows or file.rows:,}) is {self.fault}. {remedy}"
 
 
 def find_damage(workspace: Workspace, is_thorough: bool = False) -> list[Damage]:

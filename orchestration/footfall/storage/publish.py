@@ -100,7 +100,8 @@ def _signature(workspace: Workspace, tx: Transaction) -> str:
     """Differs whenever the views would."""
     areas = (files.TASKS, targets.primary(tx))
     revisions = [(area, [(m.name, m.built_in) for m in files.stored_models(tx, area).values()]) for area in areas]
-    return _place(workspace) + _digest(revisions, sorted(known_damage(tx)))[:16]
+    # Erasure rewrites files without building their models.
+    return _place(workspace) + _digest(revisions, files.last_added_in(tx, areas), sorted(known_damage(tx)))[:16]
 
 
 def _digest(*parts: object) -> str:

@@ -16,6 +16,8 @@ from footfall.storage.integrity import require_sound
 
 PINNED = "collection."
 """In a target, the prefix of the collection's tables as its views saw them."""
+DAY = "_footfall_day"
+"""In a file that days share, the column that has each row's day."""
 DECLARATIONS = "entities"
 """In the ledger's state, the declarations that the stored rows of the user's entities follow."""
 
@@ -78,16 +80,29 @@ def select_files(store: Path, files: Iterable[DataFile], layout: Layout) -> str:
 
     Raises DamagedStoreError for a file that is not as it was written.
     """
-    by_layout: dict[Layout, list[str]] = defaultdict(list)
-    for file in files:
-        require_sound(store, file)
-        by_layout[file.layout].append(sql.path(os.path.join(store, file.path)))
-    if not by_layout:
+    groups: dict[tuple[Layout, str], list[str]] = defaultdict(list)
+    for path, listed in by_path(files).items():
+        require_sound(store, first := listed[0])
+        where = f" where {DAY} in ({', '.join(sql.text(file.part) for file in listed)})" if is_partly(listed) else ""
+        groups[first.layout, where].append(sql.path(os.path.join(store, path)))
+    if not groups:
         return f"select {conform((), layout)} where false"
     return " union all ".join(
-        f"select {conform(found, layout)} from read_parquet([{', '.join(paths)}], hive_partitioning = false)"
-        for found, paths in by_layout.items()
+        f"select {conform(found, layout)} from read_parquet([{', '.join(paths)}], hive_partitioning = false){where}"
+        for (found, where), paths in groups.items()
     )
+
+
+def by_path(files: Iterable[DataFile]) -> dict[str, list[DataFile]]:
+    found = defaultdict(list)
+    for file in files:
+        found[file.path].append(file)
+    return found
+
+
+def is_partly(listed: Sequence[DataFile]) -> bool:
+    """Whether a file holds days besides these."""
+    return listed[0].shared_rows not in (None, sum(file.rows for file in listed))
 
 
 def conform(found: Layout, wanted: Layout) -> str:
