@@ -14,6 +14,7 @@ from footfall.cli import (
     collecting,
     exporting,
     forgetting,
+    funnels,
     inspecting,
     processing,
     rebuilding,
@@ -35,6 +36,7 @@ for commands in (
     rebuilding,
     forgetting,
     inspecting,
+    funnels,
     verifying,
     clustering,
 ):

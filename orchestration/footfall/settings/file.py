@@ -14,6 +14,7 @@ from footfall.errors import FootfallError, UsageError, did_you_mean
 from footfall.settings.attribution import Attribution
 from footfall.settings.entities import Declaration, OwnEntityName
 from footfall.settings.experiments import Experiments, Retention
+from footfall.settings.funnels import Funnel
 from footfall.settings.jobs import Cluster, Dagster, Export, Insights, Live, Paths, Plugins, Processing, Tasks, Traffic
 from footfall.settings.section import Currency, Name, Section, Zone
 from footfall.settings.sources import Source
@@ -29,6 +30,7 @@ class Settings(Section):
     sources: dict[Name, Source] = {}
     traffic: Traffic = Field(default_factory=Traffic)
     paths: Paths = Field(default_factory=Paths)
+    funnels: dict[Name, Funnel] = {}
     attribution: Attribution = Field(default_factory=Attribution)
     retention: Retention = Field(default_factory=Retention)
     experiments: Experiments = Field(default_factory=Experiments)
