@@ -21,6 +21,7 @@ from footfall.ledger import builds, pool, schema, targets
 from footfall.ledger.database import LAST_EXPORT
 from footfall.ledger.pool import Item, Work
 from footfall.processing.drain import drain
+from footfall.reports.notes import describe_notes
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 
@@ -59,7 +60,7 @@ def export_day(
         with worker.commit() as tx:
             if str(export_date) >= tx.get(LAST_EXPORT, {}).get("date", ""):
                 tx.set(LAST_EXPORT, {"date": str(export_date), "location": location, "at": tx.now})
-            questions = [item.error for item in pool.items(tx, targets.primary(tx), Work.RATE) if item.error]
+            questions = describe_notes(pool.items(tx, targets.primary(tx), Work.RATE))
         apply_retention(workspace, destination, spared=export_date)
     return Export(location, manifest, questions)
 

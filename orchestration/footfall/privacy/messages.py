@@ -8,6 +8,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from footfall.dbt.project import Project
+from footfall.ingest import refusals
 from footfall.ingest.spellings import decoded
 from footfall.ingest.suppression import ERASED
 from footfall.ledger.database import Transaction
@@ -57,6 +58,7 @@ def _pattern_for(word: str) -> str:
 
 
 def redact_ledger(tx: Transaction, redactor: Redactor) -> None:
+    refusals.erase_reasons(tx, redactor.text)
     for column in (pool.c.error, landing_files.c.refusal):
         for message in set(tx.db.scalars(sa.select(column).where(column.is_not(None)))):
             tx.db.execute(sa.update(column.table).where(column == message).values({column: redactor.text(message)}))
