@@ -217,11 +217,16 @@ sources:
           - *sent
 
       - name: ad_spend
-        description: What was spent on advertising, for each day, source, channel and campaign.
+        description: >
+          What was spent on advertising. A day, source, channel and campaign has several rows if its file broke it down
+          further, as by ad group. Add them up.
         columns:
           - name: spend_date
             data_type: date
             description: The day on which it was spent.
+          - name: spend_end_date
+            data_type: date
+            description: The last day of the row's period, if the file gave one. It always equals `spend_date`.
           - name: spend
             data_type: decimal(18, 4)
             description: The amount, in the currency in which it was sent.

@@ -58,6 +58,8 @@ LABELS = ENTITIES["labels"]
 CHANNEL_RULES = ENTITIES["channel_rules"]
 EXCHANGE_RATES = ENTITIES["exchange_rates"]
 
+SPEND_FIGURES = ("spend", "clicks", "impressions")
+
 _WITH_SALES = (EVENTS.name, ORDERS.name, ORDER_ITEMS.name)
 READY_FORMATS = {
     "ga4": (*_WITH_SALES, PRODUCTS.name),

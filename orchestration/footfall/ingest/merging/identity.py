@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from footfall.entities import (
+    AD_SPEND,
     ALL_SENT,
     CONTACTS,
     ERASED_AS,
@@ -15,6 +16,7 @@ from footfall.entities import (
     ROW_ID,
     SENT,
     SOURCE,
+    SPEND_FIGURES,
     UPDATED_AT,
     Entity,
     Kind,
@@ -85,6 +87,9 @@ class Identity:
         content = sql.names(self.content_columns)
         if self.entity is EVENTS:
             return sql.script(__package__, "current_events.sql", versions=versions, columns=columns, content=content)
+        is_identified = self._is_identified
+        if self.entity is AD_SPEND:
+            versions, is_identified = self._parts_of_spend(versions), "false"
         merged = [f"{self._latest(name)} as {sql.name(name)}" for name, _ in self.layout]
         return sql.script(
             __package__,
@@ -93,11 +98,17 @@ class Identity:
             key=self.key,
             updated_at=UPDATED_AT if self.entity.key else "null::timestamptz",
             is_outranked=f"{SOURCE} in {sql.texts(trackers)}" if self.entity.amount and trackers else "false",
-            is_identified=self._is_identified,
+            is_identified=is_identified,
             is_anonymous=self.is_anonymous,
             line=f"{'-' if self.entity.first_row_wins else ''}({ROW_ID} & {(1 << LINE_BITS) - 1})",
             merged=", ".join(merged),
         )
+
+    def _parts_of_spend(self, versions: str) -> str:
+        """A file's rows for one key, such as those of a campaign's ad groups, count together. Each counts once."""
+        part = sql.names(name for name in self.content_columns if name not in (*SPEND_FIGURES, UPDATED_AT))
+        latest = f"partition by {DELIVERY}, {part} order by {UPDATED_AT} desc nulls last, {ROW_ID}"
+        return f"(from {versions} qualify row_number() over ({latest}) = 1)"
 
     def _latest(self, column: str) -> str:
         """Its value in the latest version that was sent with it. A default gives way to any that was."""

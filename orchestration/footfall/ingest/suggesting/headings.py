@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
-from footfall.entities import ENTITIES, Entity, column_name, heading_key
+from footfall.entities import AD_SPEND, ENTITIES, Entity, column_name, heading_key
 
 _CURRENCY = re.compile(r"[ _(\[]+(?:in )?(USD|EUR|GBP|CAD|AUD|NZD|CHF|SEK|NOK|DKK|PLN|INR|JPY|BRL|MXN)\W*$", re.I)
+_BRACKETED_CODE = re.compile(r" \(([A-Z]{3})\)$")
 
 # Each is looked for among the words of a heading, which are joined with `_`.
 _SIGNS = {
@@ -58,8 +59,9 @@ def says(heading: str, *signs: str) -> bool:
     )
 
 
-def currency_in(heading: str) -> str | None:
-    found = _CURRENCY.search(heading)
+def currency_in(heading: str, may_be_any: bool = False) -> str | None:
+    """Among sales, three capitals in brackets are as often VAT or NET."""
+    found = _CURRENCY.search(heading) or (_BRACKETED_CODE.search(heading) if may_be_any else None)
     return found[1].upper() if found else None
 
 
@@ -68,6 +70,7 @@ def rank(heading: str, entity: str, column: str) -> int | None:
     keys = _keys_for(entity, column)
     if heading_key(heading) in keys:
         return keys[heading_key(heading)]
+    heading = _BRACKETED_CODE.sub("", heading) if entity == AD_SPEND.name else heading
     bare = heading_key(re.sub(r"(?i)[ _(]+(utc|gmt)\W*$", "", _CURRENCY.sub("", heading)))
     return keys[bare] + 1 if bare in keys else None
 

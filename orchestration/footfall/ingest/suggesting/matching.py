@@ -3,10 +3,11 @@
 import re
 from collections.abc import Mapping
 
-from footfall.entities import CONTACTS, EVENTS, ORDER_ITEMS, ORDERS, PRODUCTS, Entity, heading_key
+from footfall.entities import AD_SPEND, CONTACTS, EVENTS, ORDER_ITEMS, ORDERS, PRODUCTS, Entity, heading_key
 from footfall.ingest.suggesting.guess import Guess, quoted
 from footfall.ingest.suggesting.headings import rank, says
 from footfall.ingest.suggesting.sample import Sample
+from footfall.ingest.suggesting.spend import is_spend_report, settle_spend
 from footfall.storage import sql
 
 _STRAY_REPEATS = 0.01
@@ -23,7 +24,10 @@ def best_guess(sample: Sample, entity: str | None, entities: Mapping[str, Entity
     guess = max(guesses.values(), key=lambda each: _score(each, sample))
     if not entity and _are_whole_orders(guess, guesses[ORDERS.name], sample):
         guess = guesses[ORDERS.name]
-    _check_ids(guess, sample)
+    if guess.entity is AD_SPEND:
+        settle_spend(guess, sample)
+    else:
+        _check_ids(guess, sample)
     if guess.entity is EVENTS:
         _translate_types(guess, sample)
     return guess
@@ -45,7 +49,15 @@ def _match(entity: Entity, sample: Sample) -> Guess:
     for *_, column, heading in sorted(candidates):
         if column not in guess.columns and heading not in guess.taken:
             guess.columns[column] = [heading]
-    if entity.time_column:
+    if (
+        entity is EVENTS
+        and "experience_id" not in guess.columns
+        and heading_key(guess.heading("variant") or "") != "variant"
+    ):
+        # Without an experiment it is a product's.
+        guess.columns.pop("variant", None)
+    # A week, a month or the day on which a campaign began must not pass for the day of its spend.
+    if entity.time_column and entity is not AD_SPEND:
         _find_time(guess, entity.time_column, sample)
     names = [heading for key in ("firstname", "lastname") for heading in sample.profiles if heading_key(heading) == key]
     if entity is CONTACTS and guess.columns and len(names) == 2 and "name" not in map(heading_key, sample.profiles):
@@ -80,6 +92,8 @@ def _score(guess: Guess, sample: Sample) -> float:
     if not guess.columns:
         return float("-inf")
     score = len(guess.columns) - 1.5 * len(guess.lacking)
+    if guess.entity is AD_SPEND:
+        return score + 1 if is_spend_report(guess, sample) else float("-inf")
     if guess.entity.is_own and not guess.lacking and len(guess.columns) * 2 > len(guess.entity.columns):
         # The user has declared it for files like this one, which also have headings of contacts or orders.
         score += 2

@@ -22,6 +22,8 @@ judged as (
         *,
         plain_number(rtrim(cell, '% '), false) is not null as fits_point,
         plain_number(rtrim(cell, '% '), true) is not null as fits_comma,
+        -- In a short report, the labels of its totals can be a good part of the first column.
+        if(regexp_matches(cell, {totals_label}), 0.001, times) as weight,
         plausible(coalesce(text_instant(cell, true), text_instant(cell, false))) is not null as is_time,
         regexp_full_match(cell, '(?i)\d\d?:\d\d(:\d\d([.,]\d+)?)?\s*([ap]m)?') as is_clock
     from picked
@@ -29,12 +31,12 @@ judged as (
 
 select
     position,
-    first(cell order by times desc, cell) as example,
+    first(cell order by weight desc, cell) as example,
     any_value(filled)::bigint as filled,
     any_value(variety) as variety,
     if(any_value(variety) <= 40, list(cell order by cell), []) as words,
-    weighted_avg((fits_point or fits_comma)::integer, times) >= {most} as is_number,
-    weighted_avg(is_time::integer, times) >= {most} as is_time,
+    weighted_avg((fits_point or fits_comma)::integer, weight) >= {most} as is_number,
+    weighted_avg(is_time::integer, weight) >= {most} as is_time,
     weighted_avg(is_clock::integer, times) >= {most} as is_clock,
     bool_or(ends_with(cell, '%')) as has_percent_signs,
     case sign(count_if(fits_point) - count_if(fits_comma)) when 1 then '.' when -1 then ',' end as mark

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from footfall.entities import ROW_ID, Kind
 from footfall.ingest.reading.raw import FAULT, RawTable
-from footfall.ingest.values.typed import NO_ID
+from footfall.ingest.values.typed import NO_ID, TOTALS_LABEL
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
 
@@ -18,7 +18,7 @@ Numbers = NDArray[np.float64]
 _TABLE = "first_rows"
 _MOST_ROWS, _MOST_CELLS = 100_000, 2_000_000
 _MOST = 0.8
-_NO_VALUE = sql.texts([*NO_ID, "-", "n/a", "nan", "NaT"])
+_NO_VALUE = sql.texts([*NO_ID, "-", "--", "n/a", "nan", "NaT"])
 
 
 @dataclass(frozen=True)
@@ -106,6 +106,7 @@ class Sample:
             rows=_TABLE,
             no_value=_NO_VALUE,
             most=_MOST,
+            totals_label=sql.text(TOTALS_LABEL),
         )
         found = sorted(self.db.execute(query).fetchall())
         return {headings[position - 1]: Profile(*facts) for position, *facts in found}

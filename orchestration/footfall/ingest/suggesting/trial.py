@@ -1,12 +1,14 @@
 """Sees what ingest would make of a guess."""
 
 from footfall.entities import DISCOUNT, ORDER_ITEMS, column_name, heading_key
+from footfall.ingest.inputs import RefusedFilesError
 from footfall.ingest.mapping import map_columns
 from footfall.ingest.suggesting.guess import Guess, quoted
 from footfall.ingest.suggesting.headings import rank
 from footfall.ingest.suggesting.sample import Sample
 from footfall.ingest.values.forms import decide_forms
-from footfall.ingest.values.typed import no_id_list, type_rows
+from footfall.ingest.values.table import type_table
+from footfall.ingest.values.typed import no_id_list
 from footfall.settings.sources import Source
 
 _MOST_REJECTED = 0.02
@@ -60,8 +62,12 @@ def _count_rejects(guess: Guess, sample: Sample) -> None:
     db, raw = sample.db, sample.raw
     source = Source.model_validate({"entity": guess.entity.name, "columns": guess.mapping, **guess.settings})
     cells = map_columns(db, raw, source, guess.entity)
-    for forms, deliveries in decide_forms(db, raw, cells, source, no_id_list(source), guess.entity).deliveries.items():
-        rejects = type_rows(raw, cells, forms, deliveries, "trial", source, guess.entity).rejects_query
+    try:
+        groups = type_table(db, raw, cells, "trial", source, guess.entity).groups
+    except RefusedFilesError as error:
+        guess.open_points += [f"The file would be refused: {reason}" for reason in error.reasons.values()]
+        return
+    for rejects in (group.rejects_query for group in groups):
         ((count, reason),) = db.execute(f"select count(*), arg_min(reason, _row_id) from ({rejects})").fetchall()
         if count:
             said = f"{count:,} of the {sample.rows:,} rows tried would be rejected. The first: {reason}."

@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from footfall.entities import EVENTS, NUMBER_PLACES, Entity, Kind
+from footfall.entities import AD_SPEND, EVENTS, NUMBER_PLACES, Entity, Kind
+from footfall.ingest.inputs import RefusedFilesError
 from footfall.ingest.mapping import Cell
 from footfall.ingest.reading.raw import RawTable
 from footfall.ingest.values.forms import decide_forms
 from footfall.ingest.values.placeholders import count_placeholders, with_visitors_of_their_own
+from footfall.ingest.values.spend import checked_spend, with_spend_defaults
 from footfall.ingest.values.totals import without_totals
 from footfall.ingest.values.typed import TypedRows, no_id_list, type_rows
 from footfall.settings.sources import Source
@@ -27,19 +29,28 @@ class TypedTable:
 def type_table(
     db: Connection, raw: RawTable, cells: Mapping[str, Cell], name: str, source: Source, entity: Entity
 ) -> TypedTable:
+    if entity is AD_SPEND:
+        cells = with_spend_defaults(cells, name)
     decisions = decide_forms(db, raw, cells, source, no_id_list(source), entity)
     groups = [type_rows(raw, cells, forms, some, name, source, entity) for forms, some in decisions.deliveries.items()]
     placeholders = count_placeholders(db, raw, cells, entity)
     if entity is EVENTS and placeholders.get("visitor_id"):
         groups = [with_visitors_of_their_own(group, source) for group in groups]
-    if not source.format:
-        groups = without_totals(db, raw, cells, groups, source, entity)
     hints = [
         hint
         for column, cell in cells.items()
         if entity.kind_of(column) is Kind.NUMBER
         for hint in _rounded(db, raw, cell)
     ]
+    if entity is AD_SPEND:
+        checked = [checked_spend(db, raw, cells, group, is_mapped=bool(source.columns)) for group in groups]
+        if refusals := {delivery: reason for each in checked for delivery, reason in each.refusals.items()}:
+            raise RefusedFilesError(refusals)
+        groups = [each.rows for each in checked]
+        if totals := sum(each.totals for each in checked):
+            hints.append(f"Passed over {totals:,} {'row' if totals == 1 else 'rows'} of totals.")
+    elif not source.format:
+        groups = without_totals(db, raw, cells, groups, source, entity)
     return TypedTable(groups, decisions.refusals, decisions.signs, sum(placeholders.values()), hints)
 
 

@@ -104,6 +104,11 @@ def _marked(db: Connection, raw: RawTable, group: TypedRows, entity: Entity, sea
         no_data=sql.text(NO_DATA),
     )
     db.execute(f"create table {table} as {found}")
+    return with_verdicts(raw, group, entity, table)
+
+
+def with_verdicts(raw: RawTable, group: TypedRows, entity: Entity, table: str) -> TypedRows:
+    """A row's `_verdict` in the table takes the place of its problem."""
     problem = f"coalesce(_verdict, {PROBLEM}) as {PROBLEM}"
     query, *slices = (
         f"select * exclude (_verdict) replace ({problem}) from ({rows}) left join {table} using ({ROW_ID})"

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from footfall.entities import (
+    AD_SPEND,
     ALL_SENT,
     DISCOUNT,
     EVENTS,
@@ -29,7 +30,7 @@ from footfall.storage import sql
 
 PROBLEM = "_problem"
 NO_ID = ("NA", "NULL", "(not set)", "null", "N/A", "#N/A", "NaN", "undefined", "\\N")
-_NO_VALUE = (*NO_ID, "Null", "n/a", "nan", "None", "none", "NaT", "-", "\N{EN DASH}", "\N{EM DASH}")
+_NO_VALUE = (*NO_ID, "Null", "n/a", "nan", "None", "none", "NaT", "-", "--", "\N{EN DASH}", "\N{EM DASH}")
 _NUMBER_TYPE = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
 _NESTED_TYPE = re.compile(r"(STRUCT|MAP|UNION)\(.*|.*\]", re.DOTALL)
 _LEAST_ROUNDED = "0.000001"
@@ -254,6 +255,9 @@ def _sent(cells: Mapping[str, Cell], raw: RawTable, entity: Entity) -> str:
     def listed(column: str) -> str:
         return f"{column},{entity.alternatives[column]}," if column in entity.alternatives else f"{column},"
 
+    if entity is AD_SPEND:
+        # An earlier file may have had other parts, so none of its columns carries over.
+        return sql.text(ALL_SENT)
     if not raw.has_keys:
         # As an enum the text takes one byte a row on its way to the file.
         every_row = sql.text("," + "".join(map(listed, cells)))
