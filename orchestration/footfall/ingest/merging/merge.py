@@ -52,7 +52,10 @@ class Merge:
         columns = {name: type_ for layout in self._layouts() for name, type_ in layout}
         self._layout = tuple(columns.items())
         self._identity = Identity(entity, self._layout)
-        self._purchases = Purchases(edit.db, self._identity, edit.worker.workspace.settings.tracker_sources)
+        layouts = {file.layout for table in (entity.name, entity.versions_table) for file in edit.before.files(table)}
+        self._sent = {name for layout in layouts | {group.layout for group in groups} for name, _ in layout}
+        trackers = edit.worker.workspace.settings.tracker_sources
+        self._purchases = Purchases(edit.db, self._identity, trackers, has_order_ids="order_id" in self._sent)
         self._tally: Tally = Counter()
         self.outcomes = ""
         """After the run, a query for the id of each valid row that arrived, and what became of it."""
@@ -189,10 +192,7 @@ class Merge:
 
     def _to_store(self, rows: str, also: Collection[str] = ()) -> str:
         """Leaves out columns that were never sent: they read as constants, so DuckDB skips the rules that use them."""
-        tables = (self._entity.name, self._entity.versions_table)
-        layouts = {file.layout for table in tables for file in self._edit.before.files(table)}
-        sent = {name for layout in layouts | {group.layout for group in self._groups} for name, _ in layout}
-        columns = sql.names(name for name, _ in self._layout if name in (sent - {PLACE}) | {*also})
+        columns = sql.names(name for name, _ in self._layout if name in (self._sent - {PLACE}) | {*also})
         return f"select {columns}, {self._identity.part} as {writer.PART} from {rows}"
 
     def _parts_of(self, rows: str) -> list[str]:

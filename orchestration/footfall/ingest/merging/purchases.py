@@ -22,10 +22,12 @@ class Purchases:
     db: Connection
     identity: Identity
     trackers: Collection[str]
+    has_order_ids: bool
+    """Whether any row, stored or new, was sent with the column."""
 
     def days_of_copies(self, changing: str, stored: Callable[[], str]) -> list[str]:
         """The days with an event of the same order as one of those that arrive or are taken back."""
-        if self.identity.entity is not EVENTS or not self._has_order_ids:
+        if self.identity.entity is not EVENTS or not self.has_order_ids:
             return []
         self.db.execute(
             f"create or replace temp table purchased as select order_id from ({changing}) where {self._is_reported}"
@@ -44,7 +46,7 @@ class Purchases:
     def in_force(self, versions: str) -> str:
         """These versions, with each order at the time of its first report and with the lines of its latest."""
         entity, is_reported = self.identity.entity, self._is_reported
-        if entity is EVENTS and self._has_order_ids:
+        if entity is EVENTS and self.has_order_ids:
             first = "min(occurred_at) over (partition by visitor_id, event_id, order_id)"
             others = f"from {versions} where {is_reported} is not true"
             return f"({others} union all (from {versions} where {is_reported} qualify occurred_at = {first}))"
@@ -55,10 +57,6 @@ class Purchases:
         is_whole = f"{SENT} = {sql.text(ALL_SENT)}" if entity is ORDER_ITEMS else "false"
         slots = {"is_reported": is_reported, "is_sale": is_sale, "is_whole": is_whole, "report": _REPORT}
         return f"({sql.script(__package__, 'reports_in_force.sql', versions=versions, **slots)})"
-
-    @property
-    def _has_order_ids(self) -> bool:
-        return "order_id" in dict(self.identity.layout)
 
     @property
     def _is_reported(self) -> str:

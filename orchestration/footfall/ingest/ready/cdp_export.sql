@@ -38,7 +38,13 @@ select
     visit.traffic_source as utm_source,
     visit.traffic_medium as utm_medium,
     sequence, engagement_value, monetary_value, duration_seconds, country, region, city, browser, os, user_agent,
-    ext as _extra
+    case
+        when is_ours then ext ->> 'order_id'
+        when upper(type) like '%CHECKOUT' then coalesce(core_reference_id, bxt.referenceId, bxt.reference_id)
+    end as order_id,
+    flow_execution_flow_ref as experience_id,
+    flow_execution_flow_variant_ref as variant,
+    if(is_ours, json_merge_patch(ext, '{{"order_id": null}}'), ext) as _extra
 from events
 left join visits using (meta_session_ref)
 left join people on coalesce(events.meta_guest_ref, visit.meta_guest_ref) = people.meta_guest_ref;

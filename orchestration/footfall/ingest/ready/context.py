@@ -117,4 +117,4 @@ def _show_export(db: Connection, roots: list[Path]) -> None:
             except RefusedFileError as error:
                 raise RefusedFileError(f"is part of a broken export: {name}/{file.name} {error}") from None
         tables = [parquet.raw_table(db, layout, files) for layout, files in by_layout.items()]
-        db.execute(f"create view export_{name} as {records_query(db, tables, FORMATS[export_folder.FORMAT].fields)}")
+        db.execute(f"create view export_{name} as {records_query(db, tables, FORMATS[export_folder.FORMAT])}")

@@ -11,11 +11,9 @@ The script leaves these in the schema `mapped`:
 
 from collections.abc import Sequence
 
-from footfall.entities import CONTACTS, ENTITIES, LINE_BITS, ROW_ID, Entity, column_name, heading_key
-from footfall.ingest.inputs import RefusedFileError
-from footfall.ingest.limits import MAX_COLUMNS
-from footfall.ingest.reading.json_records import pointer_to
+from footfall.entities import ENTITIES, LINE_BITS, ROW_ID
 from footfall.ingest.reading.raw import DELIVERY, FAULT, FAULTY_LINE, KEYS, RawTable, slices_of
+from footfall.ingest.ready.extras import EXTRA, Extras, extras_of
 from footfall.ingest.ready.formats import FORMATS
 from footfall.ingest.ready.records import records_query
 from footfall.settings.sources import Source
@@ -24,8 +22,7 @@ from footfall.storage.engine import Connection
 
 RECORD = "_record"
 """In an entity's raw table, the row id of the record that a row came from."""
-_POSITION, _EVENT, _EXTRA = "_position", "_event", "_extra"
-_OPEN_TO_EXTRAS = {"customer_group"}
+_POSITION, _EVENT = "_position", "_event"
 
 
 def table_of(entity: str) -> str:
@@ -40,7 +37,7 @@ def has_mapped(db: Connection, name: str) -> bool:
 def run_script(db: Connection, source: Source, tables: Sequence[RawTable]) -> dict[int, str]:
     """Returns the reasons for which the script refuses any file."""
     ready = FORMATS[source.format]
-    db.execute(f"create view records as {records_query(db, tables, ready.fields)}")
+    db.execute(f"create view records as {records_query(db, tables, ready)}")
     for script in (*ready.helpers, source.format):
         db.execute(sql.script(__package__, f"{script}.sql"))
     if engine.value_of(db, "select count(*) from purchases"):
@@ -60,15 +57,15 @@ def feed(db: Connection, source: Source, entity_name: str, deliveries: Sequence[
         names = sql.texts(goal.lower().strip("{}") for goal in source.goals)
         is_goal = f"type <> 'page_view' and lower({_EVENT}) in {names}"
         values |= {"type": f"if({is_goal}, 'goal', type)", "name": f"if({is_goal}, {_EVENT}, name)"}
-    if _EXTRA in columns:
-        values |= _extras(db, entity, values)
+    extras = extras_of(db, entity, values) if EXTRA in columns else Extras(f"mapped.{entity_name}", {})
+    values |= extras.values
     numbered = f"row_number() over (partition by {DELIVERY} order by {ROW_ID}, {_POSITION})"
     row_id = f"({DELIVERY} << {LINE_BITS}) + {numbered}" if _POSITION in columns else ROW_ID
     db.execute(
         f"create table {table} as select {row_id} as {ROW_ID}, mapped.{ROW_ID} as {RECORD}, null::varchar as {FAULT}, "
         f"null::varchar as {FAULTY_LINE}, {KEYS if KEYS in columns else sql.text('')} as {KEYS}, "
         + ", ".join(f"{value} as {sql.name(name)}" for name, value in values.items())
-        + f" from mapped.{entity_name} as mapped"
+        + f" from {extras.rows} as mapped"
     )
     counts = ", ".join(f"count({sql.name(name)})" for name in values)
     rows, *filled = db.execute(f"select count(*), {counts} from {table}").fetchall()[0]
@@ -76,23 +73,3 @@ def feed(db: Connection, source: Source, entity_name: str, deliveries: Sequence[
     kept = [name for name, count in zip(values, filled, strict=True) if count or name in required or name == "status"]
     types = dict.fromkeys(kept, "VARCHAR")
     return RawTable(f"from {table}", slices_of(db, table), types, deliveries, has_keys=True) if rows else None
-
-
-def _extras(db: Connection, entity: Entity, values: dict[str, str]) -> dict[str, str]:
-    """A free-form key must not pass for a native column, and so change what is counted."""
-    query = f"select distinct unnest(json_keys({_EXTRA})) as key from mapped.{entity.name} order by key"
-    keys = engine.values_of(db, f"{query} limit {MAX_COLUMNS + 1}")
-    if len(keys) > MAX_COLUMNS:
-        raise RefusedFileError(f"has more different attributes than the limit of {MAX_COLUMNS:,}.")
-    native = {heading_key(column): column for column in entity.columns}
-    extras: dict[str, str] = {}
-    for key in keys:
-        name = native.get(heading_key(key), column_name(key))
-        if name in entity.columns and name not in _OPEN_TO_EXTRAS:
-            if name in ("name", "email") and entity is CONTACTS:
-                continue
-            name = f"ext_{name}"
-        if name:
-            value, before = f"({_EXTRA} ->> {sql.text(pointer_to(key))})", extras.get(name) or values.get(name)
-            extras[name] = f"coalesce({before}, {value})" if before else value
-    return extras

@@ -38,7 +38,9 @@ select
         else coalesce(event_name, 'event')
     end as type,
     if(type in ('search', 'download', 'page_view'), subject, event_name) as name,
-    if(is_purchase, id_prefix() || order_id, null) as order_id,
+    if(is_purchase, order_id, null) as order_id,
+    nullif(exposure.experiment, '') as experience_id,
+    coalesce(nullif(exposure.variant_name, ''), nullif(exposure.variant, '')) as variant,
     if(is_purchase, coalesce(total, worth_of(items)), null) as monetary_value,
     if(is_purchase, currency, null) as currency,
     origin.source as utm_source, origin.medium as utm_medium, origin.campaign as utm_campaign, device_category as device,

@@ -64,6 +64,11 @@ select
         when event_name in ('view_search_results', 'search') then param(keys, cells, 'search_term')
         when event_name = 'file_download' then coalesce(param(keys, cells, 'file_name'), param(keys, cells, 'link_url'))
     end as subject,
+    -- Google asks testing tools for TOOL-EXPERIMENT-VARIANT. Optimizely adds the names, in brackets.
+    regexp_extract(
+        param(keys, cells, 'exp_variant_string'), '^(?:[^-()]+-)?([^()]+)(?:\(.*\))?-([^-()]+)(?:\((.*)\))?$',
+        ['experiment', 'variant', 'variant_name']
+    ) as exposure,
     session_traffic_source_last_click.cross_channel_campaign as last_click,
     session_traffic_source_last_click.manual_campaign as last_tags,
     coalesce(

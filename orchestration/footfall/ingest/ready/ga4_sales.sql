@@ -57,7 +57,7 @@ select
     _row_id,
     coalesce(local_price, if(is_from_a_store, dollars, null)) as price,
     if(local_price is null and price is not null, 'USD', param(keys, cells, 'currency')) as currency,
-    coalesce(given(ecommerce.transaction_id), param(keys, cells, 'transaction_id')) as transaction_id,
+    coalesce(known_id(ecommerce.transaction_id), known_id(param(keys, cells, 'transaction_id'))) as transaction_id,
     coalesce(
         transaction_id, made_up_order_id(visitor_id, concat_ws(' ', occurred_at, if(is_from_a_store, details, null)))
     ) as order_id,

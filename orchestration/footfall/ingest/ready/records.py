@@ -2,27 +2,28 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 import duckdb
 
 from footfall.entities import ROW_ID, heading_key
 from footfall.ingest.reading.raw import FAULT, FAULTY_LINE, RawTable
-from footfall.ingest.ready.shapes import JSON, TEXT, Shape
+from footfall.ingest.ready.shapes import JSON, TEXT, ReadyFormat, Shape
 from footfall.storage import sql
 from footfall.storage.engine import Connection
 
 _NO_ROWS = RawTable(f"select 0::bigint as {ROW_ID}, '' as {FAULT}, '' as {FAULTY_LINE} where false", [], {}, [])
 
 
-def records_query(db: Connection, tables: Sequence[RawTable], fields: Mapping[str, Shape]) -> str:
-    return " union all ".join(_conformed(db, raw, fields) for raw in tables or [_NO_ROWS])
+def records_query(db: Connection, tables: Sequence[RawTable], ready: ReadyFormat) -> str:
+    return " union all ".join(_conformed(db, raw, ready) for raw in tables or [_NO_ROWS])
 
 
-def _conformed(db: Connection, raw: RawTable, fields: Mapping[str, Shape]) -> str:
-    values, checks = [], []
-    for position, (field, shape) in enumerate(fields.items()):
+def _conformed(db: Connection, raw: RawTable, ready: ReadyFormat) -> str:
+    values = [f"{_gathered(db, raw, pattern)} as {sql.name(field)}" for field, pattern in ready.gathered.items()]
+    checks, fields = [], [*ready.fields, *ready.gathered]
+    for position, (field, shape) in enumerate(ready.fields.items()):
         heading = _heading_of(field, raw)
         if heading is None or raw.types[heading] == '"NULL"':
             values.append(f"null::{_type_of(shape)} as {sql.name(field)}")
@@ -39,6 +40,15 @@ def _conformed(db: Connection, raw: RawTable, fields: Mapping[str, Shape]) -> st
             checks.append(f"if(_has_{position} and {sql.name(field)} is null, {sql.text(complaint)}, null)")
     rows = f"select {ROW_ID}, {FAULT}, {', '.join(values)} from ({raw.query}) as raw"
     return f"select {ROW_ID}, coalesce({', '.join([FAULT, *checks])}) as {FAULT}, {sql.names(fields)} from ({rows})"
+
+
+def _gathered(db: Connection, raw: RawTable, pattern: str) -> str:
+    cells = [
+        f"({sql.text(heading.lower())}, {_nested(db, f'raw.{sql.name(heading)}', type_, JSON)})"
+        for heading, type_ in raw.types.items()
+        if re.match(pattern, heading.lower())
+    ]
+    return f"[{', '.join(cells)}]::struct(schema varchar, data json)[]"
 
 
 def _heading_of(field: str, raw: RawTable) -> str | None:

@@ -12,7 +12,7 @@ select
         else _event
     end as type,
     case when type = 'search' then properties.query when call = 'track' then _event end as name,
-    if(is_purchase, id_prefix() || order_id, null) as order_id,
+    if(is_purchase, order_id, null) as order_id,
     if(is_purchase, coalesce(net, worth_of(items)), null) as monetary_value,
     if(is_purchase, properties.currency, null) as currency,
     occurred_at, visitor_id, site, page,
@@ -27,7 +27,15 @@ select
     context.location.country, context.location.region, context.location.city,
     context.os.name as os,
     context.locale as language,
-    context.userAgent as user_agent
+    context.userAgent as user_agent,
+    -- Without those that have a column of Footfall's. A page's raw query string may hold anything.
+    json_merge_patch(all_properties, case
+        when call = 'page' then '{{"url": null, "path": null, "referrer": null, "search": null, "hash": null, "tab_url": null,
+            "initial_referrer": null, "initial_referring_domain": null, "referring_domain": null}}'
+        when is_purchase then '{{"order_id": null, "orderId": null, "products": null, "currency": null}}'
+        when event_key = 'productssearched' then '{{"query": null}}'
+        else '{{}}'
+    end) as _extra
 from mapped.records
 where call is distinct from 'delete';
 

@@ -68,7 +68,7 @@ select
     coalesce(host(page), context.app.name) as site,
     case when call = 'identify' then coalesce(calls.traits, context.traits) end as person,
     coalesce(
-        given(properties.order_id), given(properties.orderId),
+        known_id(properties.order_id), known_id(properties.orderId),
         if(is_purchase, made_up_order_id(coalesce(anonymousId, previousId, userId), stated_at), null)
     ) as order_id,
     coalesce(properties.revenue, properties.subtotal, gross) as stated,
@@ -87,5 +87,5 @@ select
     end, stated) end as net,
     [one for one in products if one.unit_price is not null] as items,
     call, event_key, is_purchase, is_refund, gross, extras, user_id,
-    messageId, anonymousId, userId, previousId, email, context, properties
+    messageId, anonymousId, userId, previousId, email, context, properties, properties_ as all_properties
 from calls;

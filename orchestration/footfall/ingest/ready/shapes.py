@@ -21,6 +21,7 @@ class Column(NamedTuple):
 @dataclass(frozen=True)
 class ReadyFormat:
     fields: Mapping[str, Shape]
+    """A name that ends in `_` reads the same heading again, in another shape."""
     needs: str
     """The fields by which its files are known. `a|b` asks for either."""
     framing: Framing = PLAIN
@@ -32,6 +33,8 @@ class ReadyFormat:
     """Only for a flat table, each row of which makes at most one row of one entity. See `flat.py`."""
     required: str = ""
     """Those of the columns that every row must fill."""
+    gathered: Mapping[str, str] = field(default_factory=dict)
+    """Further fields. Each lists the cells under all headings that match its pattern, as `schema` and JSON `data`."""
 
     def lacks(self, headings: Collection[str]) -> str | None:
         keys = set(map(heading_key, headings))

@@ -1,13 +1,15 @@
-create view mapped.events as
+create view own_events as
 select
     _row_id,
+    0 as _position,
     _event,
     -- A confirmation page that is loaded again sends its transaction again, under a new event id.
     coalesce('purchase-' || order_id, event_id) as event_id,
     case when _event in ('page_view', 'screen_view') then 'page_view' when is_purchase then 'outcome' else _event end
         as type,
     if(type = 'page_view', null, _event) as name,
-    id_prefix() || order_id as order_id,
+    order_id,
+    exposures[1].experience_id as experience_id, exposures[1].variant as variant, exposures,
     net as monetary_value,
     currency,
     occurred_at,
@@ -25,8 +27,22 @@ select
     coalesce(geo_region_name, geo_region) as region,
     geo_city as city,
     br_lang as language,
-    useragent as user_agent
-from mapped.records;
+    useragent as user_agent,
+    page_title, mkt_term as term, mkt_content as content, se_category, se_label, se_property, se_value,
+    parameters as _extra
+from mapped.records
+left join attributes using (_row_id);
+
+-- An event has room for one experiment, so each further one gets an event. Some tools attach theirs to every page ping.
+create view mapped.events as
+select * exclude (exposures) from own_events
+union all by name
+select
+    _row_id, _position, 'experiment' as _event, event_id || '-' || _position as event_id, 'experiment' as type,
+    exposures[_position].experience_id as experience_id, exposures[_position].variant as variant,
+    occurred_at, visitor_id, contact_id, session_id, session_number, site, page, user_agent
+from (select *, unnest(range(2, len(exposures) + 1)) as _position from (select * exclude (_position) from own_events))
+where type <> 'page_ping';
 
 insert into purchases by name
 select

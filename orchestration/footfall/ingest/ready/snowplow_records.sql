@@ -9,10 +9,23 @@ create macro entities(own_column, contexts, name) as
 create macro event_data(own_column, unstruct_event, name) as
     coalesce(own_column, if(has_schema(unstruct_event.data, name), unstruct_event.data.data, null));
 
+-- The trackers and enrichments attach these to nearly every event.
+create macro is_standard(schema) as
+    regexp_matches(schema, '^(iglu:|contexts_)(com.snowplowanalytics|com.iab|com.google|com.dbip|nl.basjes|org.w3|org.ietf)');
+
+-- The events and entities whose fields become columns. An ecommerce action and a screen view are read below.
+create macro own_data_of(gathered, event, entities) as [
+    struct_pack(schema := one.schema, data := one.data, is_event := one.schema = event.schema or one.schema ^@ 'unstruct_')
+    for one in list_concat(gathered, [event], entities)
+    if one.data is not null and not regexp_matches(one.schema, 'snowplow_ecommerce_action|mobile.screen_view')
+    and (one.schema = event.schema or not is_standard(one.schema))
+];
+
 create table mapped.records as
 with parsed as (
     select
         columns(lambda name: not regexp_matches(name, '^(contexts|unstruct_event)')),
+        own_data_of(contexts_and_events, unstruct_event_.data, contexts_.data) as own_data,
         event_data(
             unstruct_event_com_snowplowanalytics_snowplow_ecommerce_snowplow_ecommerce_action_1, unstruct_event,
             'snowplow.ecommerce/snowplow_ecommerce_action'
@@ -53,7 +66,7 @@ select
     coalesce(action = 'transaction' and sale is not null, false) as is_action_sale,
     is_action_sale or (action is null and _event = 'transaction' and coalesce(tr_orderid, tr_total) is not null) as is_purchase,
     case when is_purchase then coalesce(
-        if(is_action_sale, given(sale.transaction_id), tr_orderid),
+        if(is_action_sale, known_id(sale.transaction_id), known_id(tr_orderid)),
         made_up_order_id(coalesce(domain_userid, user_id, network_userid), occurred_at)
     ) end as order_id,
     case when action in ('transaction', 'refund') then [

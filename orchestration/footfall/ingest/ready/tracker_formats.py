@@ -31,6 +31,8 @@ _SNOWPLOW_POSITIONS = {
     "tr_shipping": 63, "ti_orderid": 67, "ti_sku": 68, "ti_name": 69, "ti_category": 70, "ti_price": 71,
     "ti_quantity": 72, "useragent": 77, "br_lang": 83, "tr_currency": 108, "ti_currency": 112,
     "domain_sessionid": 123, "derived_tstamp": 124, "event_name": 126,
+    "page_title": 30, "mkt_term": 49, "mkt_content": 50, "se_category": 53, "se_label": 55, "se_property": 56,
+    "se_value": 57,
 }  # fmt: skip
 _SNOWPLOW_HEADER = tuple({at: name for name, at in _SNOWPLOW_POSITIONS.items()}.get(n, "") for n in range(131))
 # One shape for all the entities that are read, since the enriched stream has them in one list.
@@ -43,6 +45,8 @@ _SNOWPLOW = fields(
     " ".join(_SNOWPLOW_POSITIONS),
     contexts=fields(data=[fields("schema", data=_SNOWPLOW_ENTITY)]),
     unstruct_event=fields(data=fields("schema", data=_SNOWPLOW_EVENT)),
+    contexts_=fields(data=[fields("schema", data=JSON)]),
+    unstruct_event_=fields(data=fields("schema", data=JSON)),
     unstruct_event_com_snowplowanalytics_snowplow_ecommerce_snowplow_ecommerce_action_1=_SNOWPLOW_EVENT,
     unstruct_event_com_snowplowanalytics_mobile_screen_view_1=_SNOWPLOW_EVENT,
     contexts_com_snowplowanalytics_snowplow_ecommerce_transaction_1=[_SNOWPLOW_ENTITY],
@@ -69,6 +73,7 @@ _SEGMENT = fields(
         "url path referrer query order_id orderId revenue subtotal total value tax shipping discount currency",
         products=[fields("product_id productId id sku name category price quantity")],
     ),
+    properties_=JSON,
 )
 
 _XCONNECT_LINK = fields("Id @odata.id")
@@ -81,7 +86,8 @@ _XCONNECT = fields(
     Events=[
         fields(
             "@odata.type Id DefinitionId Timestamp Duration EngagementValue ItemId Url ItemLanguage Keywords Data "
-            "CampaignDefinitionId MonetaryValue CurrencyCode"
+            "CampaignDefinitionId MonetaryValue CurrencyCode Combination IsSuspended",
+            CustomValues=[fields("Key Value")],
         )
     ],
 )
@@ -98,18 +104,19 @@ _CDP_STREAM = fields(
     "requested_at referrer reference_id status utm_source utm_medium utm_campaign",
     product=JSON,
     order=_CDP_ORDER,
+    arbitraryData=fields(flowExecution=fields("flowRef flowVariantRef")),
     ext=JSON,
     **_CDP_PERSON,
 )
 _CDP_EXPORT = fields(
     "meta_ref meta_guest_ref meta_session_ref meta_order_ref meta_created_at meta_modified_at type core_channel "
     "core_currency_code core_language core_page core_point_of_sale core_reference_id core_ordered_at core_price "
-    "core_status core_product_id core_name core_quantity "
+    "core_status core_product_id core_name core_quantity flow_execution_flow_ref flow_execution_flow_variant_ref "
     # Footfall's own exports add these.
     "has_event_id visitor_id contact_id source_session_id session_number sequence name engagement_value monetary_value "
     "duration_seconds referrer referring_site channel campaign traffic_source traffic_medium country region city "
     "device browser os user_agent customer_group status variants revenue cost list_revenue is_counted line_count",
-    bxt=fields("name firstName lastName email identifiers pointOfSale channel"),
+    bxt=fields("name firstName lastName email identifiers pointOfSale channel referenceId reference_id"),
     ext=JSON,
 )
 
@@ -123,7 +130,8 @@ TRACKER_FORMATS = {
         _SNOWPLOW,
         "event_id derived_tstamp|collector_tstamp event|event_name domain_userid|network_userid|user_id",
         Framing(unwritten_header=_SNOWPLOW_HEADER),
-        helpers=("tracker_sales", "snowplow_records"),
+        helpers=("tracker_sales", "snowplow_records", "snowplow_attributes"),
+        gathered={"contexts_and_events": "unstruct_event_|contexts_(?!com_snowplowanalytics|nl_basjes)"},
     ),
     "segment": ReadyFormat(
         _SEGMENT,

@@ -17,6 +17,12 @@ create macro seconds_of(duration) as [
     )]
 ][1];
 
+-- A byte for each tested component, written as Sitecore does elsewhere: 0-1-0.
+create macro combination_of(bytes) as array_to_string([
+    ('0x' || pair)::integer
+    for pair in regexp_extract_all(hex(try(from_base64(translate(bytes, '-_', '+/')))), '..')
+], '-');
+
 create table mapped.records as
 select * replace (coalesce(_fault, if(len(Events) > 0, null, 'has no events')) as _fault) from records;
 
@@ -66,5 +72,11 @@ select
     WebVisit.Browser.BrowserMajorName as browser,
     WebVisit.OperatingSystem.Name as os,
     coalesce(event.ItemLanguage, WebVisit.Language) as language,
-    UserAgent as user_agent
+    UserAgent as user_agent,
+    case when event."@odata.type" like '%MVTestTriggered' and lower(event.IsSuspended) is distinct from 'true'
+        then guid(event.ItemId)
+    end as experience_id,
+    case when experience_id is not null then combination_of(event.Combination) end as variant,
+    ('{{' || array_to_string([to_json(one.Key) || ':' || to_json(one.Value) for one in event.CustomValues], ',') || '}}')::json
+        as _extra
 from events;
