@@ -4,11 +4,21 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from footfall.entities import EVENTS, FIRST_EVENTS, INTERNAL_COLUMNS, ORDERS, REJECTS, SUPPRESSED, Entity, OnForget
+from footfall.entities import (
+    EVENTS,
+    FIRST_EVENTS,
+    INTERNAL_COLUMNS,
+    ORDER_ITEMS,
+    ORDERS,
+    REJECTS,
+    SUPPRESSED,
+    Entity,
+    OnForget,
+)
 from footfall.ingest.erasures import Erasure
 from footfall.ingest.reading.raw import DELIVERY
 from footfall.ingest.suppression import Suppression, added_to, hashed, salt_of
-from footfall.ingest.traits import is_anonymous
+from footfall.ingest.traits import have_order_ids, is_anonymous
 from footfall.ingest.values.typed import PROBLEM, TypedRows
 from footfall.storage.edit import CollectionEdit
 
@@ -46,7 +56,8 @@ def screen(edit: CollectionEdit, declared: Entity, groups: Sequence[TypedRows]) 
             for rows in (group.query, *group.slices)
         )
         screened.groups[position] = replace(group, query=query, slices=slices, layout=added_to(entity, group.layout))
-        screened.erasures += _new_orders(edit, suppression, group) if entity == ORDERS.name else []
+        if entity == ORDERS.name or (entity == ORDER_ITEMS.name and _may_lead_to_events(edit, group)):
+            screened.erasures += _new_orders(edit, suppression, entity, group)
     return screened
 
 
@@ -57,12 +68,16 @@ def screened_rejects(edit: CollectionEdit, rows: str) -> str:
     return rows
 
 
-def _new_orders(edit: CollectionEdit, suppression: Suppression, orders: TypedRows) -> list[Erasure]:
-    """Their lines may name the buyer without an id, and be stored already or come later."""
+def _may_lead_to_events(edit: CollectionEdit, lines: TypedRows) -> bool:
+    return "order_id" in dict(lines.layout) and have_order_ids(edit.before)
+
+
+def _new_orders(edit: CollectionEdit, suppression: Suppression, entity: str, orders: TypedRows) -> list[Erasure]:
+    """Their lines and events may have nothing but the order's id, and be stored already or come later."""
     is_listed = f"{hashed(salt_of(edit), 'order_id')} in (select digest from ({edit.before.select(SUPPRESSED)}))"
     query = (
-        f"select list(order_id), {suppression.is_dropped(ORDERS.name, orders.layout)} from ({orders.query}) "
-        f"where {suppression.is_named(ORDERS.name, orders.layout)} and not {is_listed} group by all"
+        f"select list(distinct order_id), {suppression.is_dropped(entity, orders.layout)} from ({orders.query}) "
+        f"where {suppression.is_named(entity, orders.layout)} and order_id is not null and not {is_listed} group by all"
     )
     return [Erasure(order_ids=ids, with_orders=is_dropped) for ids, is_dropped in edit.db.execute(query).fetchall()]
 

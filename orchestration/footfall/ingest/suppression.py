@@ -17,6 +17,7 @@ from footfall.ingest.traits import (
     id_columns,
     is_anonymous,
     names_in,
+    placed_order,
     text_columns,
     traits_of,
     whole_names_in,
@@ -36,10 +37,10 @@ _NAMES_THE_BUYER = {"customer_id", "customer_name", "email", "identifiers"}
 
 class Suppression:
     """The list has these kinds: `contact` ids and `key`s; a `visitor` that was named; each device that they `used`,
-    and each `moment` at which they did; a `device` of theirs alone; an `order`; the key of a `row` of another
-    entity; and any other `word` for them. An `anchor` finds one of these inside a text. Contacts and keys that were
-    listed with theirs are `anchored`. Exports have less to go by, so for them there are also each erased `event` and
-    each `cell` with a mention.
+    and each `moment` at which they did; a `device` of theirs alone; an `order`, and its `order key` for events; the
+    key of a `row` of another entity; and any other `word` for them. An `anchor` finds one of these inside a text.
+    Contacts and keys that were listed with theirs are `anchored`. Exports have less to go by, so for them there are
+    also each erased `event` and each `cell` with a mention.
     """
 
     def __init__(self, edit: CollectionEdit, listed: str, redeclared: Entity | None = None) -> None:
@@ -48,7 +49,7 @@ class Suppression:
         self._words = words_of_rejects(_headings_of_ids(self._entities.values(), settings))
         exclude = settings.insights.exclude
         self._excluded = exclude if isinstance(exclude, dict) else {}
-        self._salt = salt_of(edit)
+        self._salt, self._after_sale_words = salt_of(edit), settings.attribution.after_sale_words
         self._kinds = set(engine.values_of(self._db, f"select distinct kind from ({listed})"))
         self._kinds |= {"address"} if "key" in self._kinds else set()
         self._found: set[str] = set()
@@ -145,6 +146,15 @@ class Suppression:
             conditions.append(f"({traits['contact'].value} is null and {self._mentions(['email'], only)})")
         return f"({' or '.join(conditions)})"
 
+    def placed_order(self, layout: Layout) -> str:
+        return placed_order(layout, self._after_sale_words)
+
+    def has_placed_their_order(self, layout: Layout, only: str = "true") -> str:
+        """True for an event that is theirs by its order alone, as it would be by a sign-in."""
+        if (is_their_order := self.has("order", self.placed_order(layout), only)) == "false":
+            return "false"
+        return f"({is_anonymous(EVENTS.name, layout)} and {is_their_order})"
+
     def is_theirs(self, table: str, layout: Layout, only: str = "true") -> str:
         if owners := self.owners(table, layout):
             return owners.is_theirs
@@ -155,12 +165,15 @@ class Suppression:
         others = {EVENTS.name: ("visitor", "device", "moment"), CONTACTS.name: ("merged_into",)}
         conditions = [self.has(name, traits[name].value, only) for name in others.get(table, ("order",))]
         conditions.append(f"({is_anonymous(table, layout)} and {has_a_mention})")
+        if table == EVENTS.name:
+            conditions.append(self.has_placed_their_order(layout, only))
         return f"({' or '.join([self.is_named(table, layout, only), *conditions])})"
 
     def is_touched(self, table: str, layout: Layout) -> str:
         """True also for somebody else's row that mentions them."""
         texts, ids = self._searched(table, layout)
-        return f"({self.is_theirs(table, layout)} or {self._mentions(texts + ids)})"
+        names_their_order = self._names_their_order(table, layout)
+        return f"({self.is_theirs(table, layout)} or {self._mentions(texts + ids)} or {names_their_order})"
 
     def is_dropped(self, table: str, layout: Layout) -> str:
         """A sale stays without its buyer, unless it was erased too."""
@@ -191,12 +204,17 @@ class Suppression:
             if conditions:
                 yield name, f"if({' or '.join(conditions)}, null, {sql.name(name)})"
         for name in ids:
-            yield name, f"if({self._mentions([name])}, {self.stand_in(sql.name(name))}, {sql.name(name)})"
+            value = f"if({self._mentions([name])}, {self.stand_in(sql.name(name))}, {sql.name(name)})"
+            yield name, f"if({self._names_their_order(table, layout)}, null, {value})" if name == "order_id" else value
         if ERASED_AS in dict(added_to(table, layout)) and table == ORDER_ITEMS.name:
             traits = traits_of(table, layout)
             buyer = f"concat({traits['contact'].value}, {traits['keys'].value}, epoch_us(ordered_at))"
             before = ERASED_AS if ERASED_AS in present else "null"
             yield ERASED_AS, f"coalesce({before}, if(_is_theirs, {hashed(self._salt, buyer)}[:16], null))"
+
+    def _names_their_order(self, table: str, layout: Layout) -> str:
+        """Somebody else's event must lose the id, or the order would pass to that person."""
+        return self.has("order", "order_id") if table == EVENTS.name and "order_id" in dict(layout) else "false"
 
     def stand_in(self, old_id: str) -> str:
         """For an id with a mention. It is always the same, so that an order keeps its lines and its corrections."""

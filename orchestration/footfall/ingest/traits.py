@@ -20,12 +20,13 @@ from footfall.ingest.mentions import SHORTEST_NAME
 from footfall.ingest.spellings import decoded_once
 from footfall.ledger.files import Layout
 from footfall.storage import sql
+from footfall.storage.snapshot import Snapshot
 
 SALES = tuple(name for name, entity in ENTITIES.items() if entity.on_forget is OnForget.CLEAR_BUYER)
 PERSONAL_TABLES = (EVENTS.name, CONTACTS.name, *SALES)
 """Those from which the reports know people. `owners.py` has the rules for all other entities."""
 MENTION = "mention in "
-IDS_OF_THINGS = ("event_id", "session_id", "order_id", "line_id", "product_id")
+IDS_OF_THINGS = ("event_id", "session_id", "order_id", "line_id", "product_id", "experience_id")
 _NUMBER_OR_RANDOM = r"(event-)?[\d.]+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{32}"
 _CELLS = r"""[word for word in regexp_split_to_array(value, '[\t,;|"\\]') || regexp_extract_all(value, '[\pL\d_.@+-]+')
     if strlen(word) >= 5]"""
@@ -64,6 +65,31 @@ def real_id(value: str, is_visitor: bool = False) -> str:
     return f"if(lower({value}) in ({', '.join(map(sql.text, placeholders))}), null, {value})"
 
 
+def order_key(order_id: str) -> str:
+    """As the reports match an event's order to a sale's."""
+    return f"lower(ltrim({order_id}, '#'))"
+
+
+def order_trait(value: str) -> Trait:
+    """Lists from before there were order keys have only the ids."""
+    return Trait(("order", "order key"), value, f"[value, {order_key('value')}, '#' || {order_key('value')}]")
+
+
+def have_order_ids(collection: Snapshot) -> bool:
+    """Whether any event was sent with the column."""
+    return any("order_id" in dict(layout) for layout in {file.layout for file in collection.files(EVENTS.name)})
+
+
+def placed_order(layout: Layout, after_sale_words: Iterable[str]) -> str:
+    """The order that an event ties to its device. Staff may have sent that of a refund or a cancellation."""
+    if "order_id" not in (present := dict(layout)):
+        return "null::varchar"
+    texts = ", ".join(["''", *(name for name in ("type", "name") if name in present)])
+    signs = [f"contains(lower(concat_ws(' ', {texts})), {sql.text(word.lower())})" for word in after_sale_words if word]
+    signs += ["monetary_value < 0"] if "monetary_value" in present else []
+    return f"if({' or '.join(['order_id is null', *signs])}, null, {real_id('order_id')})"
+
+
 def contact_column(table: str) -> str:
     return ENTITIES[table].columns_for(ENTITIES[table].people, Role.CONTACT)[0]
 
@@ -96,6 +122,7 @@ def traits_of(table: str, layout: Layout) -> dict[str, Trait]:
     is_used = "visitor_id in (select value from recognised where trait = 'used')"
     return {
         **traits,
+        "order": order_trait(real_id(column("order_id"))),
         "visitor": id_trait("visitor", visitor),
         "device": Trait(("device",), anonymous_visitor),
         "used": Trait(("used",), visitor),

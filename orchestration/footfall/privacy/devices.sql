@@ -1,7 +1,9 @@
 -- Their devices. On one that somebody else has identified themselves on, that person's sessions stay.
 insert into subjects
 with marked as not materialized (
-    select visitor_id, session_id, occurred_at, {is_named} as is_theirs, {is_anonymous} as is_anonymous from ({events})
+    select
+        visitor_id, session_id, occurred_at, {is_named} as is_theirs, {with_orders} as with_orders, {is_anonymous} as is_anonymous
+    from ({events})
 ),
 
 events as (
@@ -9,7 +11,9 @@ events as (
 ),
 
 devices as (
-    select visitor_id, bool_or(not is_theirs and not is_anonymous) as is_shared from events group by visitor_id
+    select visitor_id, bool_or(not is_theirs and not is_anonymous) as is_shared, bool_or(with_orders) as with_orders
+    from events
+    group by visitor_id
 ),
 
 sessions_of_others as (
@@ -24,7 +28,7 @@ sessions_of_others as (
     having not bool_or(events.is_theirs)
 )
 
-select 'used', visitor_id, false from devices
+select 'used', visitor_id, with_orders from devices
 union
 select 'device', visitor_id, false from devices where not is_shared
 union

@@ -13,7 +13,7 @@ from pathlib import Path
 from footfall.entities import CONTACTS, EVENTS, SUPPRESSED
 from footfall.export.entities import describe, write_file
 from footfall.ingest.suppression import Suppression, hashed, salt_of
-from footfall.ingest.traits import MENTION, PERSONAL_TABLES, Trait, contact_column, id_trait, real_id
+from footfall.ingest.traits import MENTION, PERSONAL_TABLES, Trait, contact_column, id_trait, order_trait, real_id
 from footfall.lake.manifest import ExportedFile, Manifest
 from footfall.lake.place import Place
 from footfall.privacy.exported_rows import ExportedRows
@@ -25,6 +25,7 @@ Replacements = dict[ExportedFile, tuple[Path, ExportedFile]]
 _ENTITIES = ("guests", "sessions", "events", "orders", "order_items")
 _INHERITED = ("campaign", "referring_site", "country", "region", "city", "user_agent")
 """What a session takes from the first of its events that has it."""
+_ORDER_ID = "ext['order_id']"
 _IS_THEIRS = "meta_guest_ref in (from theirs)"
 
 
@@ -64,6 +65,7 @@ class ExportEdit:
         look_up("device", Trait(("device",), visitor), "from visitor_ids")
         look_up("visitor of an event", Trait(("event",), "visitor_id"), "from visitor_ids")
         look_up("order", Trait(("order",), real_id("meta_ref")), "from orders where meta_guest_ref is null")
+        look_up("order of an event", order_trait(real_id(_ORDER_ID)), "from events")
         look_up("address", Trait(("address",), "bxt['email']", "['email ' || lower(value)]"), "from guests")
         guests = "select contact_id, bxt['email'] as email from guests"
         self._suppression.spare_names(CONTACTS.name, guests, engine.layout_of(self._db, guests))
@@ -74,9 +76,13 @@ class ExportEdit:
         """All sessions and events of the devices concerned are loaded, so that what is left of each is known."""
         guests, sessions, events = (self._rows[name] for name in ("guests", "sessions", "events"))
         self._db.execute(
-            f"""create temp table concerned as
+            f"""create temp table their_order_cells as
+            select value from recognised where trait = 'order of an event'
+            union select digest from ({self._listed}) where kind = 'order key';
+            create temp table concerned as
             select value as visitor_id from recognised where trait in ('visitor', 'device', 'visitor of an event')
             union select visitor_id from events where contact_id in (from theirs) or {events.has_a_mention}
+                or {_ORDER_ID} in (from their_order_cells)
             union select visitor_id from guest_ids where contact_id in (from theirs)"""
         )
         is_concerned = "visitor_id in (from concerned)"
@@ -95,6 +101,9 @@ class ExportEdit:
         without_theirs = (f"{name} = if(sessions.{name} in only_theirs, null, sessions.{name})" for name in _INHERITED)
         self._run("exported_sessions.sql", inherited=sql.names(_INHERITED), without_theirs=", ".join(without_theirs))
         self._run("exported_guests.sql")
+        for table in ("new_events", "new_sessions"):
+            others = "map_from_entries([entry for entry in map_entries(ext) if entry.key <> 'order_id'])"
+            self._db.execute(f"update {table} set ext = {others} where {_ORDER_ID} in (from their_order_cells)")
 
     def _clear_sales(self) -> None:
         orders, lines = self._rows["orders"], self._rows["order_items"]

@@ -14,6 +14,8 @@ devices_they_used as (
     select {visitor_id} from old_events where contact_id in (from theirs)
     union
     select {visitor_id} from old_guests where contact_id in (from theirs)
+    union
+    select {visitor_id} from old_events where contact_id is null and ext['order_id'] in (from their_order_cells)
 )
 
 select old_events.*

@@ -110,9 +110,9 @@ def _purge(workspace: Workspace, on_step: Narrator) -> None:
         if not erasures.requested(tx):
             return
     on_step("Finding the people")
-    # Whose session is whose on a shared device is read from the reports.
+    # Whose session is whose on a shared device, and which login is which customer, is read from the reports.
     with suppress(FootfallError):
-        drain(workspace, [Work.DAY, Work.INSIGHTS])
+        drain(workspace, [Work.DAY, Work.INSIGHTS, Work.TABLES])
     with editing(workspace, "forget") as edit:
         Purge(edit).run()
 

@@ -12,7 +12,12 @@ create temp table sighted_keys as select sighting, id, is_old, unnest(keys) as k
 create temp table merges as
 with links as (
     select {one} as one, {other} as other
-    from (select contact_id, merged_into from ({contacts}) where merged_into is not null union all {merged})
+    from (
+        select contact_id, merged_into from ({contacts}) where merged_into is not null
+        union all {merged}
+        -- A login that the reports take for the customer whose orders it places.
+        union all select distinct contact_id, person_id from ({people}) where contact_id <> person_id
+    )
     where one is not null and other is not null
 )
 

@@ -11,7 +11,16 @@ from footfall.ingest.merging.identity import delivered_rows
 from footfall.ingest.owners import id_as_text
 from footfall.ingest.spellings import decoded_once
 from footfall.ingest.suppression import Suppression
-from footfall.ingest.traits import PERSONAL_TABLES, contact_column, is_anonymous, real_id
+from footfall.ingest.traits import (
+    PERSONAL_TABLES,
+    SALES,
+    contact_column,
+    have_order_ids,
+    is_anonymous,
+    order_key,
+    real_id,
+    traits_of,
+)
 from footfall.privacy.listing import hashed_subjects
 from footfall.reports.identity import define_identity
 from footfall.storage import engine, sql
@@ -25,6 +34,7 @@ _SESSION_BOUNDS = (
     ("ended_at", "TIMESTAMP WITH TIME ZONE"),
 )
 _KEYS = (("key", "VARCHAR"), ("contact_id", "VARCHAR"))
+_PEOPLE = (("contact_id", "VARCHAR"), ("person_id", "VARCHAR"))
 _MERGES = (("contact_id", "VARCHAR"), ("surviving_id", "VARCHAR"))
 
 
@@ -33,7 +43,6 @@ def find_subjects(edit: CollectionEdit, primary: Snapshot, requests: Collection[
     db, collection = edit.db, edit.before
     define_identity(db)
     sightings = [_sightings(collection, name, is_old) for name in PERSONAL_TABLES for is_old in (False, True)]
-    events, layout = collection.select(EVENTS.name), collection.layout(EVENTS.name)
     prefixes = sorted({source.id_prefix for source in edit.worker.workspace.settings.sources.values()} - {""})
     any_prefix = f"^({'|'.join(map(re.escape, prefixes))})"
     is_a_real_key = real_id("key[strpos(key, ':') + 1:]") + " is not null"
@@ -46,10 +55,11 @@ def find_subjects(edit: CollectionEdit, primary: Snapshot, requests: Collection[
             other=real_id("merged_into"),
             decoded_id=decoded_once("id"),
             without_prefix=f"regexp_replace({decoded_once('id')}, {sql.text(any_prefix)}, '')",
-            events=events,
+            events=collection.select(EVENTS.name),
             rows=" union all ".join(sightings),
             contacts=collection.select(CONTACTS.name),
             merged=select_files(edit.store, primary.files("int_contact_merges"), _MERGES),
+            people=select_files(edit.store, primary.files("session_people"), _PEOPLE),
         )
     )
     if pairs := list(_own_sightings(collection)):
@@ -60,19 +70,13 @@ def find_subjects(edit: CollectionEdit, primary: Snapshot, requests: Collection[
     while engine.value_of(db, sql.script(__package__, "widen.sql")):
         pass
 
-    named = Suppression(edit, hashed_subjects(salt))
-    named.recognise_names(EVENTS.name, events, layout)
-    db.execute(
-        sql.script(
-            __package__,
-            "devices.sql",
-            events=events,
-            real_visitor_id=real_id("visitor_id", is_visitor=True),
-            is_named=named.is_named(EVENTS.name, layout),
-            is_anonymous=is_anonymous(EVENTS.name, layout),
-            sessions=select_files(edit.store, primary.files("fct_sessions"), _SESSION_BOUNDS),
-        )
-    )
+    _add_orders(edit, primary, Suppression(edit, hashed_subjects(salt)))
+    _add_devices(edit, primary, salt)
+    _add_words(edit, prefixes)
+
+
+def _add_orders(edit: CollectionEdit, primary: Snapshot, named: Suppression) -> None:
+    db, collection = edit.db, edit.before
     has_an_order_id = f"{real_id('order_id')} is not null"
     has_only_an_order_id = f"{has_an_order_id} and {real_id('customer_id')} is null"
     for table in (ORDERS.name, ORDER_ITEMS.name):
@@ -87,7 +91,45 @@ def find_subjects(edit: CollectionEdit, primary: Snapshot, requests: Collection[
         db.execute(
             sql.script(__package__, "shared_keys.sql", rows=rows, keys=keys, has_only_an_order_id=has_only_an_order_id)
         )
-    _add_words(edit, prefixes)
+    sales = (
+        f"select order_id, _source, {is_anonymous(name, collection.layout(name))} as is_anonymous "
+        f"from ({collection.select(name)})"
+        for name in SALES
+    )
+    db.execute(
+        sql.script(
+            __package__,
+            "their_orders.sql",
+            key_of_value=order_key("value"),
+            key=order_key(real_id("order_id")),
+            trackers=sql.texts(["", *edit.worker.workspace.settings.tracker_sources]),
+            sales=f"from ({' union all '.join(sales)}) where {have_order_ids(collection)}",
+            events=collection.select(EVENTS.name),
+        )
+    )
+
+
+def _add_devices(edit: CollectionEdit, primary: Snapshot, salt: str) -> None:
+    """An order's id says whose an event is, as a sign-in does. And an event says whose an order without a buyer is."""
+    events, layout = edit.before.select(EVENTS.name), edit.before.layout(EVENTS.name)
+    named = Suppression(edit, hashed_subjects(salt))
+    named.recognise_names(EVENTS.name, events, layout)
+    named.look_up("order", traits_of(EVENTS.name, layout)["order"], events)
+
+    def is_named(only: str) -> str:
+        return f"({named.is_named(EVENTS.name, layout, only)} or {named.has_placed_their_order(layout, only)})"
+
+    key = order_key(named.placed_order(layout))
+    has_an_order = f"coalesce({key} in (from orders_of_others), false) or {is_named('true')}"
+    slots = {
+        "events": events,
+        "is_named": is_named("true"),
+        "is_anonymous": f"({is_anonymous(EVENTS.name, layout)} and not ({has_an_order}))",
+    }
+    sessions = select_files(edit.store, primary.files("fct_sessions"), _SESSION_BOUNDS)
+    own = {"with_orders": is_named("with_orders"), "real_visitor_id": real_id("visitor_id", is_visitor=True)}
+    edit.db.execute(sql.script(__package__, "devices.sql", sessions=sessions, **own, **slots))
+    edit.db.execute(sql.script(__package__, "orders_of_events.sql", order_key=key, **slots))
 
 
 def _sightings(collection: Snapshot, name: str, is_old: bool) -> str:
