@@ -20,7 +20,7 @@ _TICK_STRIDES = (1, 2, 4, 12, 24, 48)
 """Each divides the next, and those up to a year divide its months."""
 _SCROLLING = """<style>
 .st-key-chart_{name} {{ min-width: {width}px }}
-@container (width < {width}px) {{ .st-key-frame_{name}::before {{ content: "Scroll sideways for more →" }} }}
+@container (width < {width}px) {{ .st-key-frame_{name}::before {{ content: "Scroll sideways for more" }} }}
 </style>"""
 
 Trace = dict[str, Any]

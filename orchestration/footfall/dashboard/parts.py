@@ -72,9 +72,8 @@ def compared(metric: Metric, now: Any, before: Any, currency: str | None, period
     if now is None or before is None or (not before and metric.unit != "share"):
         return Card(metric.label, value, f"{earlier} {period}" if before is not None else "")
     difference = float(now - before) / (1 if metric.unit == "share" else abs(float(before)))
-    change = formats.written(difference, "change")
+    change = formats.written(difference, "points" if metric.unit == "share" else "change")
     tone = tone_of(-difference if metric.is_lower_better else difference)
-    change = change.replace("%", " pts") if metric.unit == "share" else change
     return Card(metric.label, value, f"{earlier} {period}", change, tone)
 
 

@@ -3,6 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
+import streamlit as st
+
 from footfall.analysis.reports import Row
 from footfall.dashboard import charts, formats
 
@@ -91,7 +93,8 @@ def show(flows: list[Row], ending: str, is_reversed: bool, name: str = "flows", 
     rightmost = 1 if is_reversed else last_step + 1
     margin = {"l": 10, "r": max(room[node] for node in nodes if node.step == rightmost), "t": _TOP, "b": _BOTTOM}
     width = margin["l"] + last_step * max(room[node] for node in nodes if node.step != rightmost) + margin["r"]
-    charts.show(name, [trace], height + _TOP + _BOTTOM, width, annotations=labels + titles, margin=margin)
+    with st.container(key=f"{'leftward' if is_reversed else 'rightward'}_{name}"):
+        charts.show(name, [trace], height + _TOP + _BOTTOM, width, annotations=labels + titles, margin=margin)
 
 
 def _node(step: int, page: str | None) -> Node:
