@@ -37,3 +37,20 @@
         {%- endfor %}
     end
 {%- endmacro %}
+
+
+{# A hook. Grouping millions of orders would fill any memory limit, and is little slower when it spills to the disk.
+   The lower limit holds until this build ends. #}
+{% macro spill_many_orders(least_lines=10000000, bytes_per_thread=700000000) -%}
+    {%- set query -%}
+        select least(
+            parse_formatted_bytes(current_setting('memory_limit')),
+            {{ bytes_per_thread }} * greatest(2, current_setting('threads'))
+        ) || 'B'
+        from {{ ref('int_sales_days') }}
+        having sum(line_count) >= {{ least_lines }}
+    {%- endset -%}
+    {%- for row in (run_query(query).rows if execute else []) -%}
+        set memory_limit = {{ text(row[0]) }}
+    {%- endfor -%}
+{%- endmacro %}

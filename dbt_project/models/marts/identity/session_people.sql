@@ -29,7 +29,7 @@ taken_ids as (
     select customer_id as id from customers
 ),
 
-people as not materialized (
+people as materialized (
     select
         sessions.*,
         coalesce(

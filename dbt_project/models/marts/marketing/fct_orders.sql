@@ -1,3 +1,5 @@
+{{ config(pre_hook="{{ spill_many_orders() }}") }}
+
 {%- set has_links = is_in_use('events.order_id') %}
 
 with lines as not materialized (
