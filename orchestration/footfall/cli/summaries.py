@@ -55,7 +55,7 @@ def show_work(report: "WorkReport") -> None:
         say(f"Built {count(len(days), 'day')}, from {days[0]} to {days[-1]}.")
     for stage, tables in (
         (Work.INSIGHTS, "the customer insights"),
-        (Work.TABLES, "the contact profiles"),
+        (Work.TABLES, "the reports on people and orders"),
         (Work.CUSTOM, "your own models"),
     ):
         if report.has_refreshed(stage):
@@ -120,6 +120,9 @@ def show_insights(summary: "Summary") -> None:
         say(
             f"Left out of all history as {reason.replace('_', ' ')}: {count(lines, 'line')}, {money(amount, currency)}."
         )
+    if summary.exclude_line:
+        say("Some products are probably not goods. To leave them out, put this under [insights] in footfall.toml:")
+        say(f"  {summary.exclude_line}")
 
 
 def show_export(export: "Export") -> list[str]:
