@@ -16,7 +16,7 @@ from footfall.dashboard import parts
 from footfall.dashboard.address import Address, current_address
 from footfall.dashboard.filters import Filters
 from footfall.dashboard.markup import put, tag
-from footfall.dashboard.views import customer, customers, operations, paths, portfolio, traffic
+from footfall.dashboard.views import customer, customers, marketing, operations, paths, portfolio, traffic
 from footfall.dashboard.views.sales import NO_SALES
 from footfall.dashboard.views.visits import NO_VISITS
 from footfall.errors import FootfallError, summary_of
@@ -41,6 +41,7 @@ class Page:
 _REPORTS = {
     "traffic": Page("Traffic", traffic.show, NO_VISITS),
     "paths": Page("Paths", paths.show, NO_VISITS),
+    "marketing": Page("Marketing", marketing.show, marketing.NO_MARKETING),
     "customers": Page("Customers", customers.show, NO_SALES),
     "customer": Page("Customer detail", customer.show, NO_SALES, ("customer", "find")),
     "portfolio": Page("Product portfolio", portfolio.show, NO_SALES, ("customer", "find")),
