@@ -29,6 +29,7 @@ def test_channels_show_their_return_under_the_chosen_model_and_lead_to_their_cam
         "Margin": "€70.00",
         "Cost known for": "80.0%",
         "Margin after spend": "€45.00",
+        "Their return on spend": "2.40",
     }
     assert expected.items() <= reader.cards().items()
     assert reader.table("marketing", "Channel", "Revenue", "Margin", "Return on spend") == [

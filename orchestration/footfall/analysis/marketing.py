@@ -59,7 +59,7 @@ def marketing_figures(
         condition = "true"
     else:
         rows, inputs = MARKETING, ()
-        condition = f"{selection.dates('marketing_date')} and {_names_condition(reports, selection)}"
+        condition = _daily_condition(reports, selection)
     of_model = "true" if model is None else f"model = {sql.text(model)}"
     keys = [_OWN_KEYS.get(name) or _column_of(name) for name in by]
     columns = "".join(f"{key} as {sql.name(name)}, " for key, name in zip(keys, by, strict=True))
@@ -77,6 +77,12 @@ def touches(reports: Reports, selection: Selection, model: str) -> Query:
         return found
     sessions = f"select session_id from fct_sessions where {_visits_condition(reports, selection)}"
     return found.then(rest=f"where session_id in ({sessions})")
+
+
+def advertised(reports: Reports, selection: Selection, model: str) -> Query:
+    """The rows of marketing_daily for the campaigns that had spend in the dates, each with a `name` to show."""
+    condition = f"model = {sql.text(model)} and {_daily_condition(reports, selection)}"
+    return Query.of("marketing_advertised", condition=condition)
 
 
 def _check_model(model: str) -> None:
@@ -124,6 +130,10 @@ def _touches(reports: Reports, selection: Selection, models: Sequence[str]) -> Q
         order_dates=selection.dates("order_date"),
         names=_names_condition(reports, selection),
     )
+
+
+def _daily_condition(reports: Reports, selection: Selection) -> str:
+    return f"{selection.dates('marketing_date')} and {_names_condition(reports, selection)}"
 
 
 def _names_condition(reports: Reports, selection: Selection) -> str:

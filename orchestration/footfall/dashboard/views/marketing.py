@@ -5,9 +5,16 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from footfall.analysis.dimensions import NONE
-from footfall.analysis.marketing import MARKETING, MODELS, USUAL_MODEL, marketing_figures, needs_spend, unknown_to_spend
-from footfall.analysis.metrics import Metrics, metrics_of
+from footfall.analysis.marketing import (
+    MARKETING,
+    MODELS,
+    USUAL_MODEL,
+    advertised,
+    marketing_figures,
+    needs_spend,
+    unknown_to_spend,
+)
+from footfall.analysis.metrics import Metrics, metrics_of, select_list
 from footfall.analysis.reports import Query, Reports, Row
 from footfall.analysis.selection import Extent, Selection, extent_of
 from footfall.dashboard import charts, formats, parts
@@ -27,7 +34,13 @@ NO_MARKETING = (
     "footfall ingest ad_spend FILE",
     "footfall run",
 )
-_HEADLINES = "spend revenue margin margin_after_spend return_on_spend orders new_customers cost_per_new_customer"
+_HEADLINES = "revenue orders margin spend margin_after_spend new_customers cost_per_new_customer"
+_OF_ADS = {
+    "revenue": "Their revenue",
+    "margin": "Their margin",
+    "return_on_spend": "Their return on spend",
+    "margin_after_spend": "Their margin after spend",
+}
 _COLUMNS = (
     "visits spend orders revenue margin costed_share return_on_spend margin_after_spend new_customers "
     "cost_per_new_customer"
@@ -137,77 +150,57 @@ def _headlines(view: View, extent: Extent) -> None:
     cards = []
     for metric in view.metrics.named(*view.named(_HEADLINES)):
         card = parts.compared(metric, now.get(metric.name), before.get(metric.name), view.currency)
-        cards.append(replace(card, value=view.written(totals, metric.name)))
+        # More spend is neither good nor bad in itself.
+        tone = None if metric.name == "spend" else card.tone
+        cards.append(replace(card, value=view.written(totals, metric.name), tone=tone))
         if metric.name == "margin":
             cards.append(
                 parts.Card(view.metrics["costed_share"].label, view.written(totals, "costed_share"), "of the revenue")
             )
-    parts.cards(cards, per_row=5)
+    parts.cards(cards, per_row=4 if len(cards) > 5 else None)
     if unknown_to_spend(view.selection):
         parts.note("These figures have only the credit of the visits that match, and no orders without a visit.")
 
 
 def _spend(view: View, loaded: Row) -> None:
-    """The totals set all revenue against the spend. This is the part of it that the advertised campaigns brought."""
-    rows = _advertised(view)
+    """Sales that no advertising touched would flatter the return, so this has only the campaigns with spend."""
+    campaigns, measures = advertised(view.reports, view.selection, view.model), select_list(view.metrics.values())
+    rows = view.reports.rows(
+        campaigns.then(f"name, {measures}", "group by name").then(rest="order by spend desc, name")
+    )
     if not rows:
         parts.note("There is no spend for these dates and filters.")
         return
-    earned = "margin" if loaded["has_costs"] else "revenue"
-    sums = {name: sum(float(row[name] or 0) for row in rows) for name in ("spend", "revenue", "margin")}
-    margin = f" and a margin of {view.written(sums, 'margin')}" if any(row["margin"] for row in rows) else ""
+    totals, of_all = view.reports.row(campaigns.then(measures)), view.reports.row(view.figures())
     about = (
-        f"The totals above count all sales. The campaigns with spend brought {view.written(sums, 'revenue')}{margin}, "
-        f"for {view.written(sums, 'spend')}."
+        f"Counting all sales, with or without an ad, the return on spend is {view.written(of_all, 'return_on_spend')}."
     )
-    with parts.panel("spend", "Largest spend" if rows[_MOST_BARS:] else "Spend", about):
-        shown = rows[:_MOST_BARS]
-        names = [row["name"] for row in shown]
-        labels = charts.labels(names, 28)
-
-        def bars(name: str, colour: str) -> charts.Trace:
-            label = view.metrics[name].label
-            texts = [f"{label}: <b>{charts.plain(view.written(row, name))}</b>" for row in shown]
-            x, y = [row[name] and float(row[name]) for row in shown], [labels[each] for each in names]
-            return {
-                "type": "bar",
-                "orientation": "h",
-                "name": label,
-                "x": x,
-                "y": y,
-                "marker": {"color": colour},
-                **charts.hover(texts),
-            }
-
-        axis = charts.value_axis("money", view.currency) | {"showgrid": True}
-        traces = [bars("spend", charts.ACCENT), bars(earned, charts.MAIN)]
-        charts.show(
-            "spend",
-            traces,
-            70 + 38 * len(shown),
-            xaxis=axis,
-            yaxis={"autorange": "reversed", "showgrid": False, "type": "category"},
-        )
-        if loaded["has_visits"] and (unmatched := [row for row in rows if not row["visits"]]):
-            named = ", ".join(row["name"] for row in unmatched[:_MOST_NAMED])
+    with parts.panel("spend", "Campaigns with spend", about):
+        parts.cards([parts.Card(label, view.written(totals, name)) for name, label in _OF_ADS.items()])
+        _bars(view, rows[:_MOST_BARS], "margin" if loaded["has_costs"] else "revenue")
+        if rows[_MOST_BARS:]:
+            parts.note(f"The chart has the {_MOST_BARS} of {len(rows):,} campaigns with the most spend.")
+        if loaded["has_visits"] and (unmatched := [row["name"] for row in rows if not row["visits"]]):
             more = f" and {len(unmatched) - _MOST_NAMED:,} more" if unmatched[_MOST_NAMED:] else ""
             parts.note(
-                f"No visit in these dates matches the spend on {named}{more}. "
+                f"No visit in these dates matches the spend on {', '.join(unmatched[:_MOST_NAMED])}{more}. "
                 "If the visits have another channel or campaign name, give the spend the same."
             )
 
 
-def _advertised(view: View) -> list[Row]:
-    """The campaigns with spend, the most first. Spend that names no campaign is set against its whole channel."""
-    campaigns, channels = (
-        view.reports.rows(view.figures(*by).then(rest="where spend <> 0")) for by in (_keys("campaign"), ["channel"])
-    )
-    whole = {row["channel"] for row in campaigns if row["campaign"] == NONE}
-    rows = [
-        *({**row, "name": f"{row['campaign']} ({row['channel']})"} for row in campaigns if row["channel"] not in whole),
-        *({**row, "name": f"all of {row['channel']}"} for row in channels if row["channel"] in whole),
-    ]
-    return sorted(rows, key=lambda row: (-row["spend"], row["name"]))
+def _bars(view: View, rows: list[Row], earned: str) -> None:
+    labels = charts.labels([row["name"] for row in rows], 28)
+
+    def bars(name: str, colour: str) -> charts.Trace:
+        label = view.metrics[name].label
+        texts = [f"{label}: <b>{charts.plain(view.written(row, name))}</b>" for row in rows]
+        points = {"x": [float(row[name] or 0) for row in rows], "y": [labels[row["name"]] for row in rows]}
+        return {"type": "bar", "orientation": "h", "name": label, "marker_color": colour} | points | charts.hover(texts)
+
+    amounts = charts.value_axis("money", view.currency) | {"showgrid": True}
+    names = {"autorange": "reversed", "showgrid": False, "type": "category"}
+    traces = [bars("spend", charts.ACCENT), bars(earned, charts.MAIN)]
+    charts.show("spend", traces, 70 + 38 * len(rows), xaxis=amounts, yaxis=names)
 
 
 def _keys(level: str) -> list[str]:
@@ -215,7 +208,8 @@ def _keys(level: str) -> list[str]:
 
 
 def _breakdown(view: View) -> str:
-    with parts.panel("marketing", "Channels and campaigns", "Choose a row to filter on it.") as header:
+    about = "Choose a row to filter on it. Orders whose buyer is not known to have visited lately are under (no visit)."
+    with parts.panel("marketing", "Channels and campaigns", about) as header:
         with header:
             has_channel = any((each.name, each.operator) == ("channel", "=") for each in view.selection.conditions)
             level = view.filters.one(
@@ -231,7 +225,7 @@ def _breakdown(view: View) -> str:
 
 
 def _models(view: View, level: str) -> None:
-    about = "Where a row differs much from model to model, it begins purchases or ends them, but not both."
+    about = "First touch favours what brings people in, and last touch what closes the sale."
     with parts.panel("models", "The models side by side", about) as header:
         with header:
             options = {name: view.metrics[name].label for name in view.named(_COMPARED)}
