@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from footfall.entities import AD_SPEND, ENTITIES, Entity, column_name, heading_key
 
-_CURRENCY = re.compile(r"[ _(\[]+(?:in )?(USD|EUR|GBP|CAD|AUD|NZD|CHF|SEK|NOK|DKK|PLN|INR|JPY|BRL|MXN)\W*$", re.I)
+_CURRENCY = re.compile(r"[ _(\[\uff08]+(?:in )?(USD|EUR|GBP|CAD|AUD|NZD|CHF|SEK|NOK|DKK|PLN|INR|JPY|BRL|MXN)\W*$", re.I)
 _BRACKETED_CODE = re.compile(r" \(([A-Z]{3})\)$")
 
 # Each is looked for among the words of a heading, which are joined with `_`.

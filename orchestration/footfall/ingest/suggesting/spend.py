@@ -14,11 +14,10 @@ _PERIODS = ("week", "month", "quarter", "year")
 
 def is_spend_report(guess: Guess, sample: Sample) -> bool:
     """Sales have a date, a cost and a channel too."""
-    if "spend" not in guess.columns:
-        return False
     if not guess.columns.keys().isdisjoint({"clicks", "impressions"}):
-        return True
-    return all(rank(heading, ORDER_ITEMS.name, name) is None for heading in sample.profiles for name in _OF_SALES)
+        return not guess.columns.keys().isdisjoint({"spend", "campaign"})
+    is_of_sales = any(rank(each, ORDER_ITEMS.name, name) is not None for each in sample.profiles for name in _OF_SALES)
+    return "spend" in guess.columns and not is_of_sales
 
 
 def settle_spend(guess: Guess, sample: Sample) -> None:
