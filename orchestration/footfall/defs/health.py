@@ -11,6 +11,7 @@ from footfall.defs.catalog import REPORTING
 from footfall.defs.dbt_tests import Results, evaluation
 from footfall.entities import LINE_BITS
 from footfall.ingest import deliveries
+from footfall.ingest.refusals import shown_path
 from footfall.ingest.rejects import list_rejects
 from footfall.ledger import pool
 from footfall.ledger.pool import Item, Work
@@ -21,7 +22,7 @@ SPECS = [
     dg.AssetCheckSpec(name, asset=REPORTING, description=description)
     for name, description in {
         "backlog": "No work has waited for longer than `max_backlog_minutes`.",
-        "rejects": "No row was rejected and no landing file refused.",
+        "rejects": "No row was rejected and no file refused.",
         "dead_letters": "Nothing has failed, or waits for a rate.",
         "freshness": "Input came within `max_silence_hours`.",
     }.items()
@@ -79,7 +80,7 @@ def reason_of_failure(item: Item) -> str:
 
 
 def _rejects(workspace: Workspace, status: Status) -> Finding:
-    rows: list[Row] = [(f"landing/{name}", None, reason_of_refusal(why)) for name, why in status.refused_files.items()]
+    rows: list[Row] = [(shown_path(name), None, reason_of_refusal(why)) for name, why in status.refused_files.items()]
     if status.rejects:
         rows += [
             (each.file, each.line, reason_of_reject(each.reason)) for each in list_rejects(workspace, _MOST_LISTED)
