@@ -1,0 +1,91 @@
+{{ config(materialized='working_table') }}
+
+with members as (
+    select * from {{ ref('int_experiment_entries') }}
+    where variant is not null
+),
+
+goals as not materialized (
+    select
+        session_id,
+        occurred_at,
+        position,
+        if(name in ('orders', 'revenue'), 'goal:' || name, {{ dimension_key('name') }}) as metric
+    from {{ ref('fct_events') }}
+    where type = 'goal' and {{ is_in_use('events.experience_id') }}
+),
+
+goals_met as (
+    select distinct members.experience_id, members.variant, members.person_id, goals.metric
+    from goals
+    inner join {{ ref('session_people') }} as people on goals.session_id = people.session_id
+    inner join members on people.person_id = members.person_id
+    where
+        goals.occurred_at > members.entered_at
+        or (goals.session_id = members.session_id and goals.position > members.position)
+),
+
+buyers as (
+    select
+        members.experience_id,
+        members.variant,
+        bool_or(not orders.is_return) as has_ordered,
+        sum(orders.revenue)::decimal(19, 4) as revenue
+    from {{ ref('fct_orders') }} as orders
+    inner join members on orders.person_id = members.person_id
+    -- An order with only a date is at that day's end, unless an event tells when it was placed.
+    left join {{ ref('int_order_sessions') }} as links
+        on orders.order_id = links.order_id and links.is_placed_here
+    where
+        coalesce(if(orders.placed_at <> orders.ordered_at, links.occurred_at, null), orders.placed_at)
+        > members.entered_at
+    group by members.experience_id, members.variant, members.person_id
+),
+
+outcomes as (
+    select experience_id, variant, metric, true as is_converted, 1::decimal(19, 4) as value from goals_met
+    union all
+    select experience_id, variant, 'orders', has_ordered, has_ordered::integer from buyers
+    union all
+    select experience_id, variant, 'revenue', has_ordered, revenue from buyers
+),
+
+totals as (
+    select
+        experience_id,
+        variant,
+        metric,
+        count_if(is_converted) as converted,
+        sum(value) as total,
+        sum(value * value) as total_of_squares
+    from outcomes
+    group by all
+),
+
+metrics as (
+    select unnest(['orders', 'revenue']) as metric
+    union
+    select metric from goals
+)
+
+select
+    experience_id,
+    metric,
+    variant,
+    variants.is_baseline,
+    variants.people,
+    variants.planned_share,
+    metric <> 'revenue' as is_share,
+    coalesce(totals.converted, 0)::bigint as converted,
+    coalesce(totals.total, 0)::double as total,
+    coalesce(totals.total_of_squares, 0)::double as total_of_squares,
+    variants.people_left_out,
+    variants.first_entered_at,
+    variants.last_entered_at,
+    {{ setting('experiments.false_verdict_rate') }}::double as false_verdict_rate,
+    {{ setting('experiments.uneven_split_p_value') }}::double as uneven_split_p_value,
+    {{ setting('experiments.min_people') }}::bigint as min_people,
+    {{ setting('experiments.lift_scale') }}::double as lift_scale
+from {{ ref('int_experiment_variants') }} as variants
+cross join metrics
+left join totals using (experience_id, variant, metric)
