@@ -16,7 +16,17 @@ from footfall.dashboard import parts
 from footfall.dashboard.address import Address, current_address
 from footfall.dashboard.filters import Filters
 from footfall.dashboard.markup import put, tag
-from footfall.dashboard.views import customer, customers, marketing, operations, paths, portfolio, traffic
+from footfall.dashboard.views import (
+    customer,
+    customers,
+    experiments,
+    marketing,
+    operations,
+    paths,
+    portfolio,
+    retention,
+    traffic,
+)
 from footfall.dashboard.views.sales import NO_SALES
 from footfall.dashboard.views.visits import NO_VISITS
 from footfall.errors import FootfallError, summary_of
@@ -41,7 +51,9 @@ class Page:
 _REPORTS = {
     "traffic": Page("Traffic", traffic.show, NO_VISITS),
     "paths": Page("Paths", paths.show, NO_VISITS),
+    "retention": Page("Retention", retention.show, retention.NO_COHORTS),
     "marketing": Page("Marketing", marketing.show, marketing.NO_MARKETING),
+    "experiments": Page("Experiments", experiments.show, experiments.NO_EXPERIMENTS),
     "customers": Page("Customers", customers.show, NO_SALES),
     "customer": Page("Customer detail", customer.show, NO_SALES, ("customer", "find")),
     "portfolio": Page("Product portfolio", portfolio.show, NO_SALES, ("customer", "find")),
