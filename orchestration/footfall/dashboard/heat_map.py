@@ -7,7 +7,8 @@ from footfall.dashboard import formats
 from footfall.dashboard.address import Address
 from footfall.dashboard.markup import Html, put, tag
 
-_DARKEST, _WHITE_TEXT_FROM = 0.9, 0.75
+_DARKEST = 0.65
+"""Dark text can still be read on it."""
 
 
 @dataclass(frozen=True)
@@ -52,5 +53,4 @@ def _cell(cell: Cell | None, largest: float) -> Html:
     if not cell.is_complete:
         return tag("td", f"{cell.text}*", class_="incomplete", title=f"{cell.about} so far")
     shade = _DARKEST * max(cell.value, 0) / largest if largest > 0 else 0
-    ink = "dark" if shade >= _WHITE_TEXT_FROM else None
-    return tag("td", cell.text, class_=ink, style=f"--shade: {shade:.2f}", title=cell.about)
+    return tag("td", cell.text, style=f"--shade: {shade:.2f}", title=cell.about)

@@ -36,7 +36,7 @@ def show(reports: Reports, filters: Filters) -> None:
     parts.heading("Experiments", "All visits and orders since each person entered. You may look as often as you like.")
     chosen = experiments[filters.chosen("experiment", list(experiments), next(iter(experiments)))]
     _list(filters, list(experiments.values()))
-    results = _results_of(reports, chosen["experience_id"])
+    results = reports.rows(Query.of("experiment", experience_id=sql.text(chosen["experience_id"])))
     currency = reports.row(Query("select currency from insights_window")).get("currency")
     has_orders = any(row["mean"] for row in results if row["metric"] in _OF_SALES)
     # The table has a row for every goal of the site.
@@ -69,11 +69,6 @@ def _list(filters: Filters, experiments: list[Row]) -> None:
     ]
     with parts.panel("experiments", formats.counted(len(experiments), "experiment")) as header:
         Table("experiments", columns, Listed(experiments), page_rows=6).show(filters, header)
-
-
-def _results_of(reports: Reports, experience_id: str) -> list[Row]:
-    """Metrics with a verdict come first, then the sales, then the goals that most people met."""
-    return reports.rows(Query.of("experiment", experience_id=sql.text(experience_id)))
 
 
 def _worded(row: Row, currency: str | None) -> Row:

@@ -48,7 +48,7 @@ _VISITORS = Kind(
     "visitors",
     "week",
     "visitor_retention",
-    "(select *, 1 as active from internal.int_visitor_weeks)",
+    "(select *, 1 as active from main_internal.int_visitor_weeks)",
     ("active",),
     "To see which visitors come back, load web events with `footfall ingest events FILE`.",
 )
@@ -56,7 +56,7 @@ _CUSTOMERS = Kind(
     "customers",
     "month",
     "customer_cohorts",
-    "internal.int_cohort_months",
+    "main_internal.int_cohort_months",
     ("active", "orders", "revenue", "margin", "revenue_with_margin"),
     "To see which customers buy again, load sales that have a customer_id with `footfall ingest order_items FILE`.",
 )
@@ -71,7 +71,7 @@ def show(reports: Reports, filters: Filters) -> None:
     kinds = [kind for kind in (_VISITORS, _CUSTOMERS) if _has_rows(reports, kind.table)]
     if not kinds:
         raise parts.NothingToShowError(*NO_COHORTS)
-    about = "Who comes back. Dates choose the cohorts, and filters apply to a person's first visit."
+    about = "Dates choose the cohorts. Filters apply to a person's first visit."
     selection = choose_visits(reports, filters, "Retention", about, period=ALL_TIME, extent=_extent(reports))
     for kind in kinds:
         Cohorts(reports, filters, selection, kind).show()
@@ -166,7 +166,11 @@ class Cohorts:
 
     def _footnote(self, cohorts: int, measure: Measure) -> str:
         unit, totals = self.kind.unit, self.reports.row(Query.of("cohort_totals", {"cells": self.cells}))
-        notes = [f"* The data does not reach the end of this {unit}, so All cohorts leaves it out."]
+        notes = [
+            f"* The data does not reach the end of this {unit}.",
+            f"All cohorts pools complete {unit}s, so its later columns rest on the oldest cohorts alone.",
+            f"Those also hold {self.kind.name} from before the data begins.",
+        ]
         if cohorts > _MOST_COHORTS or totals["last_period"] >= _MOST_PERIODS:
             notes += [f"Shown are the newest {_MOST_COHORTS} cohorts and their first {_MOST_PERIODS} {unit}s at most."]
             notes += ["The CSV has all."]
