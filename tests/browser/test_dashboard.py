@@ -126,14 +126,16 @@ def test_paths_fold_small_branches_and_rank_the_exits(reader, sql):
 
     reader.choose("start", "/")
     reader.choose("depth", "1 step")
-    [(left, stayed, value_left, value_stayed)] = sql(
-        "select count_if(is_bounce), count_if(not is_bounce), avg(engagement_value) filter (is_bounce), "
-        f"avg(engagement_value) filter (not is_bounce) {viewed} and entry_page = '/'"
-    )
+    [(left, stayed)] = sql(f"select count_if(is_bounce), count_if(not is_bounce) {viewed} and entry_page = '/'")
     assert labels() == [f"/  {left + stayed:,}", f"More steps  {stayed:,}", f"Exit  {left:,}", "Step 1"]
-    assert reader.table("exits", "Page", "Exits", "Value lost") == [
-        ("/", f"{left:,}", f"{left * (value_stayed - value_left):,.0f}")
-    ]
+    [(left, value_left, value_stayed)] = sql(
+        "select count_if(is_last), avg(engagement_value) filter (is_last), avg(engagement_value) filter (not is_last) "
+        "from (select session_id, page, position = max(position) over (partition by session_id) as is_last "
+        "from fct_events where type = 'page_view') "
+        f"inner join ({viewed} and entry_page = '/') using (session_id) where page = '/checkout'"
+    )
+    lost = ("/checkout", f"{left:,}", f"{left * (value_stayed - value_left):,.0f}")
+    assert lost in reader.table("exits", "Page", "Exits", "Value lost")
 
     reader.choose("map", "Paid")
     [(paid,)] = sql(f"select count(*) {viewed} and channel = 'paid'")

@@ -93,12 +93,12 @@ def test_users_text_stays_text_and_sales_alone_are_enough(shop, serve):
         assert reader.table("breakdown", dimension.capitalize()) == [(name,) for name in NAMES]
     assert [row["Campaign"] for row in reader.download("breakdown")] == IN_A_DOWNLOAD
     reader.click(NAMES[2])
-    assert (reader.text("h1"), reader.cards()["Visits"]) == (f"Campaign: {NAMES[2]}", "3")
+    assert (reader.text(".chip")[:-1], reader.cards()["Visits"]) == (f"Campaign is {NAMES[2]}", "3")
     reader.open("paths")
     reader.chart("flows")
     assert reader.page.locator(".annotation-text").all_text_contents()[:5] == [
         f"{name}  {5 - n}" for n, name in enumerate(NAMES)
     ]
     reader.choose("site", NAMES[1])
-    assert reader.table("exits", "Page", "Visits") == [(NAMES[1], "4")]
+    assert reader.table("exits", "Page", "Views") == [(NAMES[1], "4")]
     assert reader.errors == []

@@ -64,7 +64,7 @@ def session_condition(reports: Reports, conditions: Iterable[Condition], days: s
         dimension = dimension_named(reports, group[0].name)
         found = row_condition(dimension, group)
         if dimension.is_of_events:
-            found = f"session_id in (select session_id from {dimension.table} where {days} and {found})"
+            found = f"session_id::uuid in (select session_uuid from {dimension.table} where {days} and {found})"
         # "Is not" is everything that "is" leaves out, so it includes the visits that have no value.
         terms.append(f"not coalesce({found}, false)" if group[0].is_negated else found)
     return " and ".join(terms) or "true"

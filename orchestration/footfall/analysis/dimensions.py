@@ -1,11 +1,10 @@
 """What visits can be filtered and broken down by."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-import duckdb
-
 from footfall.analysis.reports import Query, Reports
-from footfall.errors import UsageError, did_you_mean, summary_of
+from footfall.errors import UsageError, did_you_mean
 from footfall.storage import sql
 
 SESSIONS, EVENTS, DAILY = "fct_sessions", "fct_events", "traffic_daily"
@@ -19,7 +18,7 @@ _FIRST = (
 # These work when they are named, and would only lengthen a list to choose from.
 _UNLISTED = (
     "session_id session_date started_at ended_at source_session_id contact_lookup is_channel_sent amounts_without_rate "
-    "visitor_id contact_id event_id occurred_at position session_key"
+    "visitor_id contact_id event_id order_id occurred_at position session_uuid view_number previous_page seconds_on_page"
 )
 
 
@@ -72,14 +71,19 @@ def dimensions_of(reports: Reports) -> dict[str, Dimension]:
     return {name: found[name] for name in [*_FIRST.split(), *(each.name for each in own)] if name in found} | found
 
 
+def known_dimension(reports: Reports, name: str, others: Sequence[str] = ()) -> Dimension:
+    """`others` are further names that the user may have meant."""
+    if name not in (known := dimensions_of(reports)):
+        raise UsageError(f'Visits have no "{name}". {did_you_mean(name, [*known, *others])}')
+    return known[name]
+
+
 def dimension_named(reports: Reports, name: str) -> Dimension:
     """Raises UsageError unless single visits can be asked for it."""
-    known = dimensions_of(reports)
-    if name not in known:
-        raise UsageError(f'Visits have no "{name}". {did_you_mean(name, known)}')
-    if obstacle := obstacle_to(reports, known[name]):
+    dimension = known_dimension(reports, name)
+    if obstacle := obstacle_to(reports, dimension):
         raise UsageError(obstacle)
-    return known[name]
+    return dimension
 
 
 def obstacle_to(reports: Reports, dimension: Dimension) -> str | None:
@@ -87,9 +91,7 @@ def obstacle_to(reports: Reports, dimension: Dimension) -> str | None:
     table = EVENTS if dimension.is_of_events else SESSIONS
     if not reports.has(table):
         return f'"{dimension.name}" needs the table {table}, which is not built yet. Run `footfall run`.'
-    if dimension.is_own:
-        try:
-            reports.rows(Query(f"describe select {dimension.key} from {dimension.table} where {dimension.where}"))
-        except (duckdb.BinderException, duckdb.CatalogException, duckdb.ParserException) as error:
-            return f'The dimension "{dimension.name}" cannot be read from {table}. {summary_of(error, lines=1)}'
+    trial = Query(f"select {dimension.key} from {dimension.table} where {dimension.where}")
+    if dimension.is_own and (fault := reports.fault_in(trial)):
+        return f'The dimension "{dimension.name}" cannot be read from {table}. {fault}'
     return None

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import Any, ClassVar, Self
 
+import duckdb
 import pyarrow as pa
-from duckdb import DuckDBPyRelation
 
+from footfall.errors import summary_of
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
 from footfall.storage.publish import open_reports
@@ -25,6 +26,8 @@ class Query:
     text: str
     inputs: tuple[tuple[str, "Query"], ...] = ()
     """Queries that this one reads by name. Each is run once, however many others read it."""
+    is_large: bool = False
+    """Too large to remember. As an input, it is a temporary table until the request ends."""
     package: ClassVar[str] = __package__
 
     @classmethod
@@ -72,6 +75,7 @@ class Reports:
     def __init__(self, workspace: Workspace, db: Connection) -> None:
         self.workspace = workspace
         self._db = db
+        self._temporaries: dict[Query, str] = {}
         path = engine.value_of(db, "select path from duckdb_databases() where database_name = current_database()")
         self._publication = f"{path} {workspace.settings.timezone}"
 
@@ -86,6 +90,14 @@ class Reports:
         """Each column's type, as SQL writes it."""
         found = self.rows(Query(f"select column_name, column_type from (describe {sql.name(table)})"))
         return {row["column_name"]: row["column_type"] for row in found}
+
+    def fault_in(self, query: Query) -> str | None:
+        """What is wrong with SQL of the user's, found without running it."""
+        try:
+            self.rows(Query(f"describe {query.text}"))
+        except (duckdb.BinderException, duckdb.CatalogException, duckdb.ParserException) as error:
+            return summary_of(error, lines=1)
+        return None
 
     def rows(self, query: Query) -> list[Row]:
         return list(self._table(query).to_pylist())
@@ -105,10 +117,26 @@ class Reports:
             _answers.put(self._publication, query, table)
         return table
 
-    def _execute(self, query: Query) -> DuckDBPyRelation:
-        for name, table in [(name, self._table(source)) for name, source in query.inputs]:
-            self._db.register(name, table)
+    def _execute(self, query: Query) -> duckdb.DuckDBPyRelation:
+        self._provide(query)
         return self._db.sql(query.text)
+
+    def _provide(self, query: Query) -> None:
+        # Inputs have inputs of their own, which may use the same names. So all are run before any is named.
+        found = [(name, self._temporary(each) if each.is_large else self._table(each)) for name, each in query.inputs]
+        for name, table in found:
+            if isinstance(table, str):
+                self._db.execute(f"create or replace temporary view {name} as from {table}")
+            else:
+                self._db.register(name, table)
+
+    def _temporary(self, query: Query) -> str:
+        if query not in self._temporaries:
+            self._provide(query)
+            name = f"_temporary_{len(self._temporaries)}"
+            self._db.execute(f"create temporary table {name} as {query.text}")
+            self._temporaries[query] = name
+        return self._temporaries[query]
 
 
 @contextmanager

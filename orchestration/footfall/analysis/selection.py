@@ -51,13 +51,18 @@ class Selection:
     @property
     def previous(self) -> "Selection":
         """The period before, or the same dates a year before."""
-        return replace(self, start=self._earlier(self.start), end=self._earlier(self.end))
+        return replace(self, start=self.earlier(self.start), end=self.earlier(self.end))
 
     @property
     def compared(self) -> tuple["Selection", "Selection"] | None:
         """The whole days, and their counterparts in the earlier period. None if there is no whole day."""
         end = min(self.end, self.unfinished_from)
-        return (replace(self, end=end), replace(self.previous, end=self._earlier(end))) if end > self.start else None
+        return (replace(self, end=end), replace(self.previous, end=self.earlier(end))) if end > self.start else None
+
+    @property
+    def shift(self) -> str:
+        """The SQL interval from a day of the earlier period to its counterpart."""
+        return "interval 1 year" if self.compare == YEAR else f"interval {self.days} day"
 
     @property
     def dates_and_sites(self) -> str:
@@ -81,15 +86,15 @@ class Selection:
         kept = [each for each in self.conditions if is_of_events or (each.name, each.operator) != (name, IS)]
         return tuple(dict.fromkeys([*kept, Condition(name, IS, value)]))
 
-    @property
-    def _sites(self) -> str:
-        return f"coalesce(site, '{NONE}') in {sql.texts(self.sites)}" if self.sites else "true"
-
-    def _earlier(self, day: date) -> date:
+    def earlier(self, day: date) -> date:
         if self.compare != YEAR:
             return day - timedelta(days=self.days)
         # 29 February becomes 1 March.
         return date(day.year - 1, day.month, 1) + timedelta(days=day.day - 1)
+
+    @property
+    def _sites(self) -> str:
+        return f"coalesce(site, '{NONE}') in {sql.texts(self.sites)}" if self.sites else "true"
 
 
 def extent_of(reports: Reports) -> Extent | None:

@@ -18,6 +18,7 @@ from footfall.cli import (
     inspecting,
     processing,
     rebuilding,
+    reporting,
     setting_up,
     sources,
     verifying,
@@ -37,6 +38,7 @@ for commands in (
     forgetting,
     inspecting,
     funnels,
+    reporting,
     verifying,
     clustering,
 ):

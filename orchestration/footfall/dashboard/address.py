@@ -9,7 +9,7 @@ from uuid import uuid4
 import streamlit as st
 
 Value = str | list[str] | None
-_ADDRESS, _ROUTER, _SESSION, _CHANGES = "address", "router", "session", "changes"
+_ADDRESS, _ROUTER, _SESSION, _CHANGES, _IS_OWN = "address", "router", "session", "changes", "is_own"
 ROWS_SUFFIX = "_from"
 """Of the parameters that say where in a table the reader is. Any other change starts the tables anew."""
 KEPT = ("days", "from", "to", "compare", "site", "where")
@@ -73,6 +73,12 @@ def change_address(**changes: Value) -> None:
     """For a widget's callback."""
     st.session_state[_ADDRESS] = _held().changed(**changes).href
     st.session_state[_CHANGES] += 1
+    st.session_state[_IS_OWN] = True
+
+
+def is_own_address() -> bool:
+    """Whether the reader came here by a click on the page, and not by typing or opening an address."""
+    return bool(st.session_state.get(_IS_OWN))
 
 
 def _held() -> Address:
@@ -81,4 +87,4 @@ def _held() -> Address:
 
 def _follow_browser() -> None:
     if went := st.session_state[_ROUTER].get("went"):
-        st.session_state[_ADDRESS] = str(went)
+        st.session_state[_ADDRESS], st.session_state[_IS_OWN] = str(went["address"]), went["is_own"]

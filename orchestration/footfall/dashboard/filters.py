@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
+from importlib.resources import files
 from typing import Any
 
 import streamlit as st
 
 from footfall.dashboard import parts
-from footfall.dashboard.address import Address, Value, change_address
+from footfall.dashboard.address import Address, Value, change_address, is_own_address
 
 EARLIEST, LATEST = date(1900, 1, 1), date(2199, 12, 31)
+_DATE_RULE = "write a date as 2027-01-31, between 1900 and 2199"
+_INPUTS, _REFUSED, _REFUSALS = "inputs", "refused_date", "refused_dates"
 
 
 class Filters:
@@ -17,9 +20,20 @@ class Filters:
         self.address = address
         self._complaints = st.empty()
         self._ignored: list[str] = []
+        self._refusals = _watch_inputs()
+        if refused := st.session_state.pop(_REFUSED, None):
+            self._complain(f'"{refused}" is not a date, so the old one stays: {_DATE_RULE}.')
 
     def ignore(self, name: str, value: str, reason: str) -> None:
-        self._ignored.append(f'Ignored {name}="{value[:100]}" in the address: {reason}.')
+        """A click can outdate another choice, such as a sort by a column that is gone. That is no news."""
+        if not is_own_address():
+            self.warn_of(name, value, reason)
+
+    def warn_of(self, name: str, value: str, reason: str) -> None:
+        self._complain(f'Ignored {name}="{value[:100]}" in the address: {reason}.')
+
+    def _complain(self, sentence: str) -> None:
+        self._ignored.append(sentence)
         with self._complaints:
             parts.notice(*self._ignored)
 
@@ -38,7 +52,7 @@ class Filters:
                 return day
         except ValueError:
             pass
-        self.ignore(name, text, "write a date as 2027-01-31, between 1900 and 2199")
+        self.ignore(name, text, _DATE_RULE)
         return None
 
     def one(
@@ -67,7 +81,7 @@ class Filters:
 
     def calendar(self, name: str, label: str, value: date, changes: Callable[[date], dict[str, Value]]) -> None:
         # Other filters move this date. A slow browser would send the old one back, unless the widget is a new one.
-        key = f"calendar_{name}_{value}"
+        key = f"calendar_{name}_{value}_{self._refusals}"
 
         def on_change() -> None:
             change_address(**changes(st.session_state[key]))
@@ -88,6 +102,19 @@ class Filters:
         if st.session_state.get(key) != value:
             st.session_state[key] = value
         return {"key": key, "on_change": lambda: change_address(**changes(st.session_state[key]))}
+
+
+def _watch_inputs() -> int:
+    """Counts the impossible dates that were typed. Only a new calendar forgets one."""
+    state = st.session_state
+
+    def refuse() -> None:
+        if text := state[_INPUTS].get("refused"):
+            state[_REFUSED], state[_REFUSALS] = str(text)[:20], state[_REFUSALS] + 1
+
+    script = files(__package__).joinpath("assets/inputs.js").read_text(encoding="utf-8")
+    st.components.v2.component(_INPUTS, js=script)(key=_INPUTS, on_refused_change=refuse)
+    return int(state.setdefault(_REFUSALS, 0))
 
 
 def _choose_from(options: Sequence[str]) -> str:

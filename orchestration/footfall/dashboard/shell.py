@@ -48,15 +48,16 @@ class Page:
     """Its own filters that stay on the way to another page that shares them."""
 
 
+_SALES_PERIOD = ("period", "against")
 _REPORTS = {
     "traffic": Page("Traffic", traffic.show, NO_VISITS),
     "paths": Page("Paths", paths.show, NO_VISITS),
     "retention": Page("Retention", retention.show, retention.NO_COHORTS),
     "marketing": Page("Marketing", marketing.show, marketing.NO_MARKETING),
     "experiments": Page("Experiments", experiments.show, experiments.NO_EXPERIMENTS),
-    "customers": Page("Customers", customers.show, NO_SALES),
-    "customer": Page("Customer detail", customer.show, NO_SALES, ("customer", "find")),
-    "portfolio": Page("Product portfolio", portfolio.show, NO_SALES, ("customer", "find")),
+    "customers": Page("Customers", customers.show, NO_SALES, _SALES_PERIOD),
+    "customer": Page("Customer detail", customer.show, NO_SALES, (*_SALES_PERIOD, "customer", "find")),
+    "portfolio": Page("Product portfolio", portfolio.show, NO_SALES, (*_SALES_PERIOD, "customer", "find")),
 }
 _TITLES = {**{name: page.title for name, page in _REPORTS.items()}, "operations": "Operations"}
 

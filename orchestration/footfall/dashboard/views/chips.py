@@ -31,7 +31,7 @@ def conditions_in(reports: Reports, filters: Filters) -> tuple[Condition, ...]:
             dimension_named(reports, condition.name)
             conditions.append(condition)
         except UsageError as error:
-            filters.ignore("where", text, str(error).removesuffix("."))
+            filters.warn_of("where", text, str(error).removesuffix("."))
     return tuple(dict.fromkeys(conditions))
 
 

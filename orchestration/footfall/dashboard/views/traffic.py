@@ -1,206 +1,141 @@
-"""Traffic: headline figures against the period before, a time series, and a breakdown by any dimension."""
+"""Traffic: headline figures against an earlier period, a time series, a breakdown, and what explains the change."""
 
-from dataclasses import dataclass, replace
-from math import ceil
+from collections.abc import Sequence
+from dataclasses import replace
 
-from footfall.analysis.dimensions import NONE
-from footfall.analysis.selection import Extent, Selection, extent_of
-from footfall.dashboard import charts, formats, parts
+from footfall.analysis.comparison import BEFORE, CHANGE, DIFFERENCE, WHOLE_DAYS, with_earlier
+from footfall.analysis.dimensions import DAILY, SESSIONS, Dimension, dimensions_of, obstacle_to
+from footfall.analysis.metrics import Metric, Metrics
+from footfall.analysis.reports import Query, Reports, Row
+from footfall.analysis.selection import Extent
+from footfall.analysis.traffic import OCCURRENCES, WITHOUT_RATE, Traffic, key_column, needs_rates, traffic_metrics
+from footfall.dashboard import formats, parts
+from footfall.dashboard.address import Address
 from footfall.dashboard.filters import Filters
-from footfall.dashboard.markup import tag
-from footfall.dashboard.metrics import Metric, Metrics, metrics_of, select_list
-from footfall.dashboard.reports import Query, Reports, Row
-from footfall.dashboard.sources import Listed, Queried
+from footfall.dashboard.sources import Queried
 from footfall.dashboard.tables import Column, Table
-from footfall.dashboard.views.visits import choose_visits
-from footfall.settings import Settings
+from footfall.dashboard.views import changes, chips, traffic_series
+from footfall.dashboard.views.visits import choose_visits, span_of, visits_extent
 from footfall.storage import sql
 
-_DAILY, _SESSIONS = "traffic_daily", "fct_sessions"
-_TOTAL = "total"
-_EVENT_DIMENSIONS = ("page", "goal", "outcome", "download", "search")
-_OCCURRENCES = "occurrences"
+_KEY = key_column(0)
 _NOT_IN_BREAKDOWN = ("visits", "page_views")
-_FEW_POINTS = 14
-_MOST_DAYS_BY_GRAIN = {"day": 1500, "week": 10_000, "month": float("inf")}
-
-
-@dataclass(frozen=True)
-class Slice:
-    """The visits of a selection that have one key of a dimension, or all of them."""
-
-    selection: Selection
-    dimension: str = _TOTAL
-    key: str | None = None
-
-    def condition(self, table: str) -> str:
-        conditions = [self.selection.dates_and_sites]
-        if table == _DAILY:
-            conditions.append(f"dimension = {sql.text(self.dimension)}")
-        if self.key is not None:
-            key = "dimension_key" if table == _DAILY else _session_key(self.dimension)
-            conditions.append(f"{key} = {sql.text(self.key)}")
-        return " and ".join(conditions)
-
-    @property
-    def previous(self) -> "Slice":
-        return replace(self, selection=self.selection.previous)
 
 
 def show(reports: Reports, filters: Filters) -> None:
+    extent = visits_extent(reports)
     selection = choose_visits(reports, filters, "Traffic", compares=True)
-    extent = extent_of(reports)
-    assert extent
-    dimensions = [name for name in extent.dimensions if name != _TOTAL]
-    dimension = filters.chosen("dimension", dimensions, "channel")
-    key = filters.address.get("key")
-    focus = Slice(selection) if key is None else Slice(selection, dimension, key)
-    headlines = list(_metrics_for(reports, focus.dimension).values())
-    _headlines(reports, focus, headlines, extent)
-    _series(reports, filters, focus, headlines)
-    _breakdown(reports, filters, Slice(selection, dimension), dimensions, _metrics_for(reports, dimension))
+    dimensions = {
+        name: each
+        for name, each in dimensions_of(reports).items()
+        if each.is_listed and (name in extent.dimensions or not obstacle_to(reports, each))
+    }
+    dimension = dimensions[filters.chosen("dimension", list(dimensions), "channel")]
+    traffic = Traffic(reports, selection, () if obstacle_to(reports, dimension) else (dimension,))
+    headlines = _metrics_for(reports, traffic.counted)
+    totals = _headlines(traffic, list(headlines.values()), extent)
+    metric = traffic_series.show(traffic, filters, headlines)
+    _breakdown(traffic, filters, dimension, list(dimensions), metric)
+    changes.show(reports, filters, selection, metric.name, visits=totals["visits"] + (totals["visits" + BEFORE] or 0))
 
 
-def _metrics_for(reports: Reports, dimension: str) -> Metrics:
-    """Visits come first, then unique visitors or occurrences where the dimension has them, then the others."""
-    settings = reports.workspace.settings
-    # Unique visitors are counted from the sessions, which know only their own columns.
-    is_column = dimension in reports.columns(_SESSIONS) and dimension not in settings.traffic.dimensions
-    rest = metrics_of(reports, _DAILY)
-    first = {"visits": rest["visits"]}
-    if is_column or dimension == _TOTAL:
-        first |= metrics_of(reports, _SESSIONS)
-    if (occurrences := rest.pop(_OCCURRENCES, None)) and _is_event_dimension(dimension, settings):
-        first[_OCCURRENCES] = replace(occurrences, label="Views of the page") if dimension == "page" else occurrences
-    return Metrics(first | rest)
-
-
-def _heading(filters: Filters, focus: Slice) -> None:
-    if focus.key is None:
-        parts.heading("Traffic", f"Against {focus.selection.previous}")
-    else:
-        show_all = tag("a", "Show all traffic", href=filters.address.changed(key=None).href)
-        title = f"{formats.title_of(focus.dimension)}: {focus.key}"
-        parts.heading(title, f"Against {focus.selection.previous} · ", show_all)
-
-
-def _headlines(reports: Reports, focus: Slice, metrics: list[Metric], extent: Extent) -> None:
-    def totals(of: Slice) -> Row:
-        found: Row = {}
-        for table in dict.fromkeys(metric.table_name for metric in metrics):
-            measures = select_list(metric for metric in metrics if metric.table_name == table)
-            found |= reports.row(Query(f"select {measures} from {table} where {of.condition(table)}"))
-        return found
-
-    now, before, currency = totals(focus), totals(focus.previous), reports.workspace.settings.currency
-    parts.cards([parts.compared(m, now[m.name], before[m.name], currency) for m in metrics], per_row=5)
-    if not now["visits"]:
-        parts.note(f"No visits match. There are visits from {formats.day(extent.first_date)} on.")
-    elif focus.selection.previous.start < extent.first_date:
-        parts.note(f"The first visit was on {formats.day(extent.first_date)}, so the period before is incomplete.")
-
-
-def _series(reports: Reports, filters: Filters, focus: Slice, metrics: list[Metric]) -> None:
-    selection, currency = focus.selection, reports.workspace.settings.currency
-    with parts.panel("series", "Over time") as header:
-        with header:
-            name = filters.one("metric", "Metric", {metric.name: metric.label for metric in metrics})
-            grains = {grain: f"By {grain}" for grain, most in _MOST_DAYS_BY_GRAIN.items() if selection.days <= most}
-            usual = "day" if selection.days <= 130 else "week" if selection.days <= 800 else "month"
-            grain = filters.one("by", "Interval", grains, usual)
-        metric = next(metric for metric in metrics if metric.name == name)
-        points = reports.rows(
-            Query.of(
-                "traffic_series",
-                table=metric.table_name,
-                expression=metric.expression,
-                grain=grain,
-                start=selection.start,
-                days=selection.days,
-                now=focus.condition(metric.table_name),
-                before=focus.previous.condition(metric.table_name),
-            )
+def _metrics_for(reports: Reports, dimension: Dimension | None) -> Metrics:
+    """Only events have occurrences. Those follow the visits and the visitors."""
+    metrics = traffic_metrics(reports)
+    occurrences = metrics.pop(OCCURRENCES, None)
+    first = {name: metric for name, metric in metrics.items() if name == "visits" or metric.table_name == SESSIONS}
+    if occurrences and dimension and dimension.is_of_events:
+        first[OCCURRENCES] = (
+            replace(occurrences, label="Views of the page") if dimension.name == "page" else occurrences
         )
-
-        # Evenly spaced, though the first week or month may be a short one.
-        x = list(range(len(points)))
-
-        def line(column: str, of: Selection, **style: object) -> charts.Trace:
-            shift = selection.start - of.start
-            texts = [
-                f"{formats.span(point['start_date'] - shift, point['end_date'] - shift)}: "
-                f"<b>{charts.plain(formats.written(point[column], metric.unit, currency))}</b>"
-                for point in points
-            ]
-            y = [point[column] for point in points]
-            mode = "lines+markers" if len(points) <= _FEW_POINTS else "lines"
-            return {
-                "type": "scatter",
-                "name": formats.span(of.start, of.end),
-                "x": x,
-                "y": y,
-                "mode": mode,
-                **charts.hover(texts),
-                **style,
-            }
-
-        now = line("now", selection, line={"color": charts.MAIN, "width": 2.5}, zorder=1)
-        before = line("before", selection.previous, line={"color": charts.GREY, "width": 1.5, "dash": "dot"})
-        ticks = x[:: ceil(len(x) / _FEW_POINTS)]
-        names = [formats.written(points[n]["start_date"], grain) for n in ticks]
-        names = [name if grain == "month" or selection.days > 366 else name.rpartition(" ")[0] for name in names]
-        dates = {"tickvals": ticks, "ticktext": names, "zeroline": False, "unifiedhovertitle": {"text": metric.label}}
-        axis = charts.value_axis(metric.unit, currency)
-        charts.show("series", [now, before], 240, xaxis=dates, yaxis=axis, hovermode="x unified")
-        columns = [Column("start_date", "From"), Column("now", metric.label), Column("before", "Period before")]
-        Table("series", columns, Listed(points)).offer_download(header)
+    return Metrics(first | metrics)
 
 
-def _breakdown(reports: Reports, filters: Filters, whole: Slice, dimensions: list[str], metrics: Metrics) -> None:
-    settings, label = reports.workspace.settings, formats.title_of(whole.dimension)
-    is_event = _is_event_dimension(whole.dimension, settings)
-    about = "Each row has the whole of the visits that include it." if is_event else "Choose a row to see it above."
+def _compared(traffic: Traffic, by: Sequence[Dimension], metrics: list[Metric], compared: list[Metric]) -> Query:
+    return with_earlier(
+        lambda of, some: traffic.of(of).figures(some, by), traffic.selection, len(by), metrics, compared
+    )
+
+
+def _headlines(traffic: Traffic, metrics: list[Metric], extent: Extent) -> Row:
+    reports, selection = traffic.reports, traffic.selection
+    currency = reports.workspace.settings.currency
+    asked = [*metrics, WITHOUT_RATE]
+    totals = reports.row(_compared(traffic, (), asked, asked))
+    left_out, left_out_before = (totals[WITHOUT_RATE.name + suffix] or 0 for suffix in ("", BEFORE))
+
+    def card(metric: Metric) -> parts.Card:
+        value = totals[metric.name]
+        if (left_out or left_out_before) and needs_rates(metric):
+            # Part of a sum cannot be compared, and 0 would be no sum at all.
+            text = formats.written(value or (None if left_out else value), metric.unit, currency)
+            return parts.Card(metric.label, text, "Incomplete" if left_out else "Incomplete before")
+        compared = parts.compared(metric, totals[metric.name + WHOLE_DAYS], totals[metric.name + BEFORE], currency)
+        return replace(compared, value=formats.written(value, metric.unit, currency))
+
+    parts.cards(list(map(card, metrics)), per_row=5 if len(metrics) <= 10 else 6)
+    if left_out or left_out_before:
+        amounts = formats.counted(int(left_out or left_out_before), "amount")
+        parts.notice(
+            f"Monetary value leaves out {amounts}{'' if left_out else ' of the earlier period'} with no exchange rate. "
+            "Load rates with `footfall ingest exchange_rates FILE`, and set the reports' currency."
+        )
+    if selection.compared and selection.compared[0] != selection:
+        now, before = map(span_of, selection.compared)
+        parts.note(
+            f"Changes compare {now} with {before}, since {formats.day(selection.unfinished_from)} is unfinished."
+        )
+    if not totals["visits"]:
+        parts.note(f"No visits match. There are visits from {formats.day(extent.first_date)} on.")
+    elif selection.previous.start < extent.first_date:
+        parts.note(f"The first visit was on {formats.day(extent.first_date)}, so the earlier period is incomplete.")
+    return totals
+
+
+def _breakdown(traffic: Traffic, filters: Filters, dimension: Dimension, names: list[str], charted: Metric) -> None:
+    reports, selection = traffic.reports, traffic.selection
+    about = "Choose a row to filter by it."
+    about += " Each has the whole of the visits that include it." if dimension.is_of_events else ""
     with parts.panel("breakdown", "Breakdown", about) as header:
         with header:
-            options = {name: formats.title_of(name) for name in dimensions}
             filters.select(
                 "dimension",
                 "Dimension",
-                options,
-                whole.dimension,
-                lambda new: {"dimension": new, "key": None, "find": None, "breakdown_sort": None},
+                {name: chips.label_of(name) for name in names},
+                dimension.name,
+                lambda new: {"dimension": new, "find": None, "breakdown_sort": None},
             )
             find = filters.text("find", "Search", "Search")
-        daily = [metric for metric in metrics.values() if metric.table_name == _DAILY]
-        of_sessions = [metric for metric in metrics.values() if metric.table_name == _SESSIONS]
-        query = Query.of(
-            "traffic_breakdown",
-            measures=select_list(daily),
-            visits=metrics["visits"].expression,
-            now=whole.condition(_DAILY),
-            before=whole.previous.condition(_DAILY),
-            find=sql.text(find),
-        )
-        if of_sessions:
-            by_key = Query(
-                f"select {_session_key(whole.dimension)} as dimension_key, {select_list(of_sessions)} "
-                f"from {_SESSIONS} where {whole.condition(_SESSIONS)} group by all"
-            )
-            query = Query(query.then(rest="left join by_key using (dimension_key)").text, (("by_key", by_key),))
-        columns = [
-            Column("dimension_key", label, link=lambda row: filters.address.changed(key=row["dimension_key"])),
-            Column.of(metrics["visits"], has_bar=True),
-            Column("change", "Change", "change"),
-            *(Column.of(metric) for metric in metrics.values() if metric.name not in _NOT_IN_BREAKDOWN),
+        obstacle = obstacle_to(reports, dimension)
+        if obstacle and selection.conditions:
+            parts.note(f"This breakdown cannot be filtered. {obstacle}")
+            return
+        # The visitors of every page take a pass over all events, so they wait until the reader charts them.
+        sort = (filters.address.get("breakdown_sort") or "").removeprefix("-")
+        metrics = [
+            metric
+            for metric in _metrics_for(reports, dimension).values()
+            if metric.table_name == DAILY
+            or (not obstacle and (not dimension.is_of_events or metric.name in (charted.name, sort)))
         ]
-        source = Queried(reports, query, ["dimension_key"])
-        Table("breakdown", columns, source, "-visits", settings.currency).show(filters, header)
+        query = _compared(traffic, [dimension], metrics, metrics[:1])
+        query = query.then(rest=f"where contains(lower({_KEY}), lower({sql.text(find)}))")
 
+        def link(row: Row) -> Address:
+            return chips.narrowed_to(reports, filters, selection, dimension.name, row[_KEY])
 
-def _is_event_dimension(dimension: str, settings: Settings) -> bool:
-    own = settings.traffic.dimensions.get(dimension)
-    return own.level == "event" if own else dimension in _EVENT_DIMENSIONS
-
-
-def _session_key(dimension: str) -> str:
-    return f"coalesce({sql.name(dimension)}::varchar, '{NONE}')"
+        columns = [
+            Column("dimension_key", chips.label_of(dimension.name), link=None if obstacle else link),
+            Column.of(metrics[0], has_bar=True),
+            Column("change", "Change", "change"),
+            Column("difference", "Gain or loss", "count"),
+            *(Column.of(metric) for metric in metrics if metric.name not in _NOT_IN_BREAKDOWN),
+        ]
+        query = query.then(f"*, {_KEY} as dimension_key, visits{CHANGE} as change, visits{DIFFERENCE} as difference")
+        table = Table(
+            "breakdown", columns, Queried(reports, query, [_KEY]), "-visits", reports.workspace.settings.currency
+        )
+        table.show(filters, header)
+        if loss := reports.row(query.then(rest=f"where difference < 0 order by difference, {_KEY} limit 1")):
+            before, now = (formats.written(loss["visits" + suffix], "count") for suffix in (BEFORE, WHOLE_DAYS))
+            parts.note(f"Largest loss of visits: {formats.without_middle(loss[_KEY], 120)}, from {before} to {now}.")

@@ -1,4 +1,3 @@
-select map, max(depth) as depth
+select distinct map
 from paths_daily
-group by map
 order by map <> {default}, map

@@ -1,0 +1,72 @@
+"""Takes a metric's definition apart into what each visit adds to it, so that its change can be explained."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from footfall.analysis.dimensions import DAILY, SESSIONS, Dimension
+from footfall.analysis.marketing import TOUCHES, touches
+from footfall.analysis.metrics import Metric, Metrics, metrics_of
+from footfall.analysis.reports import Query, Reports
+from footfall.analysis.selection import Selection
+from footfall.analysis.traffic import OCCURRENCES, Traffic, traffic_metrics
+from footfall.storage import sql
+
+ATTRIBUTED = "attribution_daily"
+_OF_ORDERS = ("revenue", "margin", "orders")
+_VISITORS = "count(distinct visitor_id)"
+_SUM = r"sum\(([^()]+)\)"
+_TOTAL = re.compile(rf"{_SUM}|coalesce\({_SUM}, ?0\)")
+_RATIO = re.compile(rf"{_SUM} ?/ ?(?:{_SUM}|nullif\({_SUM}, ?0\))")
+
+
+@dataclass(frozen=True)
+class Addends:
+    """The metric is the sum of x over the rows, or that over the sum of y."""
+
+    rows: Query
+    x: str
+    y: str | None = None
+
+
+def explainable_metrics(reports: Reports) -> Metrics:
+    """Sums, ratios of two sums, and unique visitors."""
+    found = {
+        name: metric
+        for name, metric in traffic_metrics(reports).items()
+        if name != OCCURRENCES and (metric.expression == _VISITORS or _terms(metric))
+    }
+    if reports.has(TOUCHES) and reports.rows(Query(f"select 1 from {TOUCHES} where session_id is not null limit 1")):
+        found = found | {n: m for n, m in metrics_of(reports, ATTRIBUTED).items() if n in _OF_ORDERS and n not in found}
+    return Metrics(found)
+
+
+def addends_of(
+    reports: Reports, selection: Selection, metric: Metric, dimensions: Sequence[Dimension], model: str
+) -> Addends:
+    traffic = Traffic(reports, selection, tuple(dimensions))
+    if metric.table_name not in (DAILY, SESSIONS):
+        credited = touches(reports, selection, model).then(
+            f"session_id, session_date, weight * {sql.name(metric.name)} as _amount"
+        )
+        return Addends(Query.of("touched_visits", {"touches": credited}), "_amount")
+    if metric.expression == _VISITORS:
+        # Each visitor counts for their first visit of the period, so the segments add up to the exact number.
+        first = "qualify row_number() over (partition by visitor_id order by started_at, session_id) = 1"
+        visits = traffic.visits(["started_at", "session_id"]).then(rest=first)
+        return Addends(Query("from _first", (("_first", Query(visits.text, visits.inputs, is_large=True)),)), "1")
+    return Addends(traffic.visits([]), *_terms(metric))
+
+
+def without_visit(reports: Reports, selection: Selection, metric: Metric, model: str) -> float:
+    """The part of an amount of orders that no visit led to, and that no dimension can explain."""
+    found = touches(reports, selection, model).then(
+        f"sum({sql.name(metric.name)}) as total", "where session_id is null"
+    )
+    return float(reports.row(found)["total"] or 0)
+
+
+def _terms(metric: Metric) -> list[str]:
+    expression = " ".join(metric.expression.split())
+    found = _TOTAL.fullmatch(expression) or _RATIO.fullmatch(expression)
+    return [term for term in found.groups() if term] if found and "distinct " not in expression else []

@@ -1,0 +1,84 @@
+"""The paths of any visits: from their first page, back from their last, or before and after any page."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from footfall.analysis.dimensions import NONE
+from footfall.analysis.metrics import Metric, select_list
+from footfall.analysis.reports import Query, Reports
+from footfall.analysis.selection import Selection
+from footfall.settings.jobs import PathMap
+from footfall.storage import sql
+
+
+@dataclass(frozen=True)
+class Paths:
+    reports: Reports
+    selection: Selection
+    name: str
+    map: PathMap
+    depth: int
+    branches: int
+    start: str = ""
+    """Only the paths that begin with this page. Those of a reversed map begin with the last page."""
+    around: str = ""
+    """Count the steps from each visit's first view of this page."""
+
+    @property
+    def is_stored(self) -> bool:
+        """Whether paths_daily has them."""
+        return not (self.selection.conditions or self.around)
+
+    def flows(self, is_reversed: bool) -> Query:
+        """The visits that come to each step's busiest pages, and to all others together."""
+        if self.is_stored:
+            condition = f"{self.selection.dates_and_sites} and map = {sql.text(self.name)}"
+            condition += f" and path[1] = {sql.text(self.start)}" if self.start else ""
+            steps = Query.of("path_steps", condition=condition, depth=self.depth)
+        else:
+            side = "before" if is_reversed else "after"
+            steps = Query.of(f"path_steps_{side}", {"views": self._views()}, depth=self.depth)
+        return Query.of("path_flows", {"steps": steps}, branches=self.branches)
+
+    def endings(self, is_reversed: bool, metrics: Iterable[Metric]) -> Query:
+        """A row for each page on which paths end, however long they are."""
+        is_end, side = ("view_number = 1", "distance <= 0") if is_reversed else ("is_last", "distance >= 0")
+        return Query.of(
+            "path_endings", {"views": self._views()}, is_end=is_end, side=side, measures=select_list(metrics)
+        )
+
+    def _views(self) -> Query:
+        visits = [self.selection.visits(self.reports)]
+        for name, values in self.map.filter.items():
+            listed = [values] if isinstance(values, str) else values
+            visits.append(f"coalesce({sql.name(name)}::varchar, '{NONE}') in {sql.texts(listed)}")
+        origin, origin_join = "last_view" if self.map.reversed else "1", ""
+        if self.around:
+            origin, origin_join = "found.view_number", _first("page_view", "page", self.around, "<= last_view")
+        elif self.start:
+            origin_join = (
+                "semi join events on paths.session_uuid = events.session_uuid "
+                f"and view_number = {origin} and {_is('page_view', 'page', self.start)}"
+            )
+        goal = self.map.goal
+        return Query.of(
+            "path_views",
+            dates=self.selection.dates(),
+            visits=" and ".join(visits),
+            last_view="page_views" if goal is None else "found.view_number",
+            goal_join="" if goal is None else _first("goal", "name", goal),
+            origin=origin,
+            origin_join=origin_join,
+            depth=self.depth,
+        )
+
+
+def _first(type_: str, column: str, value: str, bound: str = "> 0") -> str:
+    """Joins the number of the page view at which each session first has such an event."""
+    found = f"select session_uuid, min(view_number) as view_number from events where {_is(type_, column, value)}"
+    return f"inner join ({found} group by all) as found using (session_uuid) where found.view_number {bound}"
+
+
+def _is(type_: str, column: str, value: str) -> str:
+    known = f"coalesce({column}, '{NONE}')" if value == NONE else column
+    return f"type = '{type_}' and {known} = {sql.text(value)}"

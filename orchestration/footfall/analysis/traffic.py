@@ -1,0 +1,157 @@
+"""The traffic metrics of any visits, in total or by any dimensions.
+
+Each metric has one definition, over the columns of traffic_daily or of fct_sessions. Where traffic_daily cannot answer,
+each session is given the columns of a row of that table.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+
+from footfall.analysis.conditions import IS, row_condition
+from footfall.analysis.dimensions import DAILY, SESSIONS, Dimension, dimension_named, known_dimension, obstacle_to
+from footfall.analysis.metrics import Metric, Metrics, metrics_of, select_list
+from footfall.analysis.reports import Query, Reports
+from footfall.analysis.selection import Selection, extent_of
+from footfall.storage import sql
+
+OCCURRENCES = "occurrences"
+INTERVALS = ("day", "week", "month")
+WITHOUT_RATE = Metric("_without_rate", "", "count", "sum(amounts_without_rate)", SESSIONS, is_lower_better=True)
+AS_DAILY = "1 as visits, is_bounce::integer as bounces"
+_TOTAL = "total"
+
+
+@dataclass(frozen=True)
+class Interval:
+    """Groups by time. Its key is each interval's first day."""
+
+    name: str
+    day: str = "session_date"
+
+    @property
+    def key(self) -> str:
+        return f"date_trunc('{self.name}', {self.day})::date"
+
+    def start_of(self, day: date) -> date:
+        return day - timedelta(days={"day": 0, "week": day.weekday(), "month": day.day - 1}[self.name])
+
+
+Grouping = Dimension | Interval
+
+
+def traffic_metrics(reports: Reports) -> Metrics:
+    """Visits, those of fct_sessions, and the rest."""
+    daily, of_sessions = metrics_of(reports, DAILY), metrics_of(reports, SESSIONS)
+    return Metrics({"visits": daily["visits"]} | of_sessions | daily)
+
+
+def needs_rates(metric: Metric) -> bool:
+    return "monetary_value" in metric.expression
+
+
+def key_column(position: int) -> str:
+    """A dimension may have the name of a metric."""
+    return f"_key_{position}"
+
+
+@dataclass(frozen=True)
+class Traffic:
+    reports: Reports
+    selection: Selection
+    asked_by: tuple[Dimension, ...] = ()
+    """The dimensions of all questions to come, so that the events are searched once for all of them."""
+
+    def of(self, selection: Selection) -> "Traffic":
+        return replace(self, selection=selection)
+
+    @property
+    def counted(self) -> Dimension | None:
+        """The page, goal or other event that the filters ask for, if there is just one. It has occurrences."""
+        wanted = [dimension_named(self.reports, each.name) for each in self.selection.conditions if not each.is_negated]
+        of_events = [dimension for dimension in wanted if dimension.is_of_events]
+        return of_events[0] if len(of_events) == 1 else None
+
+    def figures(self, metrics: Sequence[Metric], by: Sequence[Grouping] = ()) -> Query:
+        """A column for each grouping, named by `key_column`, and one for each metric."""
+        of_daily = [metric for metric in metrics if metric.table_name == DAILY]
+        daily = self._from_daily(of_daily, by) if of_daily else None
+        if daily is None:
+            return self._from_sessions(metrics, by)
+        if not (rest := [metric for metric in metrics if metric not in of_daily]):
+            return daily
+        keys = ", ".join(map(key_column, range(len(by))))
+        join = f"left join of_sessions using ({keys})" if by else "cross join of_sessions"
+        return Query(f"from of_daily {join}", (("of_daily", daily), ("of_sessions", self._from_sessions(rest, by))))
+
+    def visits(self, expressions: Sequence[str]) -> Query:
+        """A row for each session, with the columns of traffic_daily and those that the expressions name."""
+        reports, selection = self.reports, self.selection
+        measures = [metric.expression for metric in (*traffic_metrics(reports).values(), WITHOUT_RATE)]
+        keys = ["session_id" if each.is_of_events else f"{each.key} {each.where}" for each in self.asked_by]
+        named = " ".join(["session_date", *measures, *keys, *expressions]).lower()
+        columns = [name for name in reports.columns(SESSIONS) if sql.name(name.lower())[1:-1] in named]
+        source, occurrences = SESSIONS, "1"
+        if counted := self.counted:
+            wanted = next(each for each in selection.conditions if each.name == counted.name and not each.is_negated)
+            found = _events(counted, f"{selection.dates()} and {row_condition(counted, [wanted])}")
+            source, occurrences = f"{SESSIONS} inner join ({found}) on session_id::uuid = _session", "_events"
+            selection = replace(selection, conditions=tuple(each for each in selection.conditions if each != wanted))
+        query = Query(
+            f"select {AS_DAILY}, {occurrences} as {OCCURRENCES}, {sql.names(columns)} "
+            f"from {source} where {selection.visits(reports)}"
+        )
+        if any(dimension_named(reports, each.name).is_of_events for each in self.selection.conditions):
+            return Query("from _visits", (("_visits", replace(query, is_large=True)),))
+        return query
+
+    def _from_sessions(self, metrics: Sequence[Metric], by: Sequence[Grouping]) -> Query:
+        dimensions = [dimension_named(self.reports, each.name) for each in by if isinstance(each, Dimension)]
+        of_sessions = [each for each in dimensions if not each.is_of_events]
+        of_events = {n: each for n, each in enumerate(by) if isinstance(each, Dimension) and each.is_of_events}
+        visits = replace(self, asked_by=(*self.asked_by, *dimensions)).visits([m.expression for m in metrics])
+        rows = f"({visits.text})"
+        for n, dimension in of_events.items():
+            found = _events(dimension, f"{self.selection.dates()} and {dimension.where}", dimension.key)
+            rows = (
+                f"(select visits.* replace (_events as {OCCURRENCES}), _value as _value_{n} "
+                f"from {rows} as visits inner join ({found}) on session_id::uuid = _session)"
+            )
+        keys = [f"{f'_value_{n}' if n in of_events else each.key} as {key_column(n)}, " for n, each in enumerate(by)]
+        where = " and ".join(each.where for each in of_sessions) or "true"
+        return Query(
+            f"select {''.join(keys)}{select_list(metrics)} from {rows} where {where} {_grouped(by)}", visits.inputs
+        )
+
+    def _from_daily(self, metrics: Sequence[Metric], by: Sequence[Grouping]) -> Query | None:
+        """None where that table cannot answer: it knows the site, and one other dimension at a time."""
+        conditions = self.selection.conditions
+        grouped = [each for each in by if isinstance(each, Dimension) and (each.name != "site" or each.is_own)]
+        involved = [*grouped, *(known_dimension(self.reports, each.name) for each in conditions)]
+        if len(involved) > 1 or any(each.operator != IS for each in conditions):
+            return None
+        if not all(map(self._is_in_daily, involved)):
+            return None
+        where = [self.selection.dates_and_sites, f"dimension = {sql.text(involved[0].name if involved else _TOTAL)}"]
+        where += [f"dimension_key = {sql.text(each.value)}" for each in conditions]
+        keys = [f"{'dimension_key' if each in grouped else each.key} as {key_column(n)}, " for n, each in enumerate(by)]
+        return Query(
+            f"select {''.join(keys)}{select_list(metrics)} from {DAILY} where {' and '.join(where)} {_grouped(by)}"
+        )
+
+    def _is_in_daily(self, dimension: Dimension) -> bool:
+        extent = extent_of(self.reports)
+        # The days from before a dimension was added to the settings lack it, until a rebuild.
+        is_complete = not dimension.is_own or obstacle_to(self.reports, dimension) is not None
+        return extent is not None and dimension.name in extent.dimensions and is_complete
+
+
+def _events(dimension: Dimension, where: str, value: str = "null") -> str:
+    return (
+        f"select session_uuid as _session, {value} as _value, count(*) as _events "
+        f"from {dimension.table} where {where} group by all"
+    )
+
+
+def _grouped(by: Sequence[Grouping]) -> str:
+    return f"group by {', '.join(map(key_column, range(len(by))))}" if by else ""
