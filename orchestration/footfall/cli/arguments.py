@@ -1,5 +1,6 @@
 """What commands share: the workspace, and how dates are written."""
 
+from contextlib import suppress
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,23 @@ def workspace_of(context: typer.Context, entry_point: str = "command") -> "Works
     from footfall.workspace import Workspace, default_root
 
     return Workspace(workspace_root(context.obj, default_root()), entry_point)
+
+
+def workspace_to_read(context: typer.Context) -> "Workspace":
+    """In its reports, a damaged table says so instead of giving wrong figures."""
+    from sqlalchemy.exc import OperationalError
+
+    from footfall.errors import FootfallError
+    from footfall.storage.damage import find_damage
+    from footfall.storage.publish import republish
+
+    workspace = workspace_of(context)
+    # Reading needs no ledger and no right to write.
+    with suppress(OSError, OperationalError, FootfallError):
+        workspace.require_existing()
+        find_damage(workspace)
+        republish(workspace)
+    return workspace
 
 
 def parse_date(text: str) -> date:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from footfall.cli.arguments import parse_date, workspace_of
+from footfall.cli.arguments import parse_date, workspace_to_read
 from footfall.cli.inspecting import FormatOption
 from footfall.cli.output import Format, Row, show_rows, warn
-from footfall.errors import UsageError, did_you_mean
+from footfall.errors import FootfallError, UsageError, did_you_mean, summary_of
 
 if TYPE_CHECKING:
     from footfall.analysis.funnels import Step
@@ -59,6 +59,8 @@ def funnel(
 
     For example: footfall funnel 'page:/product/*' type:add_to_cart goal:Checkout --by device
     """
+    import duckdb
+
     from footfall.analysis.conditions import Condition
     from footfall.analysis.funnel_steps import no_match_message
     from footfall.analysis.funnels import Question, Step
@@ -68,12 +70,15 @@ def funnel(
 
     if first and last and first > last:
         raise UsageError(f"--from {first} is after --to {last}.")
-    workspace = workspace_of(context)
+    workspace = workspace_to_read(context)
     chosen = _funnel_of(workspace.settings, steps, within, per)
     conditions = [Condition.parse(text) for text in where or ()]
     with reading(workspace) as reports:
         question = Question(reports, chosen, first, last and last + ONE_DAY, conditions, by)
-        counts = question.counts()
+        try:
+            counts = question.counts()
+        except duckdb.Error as error:
+            raise FootfallError(summary_of(error)) from error
         columns = [field.name for field in fields(Step)]
         if by:
             rows = [(value, *_cells(step, format_)) for value, each in counts.by_value.items() for step in each]

@@ -1,6 +1,5 @@
 """Commands that show the reports, and show and mend what is waiting or set aside."""
 
-from contextlib import suppress
 from dataclasses import asdict, astuple, fields
 from itertools import chain
 from typing import TYPE_CHECKING, Annotated
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from footfall.cli import summaries
-from footfall.cli.arguments import workspace_of
+from footfall.cli.arguments import workspace_of, workspace_to_read
 from footfall.cli.exits import finish
 from footfall.cli.output import Format, count, duration, progress, say, show_rows, to_json
 from footfall.errors import FootfallError, summary_of
@@ -27,18 +26,10 @@ FormatOption = Annotated[Format, typer.Option("--format", help="A table shows on
 def sql(context: typer.Context, query: str, format_: FormatOption = Format.TABLE) -> None:
     """Query the reports with DuckDB's SQL."""
     import duckdb
-    from sqlalchemy.exc import OperationalError
 
-    from footfall.storage.damage import find_damage
-    from footfall.storage.publish import open_reports, republish
+    from footfall.storage.publish import open_reports
 
-    workspace = workspace_of(context)
-    # A damaged table then says so instead of giving wrong figures. Reading needs no ledger and no right to write.
-    with suppress(OSError, OperationalError, FootfallError):
-        workspace.require_existing()
-        find_damage(workspace)
-        republish(workspace)
-    with open_reports(workspace) as db:
+    with open_reports(workspace_to_read(context)) as db:
         # DuckDB would look for an unknown table among this function's variables.
         db.execute("set python_enable_replacements = false")
         try:

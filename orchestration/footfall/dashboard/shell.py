@@ -20,6 +20,7 @@ from footfall.dashboard.views import (
     customer,
     customers,
     experiments,
+    funnels,
     marketing,
     operations,
     paths,
@@ -52,6 +53,7 @@ _SALES_PERIOD = ("period", "against")
 _REPORTS = {
     "traffic": Page("Traffic", traffic.show, NO_VISITS),
     "paths": Page("Paths", paths.show, NO_VISITS),
+    "funnels": Page("Funnels", funnels.show, NO_VISITS),
     "retention": Page("Retention", retention.show, retention.NO_COHORTS),
     "marketing": Page("Marketing", marketing.show, marketing.NO_MARKETING),
     "experiments": Page("Experiments", experiments.show, experiments.NO_EXPERIMENTS),
