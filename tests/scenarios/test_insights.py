@@ -93,6 +93,12 @@ def test_a_refresh_builds_only_changed_months_and_equals_a_full_one(shop):
             from fct_order_items where is_counted and customer_id is not null group by 1 order by 1"""
         periods = f"select customer_id, revenue, revenue_year_before from customer_periods where period = '{period}' order by 1"
         assert shop.rows(periods) == shop.rows(by_hand)
+    purchase_days = """select customer_id, count(*), min(order_date), max(order_date) from (
+        from fct_order_items select customer_id, order_date where is_counted and customer_id is not null
+        group by all having sum(revenue) > 0) group by 1 order by 1"""
+    assert shop.rows(purchase_days) == shop.rows(
+        "select customer_id, purchase_days, first_purchase_date, last_purchase_date from customer_value order by 1"
+    )
     in_window = "from fct_order_items where is_counted and customer_id is not null and order_date >= '2023-05-18'"
     steps = dict(shop.rows("select step, sum(amount) from customer_waterfall group by 1"))
     assert shop.rows(f"select sum(12 * quantity), -sum(quantity), sum(revenue), sum(margin) {in_window}") == [

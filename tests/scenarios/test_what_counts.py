@@ -156,7 +156,7 @@ def test_an_amount_without_a_currency_counts_whatever_currency_other_rows_name(s
     assert shop.rows(totals) == [(1000, 1000)]
 
     shop.configure('currency = "GBP"')
-    assert "1 event amounts cannot be converted" in shop("run", code=3).err
+    assert "1 event amounts in EUR from the source events" in shop("run", code=3).err
     assert shop.rows(totals) == [(900, 900)]
 
 

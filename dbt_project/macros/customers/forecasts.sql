@@ -1,6 +1,9 @@
 {# A method's forecast: its weight on the fitted model, and the rest on the last quarter again. #}
 {% macro weighted_forecast(weight, by_model, last_quarter) -%}
-    ({{ weight }} * ({{ by_model }})::double + (1 - {{ weight }}) * greatest({{ last_quarter }}, 0)::double)::decimal(18, 4)
+    try_cast(
+        {{ weight }} * ({{ by_model }})::double + (1 - {{ weight }}) * greatest({{ last_quarter }}, 0)::double
+        as decimal(18, 4)
+    )
 {%- endmacro %}
 
 
@@ -10,7 +13,7 @@
 {%- endmacro %}
 
 
-{# How much of something came with each unit of revenue. Null where returns have left no revenue. #}
-{% macro per_revenue(amount, revenue) -%}
-    if({{ revenue }} > 0, {{ amount }}::double / {{ revenue }}::double, null)
+{# How much of something goes with a forecast, at its past rate to revenue. Null where returns left no revenue. #}
+{% macro at_past_rate(forecast, amount, revenue) -%}
+    try_cast(if({{ revenue }} > 0, {{ forecast }} * ({{ amount }}::double / {{ revenue }}::double), null) as decimal(18, 4))
 {%- endmacro %}

@@ -137,6 +137,7 @@ def _maximize(with_gradient: Callable[..., tuple[float, Sequence[float]]], start
         return -value, -np.exp(logs) * gradient
 
     bounds = [(np.log(each * _LEAST), np.log(each * _MOST)) for each in start]
-    options = {"ftol": 1e-13, "gtol": 1e-7, "maxiter": 200}
-    found = optimize.minimize(loss, np.log(start), jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+    # L-BFGS-B finds the same maximum, but wakes BLAS's threads, which then spin for longer than the fit takes.
+    options = {"ftol": 1e-13, "maxiter": 200}
+    found = optimize.minimize(loss, np.log(start), jac=True, method="SLSQP", bounds=bounds, options=options)
     return [float(each) for each in np.exp(found.x)]

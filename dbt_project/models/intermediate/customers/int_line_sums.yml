@@ -2,8 +2,8 @@ models:
   - name: int_line_sums
     description: >
       The sales lines of the months being built, summed in two ways in one pass: by customer and month for
-      `int_customer_months`, and by day for `int_sales_days`. Each line is in both kinds of row, so filter on `_is_day`.
-      Each customer attribute and discount column of your own has a column too.
+      `int_customer_months` and `int_purchase_days`, and by day for `int_sales_days`. Each line is in both kinds of row,
+      so filter on `_is_day`. Each customer attribute and discount column of your own has a column too.
     config:
       meta:
         settings: [timezone]
@@ -54,6 +54,18 @@ models:
       - name: _checksum
         data_type: decimal(38, 0)
         description: "{{ doc('checksum') }}"
+      - name: _day_parts
+        data_type: bigint
+        description: How many sums, each of one customer, day, source and currency, went into the row.
+      - name: _day_bits
+        data_type: integer
+        description: One bit for each day of the month that has a line. The lowest is the 1st.
+      - name: _purchase_bits
+        data_type: integer
+        description: The same for the days with a sum whose revenue is positive.
+      - name: _first_day_revenue
+        data_type: decimal(18, 4)
+        description: The revenue of the first such sum.
       - name: line_count
         data_type: bigint
         description: "{{ doc('line_count') }}"
@@ -115,3 +127,22 @@ unit_tests:
         _is_day,_first_sale_at,_last_sale_at
         false,2024-01-01 09:00:00+00,2024-01-01 09:00:00+00
         true,2024-01-01 09:00:00+00,2024-01-01 09:00:00+00
+
+  - name: a_day_is_a_purchase_day_if_its_lines_add_up_to_more_than_nothing
+    model: int_line_sums
+    given:
+      - input: ref('fct_order_items')
+        format: csv
+        rows: |
+          customer_id,order_date,revenue
+          a,2024-01-01,900
+          a,2024-01-01,-900
+          a,2024-01-31,10
+          a,2024-01-31,-3
+    expect:
+      format: csv
+      rows: |
+        _is_day,_day_bits,_purchase_bits,_first_day_revenue
+        false,1073741825,1073741824,7
+        true,1,0,
+        true,1073741824,1073741824,7

@@ -39,6 +39,6 @@ def model(dbt: Any, session: Any) -> Any:
             results[name][chosen] = values
     # DuckDB reads NaN as null.
     session.register("model_results", results | {key: histories[key] for key in ("customer_id", "is_backtest")})
-    amounts = ", ".join(f"{name}::decimal(18, 4) as {name}" for name in FORECASTS)
+    amounts = ", ".join(f"try_cast({name} as decimal(18, 4)) as {name}" for name in FORECASTS)
     columns = f"customer_id::varchar as customer_id, is_backtest, {amounts}, {', '.join(PARAMETERS)}"
     return session.sql(f"select {columns} from model_results")

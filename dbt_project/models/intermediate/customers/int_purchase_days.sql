@@ -1,21 +1,44 @@
 {{ config(materialized='by_month', schema='internal') }}
 
--- A month's days fit into the bits of one number, so this has no more rows than the customers have months.
-{% call(is_due, month) for_changed_months() %}
+with months as materialized (
     select
         customer_id,
-        {{ month }} as pricing_month,
-        bit_or(1 << (day(order_date) - 1))::integer as day_bits,
-        arg_min(revenue, order_date)::decimal(18, 4) as first_day_revenue
-    from (
+        pricing_month,
+        sum(_day_parts) > bit_count(bit_or(_day_bits)) as has_split_day,
+        bit_or(_purchase_bits) as day_bits,
+        arg_min(_first_day_revenue, nullif(_purchase_bits & -_purchase_bits, 0)) as first_day_revenue
+    from {{ ref('int_line_sums') }}
+    where not _is_day and _left_out_reason is null and customer_id is not null
+    group by customer_id, pricing_month
+),
+
+-- A day whose lines differ in their source, currency or customer attributes was summed in parts, so a return may not
+-- have met its sale. Only those customers' lines are summed again, and with none, no line is read.
+split_days as (
+    {% call(is_due, month) for_changed_months() %}
         select
             customer_id,
             order_date,
             sum(revenue) as revenue
         from {{ ref('fct_order_items') }}
-        where is_counted and customer_id is not null and {{ is_due }}
+        where
+            is_counted and {{ is_due }}
+            and customer_id in (select months.customer_id from months where months.has_split_day)
         group by customer_id, order_date
-    )
-    where revenue > 0
+    {% endcall %}
+),
+
+purchases as (
+    select * exclude (has_split_day) from months
+    where customer_id not in (select split.customer_id from months as split where split.has_split_day)
+    union all
+    select
+        customer_id,
+        {{ month_of('order_date') }} as pricing_month,
+        {{ purchase_days('order_date', 'revenue') }}
+    from split_days
     group by all
-{% endcall %}
+)
+
+select * from purchases
+where day_bits > 0

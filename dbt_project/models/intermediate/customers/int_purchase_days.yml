@@ -22,23 +22,29 @@ models:
         description: The revenue of the month's first purchase day.
 
 unit_tests:
-  - name: a_day_is_a_purchase_day_if_its_counted_lines_add_up_to_more_than_nothing
+  - name: a_day_that_was_summed_in_parts_is_summed_again_from_its_lines
     model: int_purchase_days
     given:
+      - input: ref('int_line_sums')
+        format: csv
+        rows: |
+          _is_day,customer_id,pricing_month,_left_out_reason,_day_parts,_day_bits,_purchase_bits,_first_day_revenue
+          false,renamed,2024-01-01,,1,4,4,30
+          false,renamed,2024-01-01,,2,3,2,20
+          false,renamed,2024-01-01,cancelled,1,8,8,40
+          false,two shops,2024-01-01,,3,3,3,900
+          false,returns,2024-01-01,,1,1,0,
       - input: ref('fct_order_items')
         format: csv
         rows: |
           customer_id,order_date,revenue,is_counted
-          a,2024-01-01,900,true
-          a,2024-01-01,-900,true
-          a,2024-01-02,10,true
-          a,2024-01-02,-3,true
-          a,2024-01-03,5,false
-          a,2024-01-31,5,true
-          a,2024-02-01,-5,true
-          ,2024-01-01,5,true
+          two shops,2024-01-01,900,true
+          two shops,2024-01-01,-900,true
+          two shops,2024-01-02,7,true
+          two shops,2024-01-03,5,false
     expect:
       format: csv
       rows: |
-        customer_id,pricing_month,day_bits,first_day_revenue
-        a,2024-01-01,1073741826,7
+        customer_id,day_bits,first_day_revenue
+        renamed,6,20
+        two shops,2,7

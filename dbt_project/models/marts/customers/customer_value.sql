@@ -71,10 +71,10 @@ select
         {{ weighted_forecast('chosen.model_weight', 'fitted.' ~ by_model, last_quarter) }} as expected_{{ name }},
     {%- endfor %}
     {%- for span in ['90d', '12m'] %}
-        (expected_revenue_{{ span }} * {{ per_revenue('last_years.margin', 'last_years.revenue_with_margin') }})::decimal(18, 4)
+        {{ at_past_rate('expected_revenue_' ~ span, 'last_years.margin', 'last_years.revenue_with_margin') }}
             as expected_margin_{{ span }},
     {%- endfor %}
-    (expected_revenue_90d * {{ per_revenue('greatest(last_years.quantity, 0)', 'last_years.revenue') }})::decimal(18, 4)
+    {{ at_past_rate('expected_revenue_90d', 'greatest(last_years.quantity, 0)', 'last_years.revenue') }}
         as expected_quantity_90d,
     {{ costed_share('last_years.revenue_with_margin', 'last_years.revenue') }} as costed_share
 from customers
