@@ -85,7 +85,7 @@ select
         occurred_at = {{ latest_where('occurred_at', 'is_page_view and view_number = 1') }}
         and _sequence is not distinct from lag(_sequence) over ()
     ) as is_arrival,
-    if(is_page_view and view_number > 1, lag(_open_page) over (), null) as previous_page,
+    if(view_number > is_page_view::int, lag(_open_page) over (), null) as previous_page,
     -- A page that was sent with no duration is taken to be open until the next view, or the session's last event.
     case
         when view_number = 0 then 0

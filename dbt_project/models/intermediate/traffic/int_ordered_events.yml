@@ -212,9 +212,9 @@ unit_tests:
         1,1,true,
         1,0,true,
         2,1,true,
-        3,1,true,
+        3,1,true,/a
         4,2,false,/a
-        5,2,false,
+        5,2,false,/b
 
   - name: a_view_with_no_duration_lasts_until_the_next_view_or_the_sessions_last_event
     description: The first view has its own 5 s. The view at 15:00 is in another session.
