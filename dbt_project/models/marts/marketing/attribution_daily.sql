@@ -23,9 +23,9 @@ select
     order_date,
     model,
     channel,
-    campaign
-    {%- for name in amounts %},
-        {{ exact_sum('weight * ' ~ name) }} as {{ name }}
+    campaign,
+    {%- for name in amounts %}
+        {{ exact_sum('weight * ' ~ name) }} as {{ name }}{{ ',' if not loop.last }}
     {%- endfor %}
 from shares
 where weight > 0

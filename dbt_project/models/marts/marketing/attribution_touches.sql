@@ -51,9 +51,9 @@ select
     orders.revenue,
     orders.margin,
     orders.revenue_with_margin,
-    orders.is_new_customer
-    {%- for name in attribution_models() %},
-        weighted.{{ name }}
+    orders.is_new_customer,
+    {%- for name in attribution_models() %}
+        weighted.{{ name }}{{ ',' if not loop.last }}
     {%- endfor %}
 from weighted
 inner join orders on weighted.order_id = orders.order_id
@@ -71,9 +71,9 @@ select
     sum(revenue) as revenue,
     sum(margin) as margin,
     sum(revenue_with_margin) as revenue_with_margin,
-    is_new_customer
-    {%- for name in attribution_models() %},
-        1 as {{ name }}
+    is_new_customer,
+    {%- for name in attribution_models() %}
+        1 as {{ name }}{{ ',' if not loop.last }}
     {%- endfor %}
 from orders
 {%- if is_in_use('events') %}

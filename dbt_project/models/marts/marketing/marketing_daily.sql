@@ -16,7 +16,9 @@ spent as (
 ),
 
 {% for name in ['channel', 'campaign'] %}
-    {{ name }}s as ({{ shared_spellings(name, 'visits', 'spent') }}),
+    {{ name }}s as (
+        {{ shared_spellings(name, 'visits', 'spent') }}
+    ),
 {% endfor %}
 
 -- Visits and spend are the same under every model.
@@ -49,10 +51,10 @@ select
     coalesce(channels.spelling, figures.channel) as channel,
     coalesce(campaigns.spelling, figures.campaign) as campaign,
     coalesce(sum(figures.visits), 0)::bigint as visits,
-    coalesce(sum(figures.spend), 0) as spend
-    {%- for name in sales %},
+    coalesce(sum(figures.spend), 0) as spend,
+    {%- for name in sales %}
         -- Where nothing was sold, the margin is 0. Where something was, it may be unknown.
-        if(count(figures.revenue) = 0, 0, {{ exact_sum('figures.' ~ name) }}) as {{ name }}
+        if(count(figures.revenue) = 0, 0, {{ exact_sum('figures.' ~ name) }}) as {{ name }}{{ ',' if not loop.last }}
     {%- endfor %}
 from figures
 left join channels on figures.channel = channels.name

@@ -1,14 +1,13 @@
 {%- set growth = '(sum($) - sum($_year_before)) / nullif(abs(sum($_year_before)), 0)' %}
 {#- With no sale the margin is 0. With sales that all lack a cost, it is unknown. #}
-{%- set margin = 'if(bool_or(revenue <> 0) and not bool_or(revenue_with_margin <> 0), null, coalesce(sum(margin), 0))' %}
-{#- Returns can take the quotient beyond its bounds. #}
-{%- set costed_share = ('costed_share', 'Cost known for', 'share',
-    'if(sum(revenue) <> 0, least(greatest(coalesce(sum(revenue_with_margin), 0) / sum(revenue), 0), 1), null)') %}
+{%- set margin =
+    'if(bool_or(revenue <> 0) and not bool_or(revenue_with_margin <> 0), null, coalesce(sum(margin), 0))' %}
 {%- set attributed = [
     ('orders', 'Orders', 'quantity', 'coalesce(sum(orders), 0)'),
     ('revenue', 'Revenue', 'money', 'coalesce(sum(revenue), 0)'),
     ('margin', 'Margin', 'money', margin),
-    costed_share,
+    ('costed_share', 'Cost known for', 'share',
+        'if(sum(revenue) <> 0, least(greatest(sum(revenue_with_margin) / sum(revenue), 0), 1), null)'),
     ('new_customers', 'New customers', 'quantity', 'coalesce(sum(new_customers), 0)'),
 ] %}
 {%- set metrics = {
@@ -53,7 +52,6 @@
         ('revenue', 'Revenue', 'money', 'coalesce(sum(revenue), 0)'),
         ('margin', 'Margin', 'money', 'sum(margin)'),
         ('margin_share', 'Margin %', 'share', 'sum(margin) / nullif(sum(revenue_with_margin), 0)'),
-        costed_share,
     ],
     'customer_insights': [
         ('pricing_opportunity', 'Pricing opportunity', 'money', 'coalesce(sum(pricing_opportunity), 0)'),
