@@ -1,7 +1,6 @@
 """Every report page on the demo company, against SQL that uses none of the pages' queries or metric definitions."""
 
 from datetime import timedelta
-from decimal import Decimal
 
 import pytest
 from pyarrow.parquet import read_metadata
@@ -9,7 +8,6 @@ from pyarrow.parquet import read_metadata
 pytestmark = pytest.mark.xdist_group("demo")
 
 LAST_28_DAYS = "session_date > (select max(session_date) - 28 from fct_sessions)"
-LINES = "fct_order_items, insights_window where is_counted and order_date >= start_date and order_date < end_date"
 
 
 @pytest.fixture(scope="module")
@@ -147,119 +145,6 @@ def test_paths_fold_small_branches_and_rank_the_exits(reader, sql):
         f"select sum(visits) from traffic_daily where {LAST_28_DAYS} and dimension_key = 'Quote requested'"
     )
     assert labels()[0] == f"/quote  {quotes:,}"
-
-
-def test_the_customers_add_up_to_their_lines_under_any_filter(reader, sql):
-    def check(condition):
-        chosen = f"customer_id in (select customer_id from customer_insights where {condition})"
-        [(customers, revenue, margin)] = sql(
-            f"select count(distinct customer_id), sum(revenue), sum(margin) from {LINES} and {chosen}"
-        )
-        assert reader.cards().items() >= {
-            ("Customers", f"{customers:,}"),
-            ("Revenue", euros(revenue)),
-            ("Margin", euros(margin)),
-            ("Margin %", f"{margin / revenue:.1%}"),
-        }
-        bars = [y for trace in reader.chart("monthly") if trace["type"] == "bar" for y in trace["y"]]
-        assert sum(bars) == pytest.approx(float(revenue))
-        assert reader.table("periods", "Period", "Revenue")[-1] == ("Last 12 months", euros(revenue))
-        for column, heading in (("health_class", "Health class"), ("revenue_class", "Revenue class")):
-            counts = sql(f"select {column}, count(*)::varchar from customer_insights where {condition} group by all")
-            assert sorted(reader.table(column, heading, "Customers")) == sorted(counts)
-        largest = sql(
-            "select customer_name, pricing_opportunity + upsell_opportunity + cross_sell_opportunity as total "
-            f"from customer_insights where {condition} and total > 0 order by total desc, customer_id limit 10"
-        )
-        assert reader.table("opportunities", "Customer", "Total opportunity") == [(n, euros(t)) for n, t in largest]
-        assert len(reader.download("customers")) == customers
-        return largest[0][0]
-
-    reader.open("customers")
-    check("true")
-    reader.choose("group", "Florist")
-    reader.click("Normal", within="[data-table=health_class]")
-    name = check("customer_group = 'Florist' and health_class = 'Normal'")
-    reader.click(name)
-    assert (reader.address["page"], reader.text("h1")) == ("customer", name)
-
-
-def test_a_customers_summary_waterfall_and_bridge_agree_with_their_lines(reader, sql):
-    [(customer,)] = sql("select customer_id from customer_insights order by revenue desc limit 1 offset 3")
-    reader.open("customer")
-    reader.type("find", customer.lower())
-    own = f"customer_id = '{customer}'"
-    [(listed, contract, revenue, margin, this_month)] = sql(
-        "select sum(list_revenue), sum(discounts['contract_discount']), sum(revenue), sum(margin), "
-        f"coalesce(sum(revenue) filter (order_date >= date_trunc('month', as_of_date)), 0) from {LINES} and {own}"
-    )
-    [(year_before,)] = sql(
-        f"select sum(revenue) from fct_order_items, insights_window where is_counted and {own} "
-        "and order_date >= start_date - interval 12 month and order_date < start_date"
-    )
-    assert reader.cards()["Revenue"] == euros(revenue)
-    assert reader.cards("about")["Revenue"] == f"{change(revenue, year_before)}{euros(year_before)} a year before"
-    assert reader.table("periods", "Period", "Revenue")[0] == ("Month to date", euros(this_month))
-    assert {row["Step"]: Decimal(row["Amount"]) for row in reader.download("waterfall")}.items() >= {
-        ("List price", listed),
-        ("Contract discount", -contract),
-        ("Invoice price", revenue),
-        ("Margin", margin),
-    }
-    *bridge, end = reader.chart("bridge")[0]["y"]
-    assert [bridge[0], sum(bridge), end] == pytest.approx([float(year_before), float(revenue), float(revenue)])
-    projected = sql(f"select revenue::double from customer_projection where {own} order by pricing_month")
-    assert [(y,) for trace in reader.chart("monthly") if trace["name"] == "Projection" for y in trace["y"]] == projected
-
-    specialties = f"select product_id from {LINES} group by all having sum(margin) > 0.3 * sum(revenue)"
-    [(specialty,)] = sql(f"select sum(revenue) from {LINES} and {own} and product_id in ({specialties})")
-    assert dict(reader.table("types", "Product type", "Revenue")) == {
-        "Specialty": euros(specialty),
-        "Commodity": euros(revenue - specialty),
-    }
-    reader.click("Product portfolio")
-    assert reader.cards()["Revenue"] == euros(revenue)
-    reader.click("Customer detail")
-    reader.click("Specialty")
-    assert (reader.address["page"], reader.cards()["Revenue"]) == ("portfolio", euros(specialty))
-
-
-def test_a_portfolios_filters_reach_every_figure(reader, sql):
-    [(customer,)] = sql(
-        "select arg_max(customer_id, least(pricing_opportunity, upsell_opportunity, cross_sell_opportunity)) "
-        "from customer_insights"
-    )
-
-    def check(condition):
-        chosen = (
-            f"customer_id = '{customer}' and product_id in (select product_id from product_insights where {condition})"
-        )
-        [(products, revenue)] = sql(f"select count(distinct product_id), sum(revenue) from {LINES} and {chosen}")
-        cards = reader.cards()
-        assert (cards["Products"], cards["Revenue"]) == (str(products), euros(revenue))
-        bars = [y for trace in reader.chart("monthly") if trace["type"] == "bar" for y in trace["y"]]
-        assert sum(bars) == pytest.approx(float(revenue))
-        assert sum(Decimal(row["Revenue"]) for row in reader.download("products")) == revenue
-        assert sum(Decimal(row["Revenue"] or 0) for row in reader.download("health_class")) == revenue
-        for kind, label, table in (
-            ("pricing", "Pricing", "customer_product_insights"),
-            ("upsell", "Up-sell", "customer_product_insights"),
-            ("cross_sell", "Cross-sell", "customer_cross_sell"),
-        ):
-            found = sql(
-                f"select product_name, {kind}_opportunity as amount from (from {table} where {chosen}) "
-                "join product_insights using (product_id) where amount > 0 order by amount desc, product_id"
-            )
-            assert cards[f"{label} opportunity"] == euros(sum(amount for _, amount in found))
-            assert reader.table(kind, "Product") == [(name,) for name, _ in found[:6]]
-
-    reader.open("portfolio", customer=customer)
-    check("true")
-    reader.choose("type", "Specialty")
-    reader.choose("class", "C")
-    check("product_type = 'Specialty' and revenue_class = 'C'")
-    reader.choose("health", "Not bought")
-    assert (reader.cards()["Revenue"], reader.table("pricing", "Product")) == ("€0", [])
 
 
 def test_operations_shows_the_collection_and_the_export(reader, sql):

@@ -62,7 +62,11 @@ def test_users_text_stays_text_and_sales_alone_are_enough(shop, serve):
     reader = serve(shop)
     reader.load()
     assert reader.text("h1") == "Customers"
-    assert (reader.cards()["Revenue"], reader.cards()["Margin"]) == ("127.50", "\N{EN DASH}")
+    assert reader.cards()["Revenue"] == "127.50"
+    assert ("footfall ingest products FILE" in reader.text(".note"), "Margin" in reader.text(".card, th")) == (
+        True,
+        False,
+    )
     assert "A further 3.00 of revenue names no customer." in reader.text(".note")
     assert reader.table("customers", "Customer", "Group") == [(name, name) for name in NAMES]
     rows = reader.download("customers")

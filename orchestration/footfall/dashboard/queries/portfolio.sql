@@ -1,32 +1,45 @@
--- What a customer has bought, and what they might.
-with own as (
-    from customer_product_insights where {condition}
+-- What a customer has bought in the period, the one before it or the window, and what they might buy.
+with opportunities as (
+    select
+        product_id,
+        sum(opportunity) filter (kind = 'pricing') as pricing_opportunity,
+        sum(opportunity) filter (kind = 'upsell') as upsell_opportunity,
+        sum(opportunity) filter (kind = 'cross_sell') as cross_sell_opportunity
+    from customer_opportunities
+    where {condition}
+    group by product_id
 ),
 
--- Read here, since customer_cross_sell would go through the purchases a second time.
-peers as (
-    select products.product_id, products.median_quantity, products.buyer_share, products.cross_sell_value
-    from segment_products as products
-    semi join (from customer_insights where {condition}) as customer
-        on products.segment is not distinct from customer.segment
-),
-
-pairs as (
-    from own
-    full join peers using (product_id)
-    where own.customer_id is not null or peers.cross_sell_value > 0
+ids as (
+    select product_id from product_sales
+    union
+    select product_id from product_health
+    union
+    select product_id from opportunities
 )
 
 select
-    pairs.* replace (
-        coalesce(pairs.health_class, '{not_bought}') as health_class,
-        coalesce(pairs.pricing_opportunity, 0) as pricing_opportunity,
-        coalesce(pairs.upsell_opportunity, 0) as upsell_opportunity,
-        coalesce(pairs.cross_sell_opportunity, pairs.cross_sell_value, 0) as cross_sell_opportunity
-    ),
-    coalesce(products.product_name, pairs.product_id, '{none}') as name,
-    coalesce(products.category, '{none}') as category,
+    ids.product_id,
+    coalesce(products.product_name, ids.product_id, {none}) as name,
+    coalesce(products.category, {none}) as category,
     products.product_type,
-    products.revenue_class
-from pairs
-left join product_insights as products on pairs.product_id = products.product_id
+    products.revenue_class,
+    sales.* exclude (product_id),
+    health.revenue as window_revenue,
+    health.revenue_trend,
+    health.margin_trend,
+    health.volume_trend,
+    health.revenue_trend_ytd,
+    health.margin_trend_ytd,
+    health.volume_trend_ytd,
+    health.health_score,
+    if(health.health_class = {unrated}, null, health.health_score) as health_rank,
+    coalesce(health.health_class, {not_bought}) as health_class,
+    coalesce(opportunities.pricing_opportunity, 0) as pricing_opportunity,
+    coalesce(opportunities.upsell_opportunity, 0) as upsell_opportunity,
+    coalesce(opportunities.cross_sell_opportunity, 0) as cross_sell_opportunity
+from ids
+left join product_sales as sales on ids.product_id is not distinct from sales.product_id
+left join product_health as health on ids.product_id is not distinct from health.product_id
+left join opportunities on ids.product_id = opportunities.product_id
+left join product_names as products on ids.product_id = products.product_id

@@ -1,8 +1,7 @@
 with types as (
-    select coalesce(product_type, '{none}') as product_type, count(distinct product_id) as products, {measures}
-    from customer_product_monthly
+    select coalesce(product_type, {none}) as product_type, count(distinct product_id) as products, {measures}
+    from ({now})
     left join (select product_id, product_type from product_insights) using (product_id)
-    where {condition}
     group by all
 )
 

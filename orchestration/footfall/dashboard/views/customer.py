@@ -1,97 +1,108 @@
-"""One customer: the summary, the months with their projection, product types, the waterfall and the bridge."""
+"""One customer: their status and opportunities, the period's sales, and what has changed."""
 
 import streamlit as st
 
+from footfall.analysis.reports import Reports, Row
 from footfall.dashboard import formats, parts
 from footfall.dashboard.address import Address
 from footfall.dashboard.filters import Filters
-from footfall.dashboard.metrics import metrics_of, select_list
-from footfall.dashboard.reports import Query, Reports, Row
+from footfall.dashboard.reports import Query
 from footfall.dashboard.sources import Listed
 from footfall.dashboard.tables import Column, Table
-from footfall.dashboard.views import sales, sales_charts
-from footfall.dashboard.views.sales import Customer, Window
-
-_BRIDGE = {
-    "revenue_year_before": "Year before",
-    "price_effect": "Price",
-    "volume_effect": "Volume",
-    "mix_effect": "Mix",
-    "new_revenue": "New products",
-    "lost_revenue": "Lost products",
-    "revenue": "Last 12 months",
-}
+from footfall.dashboard.views import (
+    sales,
+    sales_actions,
+    sales_charts,
+    sales_figures,
+    sales_forecast,
+    sales_ratings,
+    timeline,
+)
+from footfall.dashboard.views.sales import Customer, SalesPage
+from footfall.dashboard.views.sales_sums import Monthly, Sales, lines_of, measures, published_query, sales_metrics
+from footfall.storage import sql
 
 
 def show(reports: Reports, filters: Filters) -> None:
     window = sales.window_of(reports)
     customer = sales.select_customer(reports, filters)
-    condition, currency = customer.condition, window.currency
-    measures = select_list(metrics_of(reports, "customer_monthly").values())
-    months = reports.rows(Query.of("monthly_sales", table="customer_monthly", measures=measures, condition=condition))
-    periods = sales.period_totals(reports, condition)
-    insights = Query(f"from customer_insights where {condition}")
-    totals = months[-1] | reports.row(insights.then(select_list(metrics_of(reports, "customer_insights").values())))
+    page = SalesPage.with_period(reports, filters, window)
+    own = sales_ratings.RATINGS.then(rest=f"where {customer.condition}")
+    rating = reports.row(own)
+    sold = Monthly.by_customer(customer.condition).during(page.period)
+    months, totals = sold.months(reports)
+    parts.cards([*sales_figures.sales_cards(page, totals, sold.earlier_totals(reports)), _class_card(page, rating)])
+    sales_figures.note_missing_costs(page)
+    sales_ratings.note_window(page, "Class, status, health, forecast and opportunities")
     parts.cards(
         [
-            *sales.sales_cards(reports, totals, periods.get("L12M", {}), currency),
-            _health_card(reports.row(insights)),
-            *sales.opportunity_cards(reports, totals, currency),
-        ],
-        per_row=4,
-    )
-    left, right = st.columns(2)
-    with left:
-        projection = reports.rows(Query(f"from customer_projection where {condition} order by pricing_month"))
-        sales_charts.monthly(window, months[:-1], projection)
-    with right:
-        sales.show_periods(reports, filters, periods, currency)
-    left, right = st.columns(2)
-    with left:
-        steps = reports.rows(Query(f"from customer_waterfall where {condition} order by position"))
-        sales_charts.waterfall("waterfall", "Price waterfall", str(window), steps, currency)
-    _product_types(reports, filters, customer, window)
-    # Last, since it reads a whole year of lines.
-    with right:
-        bridge = reports.row(Query(f"from customer_revenue_bridge where {condition}"))
-        steps = [
-            {"step": label, "amount": bridge[name], "is_total": name.startswith("revenue")}
-            for name, label in _BRIDGE.items()
-            if bridge
+            sales_ratings.status_card(page, rating),
+            sales_ratings.health_card(page, rating),
+            *sales_forecast.expected_cards(page, rating),
         ]
-        sales_charts.waterfall("bridge", "Revenue bridge", "What changed since the year before", steps, currency)
-
-
-def _health_card(insights: Row) -> parts.Card:
-    if not insights:
-        return parts.Card("Health", "Lapsed", "No sales in these 12 months")
-    score, trend = (
-        formats.written(insights[name], unit)
-        for name, unit in (("health_score", "quantity"), ("revenue_trend", "change"))
     )
-    about = f"Score {score} · revenue trend {trend} · class {insights['revenue_class']}"
-    tone = {"Excellent": "good", "Low": "bad", "Problematic": "bad"}.get(insights["health_class"])
-    return parts.Card("Health", insights["health_class"], about, tone=tone)
+    if any(rating[f"{kind}_opportunity"] for kind in sales_actions.KINDS):
+        sales_actions.action_cards(page, own)
+    sales_actions.show_opportunities(page, customer, customer.condition)
+    left, for_bridge = st.columns(2)
+    with left:
+        _months(page, customer, months)
+    sales_figures.show_summary(page, customer.condition)
+    # These come last, since they may have to read lines.
+    products = Monthly.by_product(window.days, customer.condition).during(page.period)
+    with for_bridge:
+        sales_charts.bridge(page, products.bridges(reports))
+    left, right = st.columns(2) if window.has_costs else (st.container(), None)
+    with left:
+        _waterfall(page, customer, totals)
+    if right:
+        with right:
+            _product_types(page, customer, products)
+    timeline.show(reports, filters, customer.customer_id)
 
 
-def _product_types(reports: Reports, filters: Filters, customer: Customer, window: Window) -> None:
-    metrics = metrics_of(reports, "customer_monthly")
-    query = Query.of(
-        "product_types", measures=select_list(metrics.values()), condition=customer.condition, none=sales.NONE
-    )
+def _class_card(page: SalesPage, rating: Row) -> parts.Card:
+    meanings = sales_ratings.revenue_class_meanings(page.settings)
+    about = meanings.get(rating["revenue_class"], "No sales in the last 12 months")
+    return parts.Card("Revenue class", rating["revenue_class"] or formats.UNKNOWN, about)
+
+
+def _months(page: SalesPage, customer: Customer, months: list[Row]) -> None:
+    if page.period.days.end < page.window.days.end:
+        sales_charts.monthly(page, months)
+        return
+    projection = page.reports.rows(Query(f"from customer_projection where {customer.condition} order by pricing_month"))
+    sales_charts.monthly(page, months, projection, sales_forecast.backtest_in_brief(page))
+
+
+def _waterfall(page: SalesPage, customer: Customer, totals: Row) -> None:
+    if page.period.days == page.window.days:
+        steps = f"from customer_waterfall where {customer.condition}"
+    else:
+        rule = published_query(page.reports, "price_waterfall")
+        steps = f"with sales as ({lines_of(page.period.days, customer.condition)}) from ({rule})"
+    known = sales_figures.cost_known(totals["costed_share"]) if page.window.has_costs else ""
+    about = " · ".join(filter(None, (str(page.period.days), known)))
+    sales_charts.waterfall(page, page.reports.rows(Query(f"{steps} order by position")), about)
+
+
+def _product_types(page: SalesPage, customer: Customer, products: Sales) -> None:
+    metrics = sales_metrics(page.reports)
+    query = products.query("product_types", measures=measures(page.reports), none=sql.text(sales.NONE))
 
     def portfolio(row: Row) -> Address:
-        return Address.of("portfolio", customer=customer.customer_id, type=row["product_type"])
+        return page.link("portfolio", customer=customer.customer_id, type=row["product_type"])
 
     columns = [
-        Column("product_type", "Product type", link=portfolio),
+        Column("product_type", "Product type", "label", portfolio),
         Column("products", "Products", "count"),
-        Column.of(metrics["revenue"], has_bar=True),
+        Column.of(metrics["revenue"]),
         Column("revenue_share", "Share of revenue", "share"),
         *map(Column.of, metrics.named("margin", "margin_share")),
+        sales_figures.COSTED_SHARE,
     ]
-    threshold = formats.written(100 * reports.workspace.settings.insights.specialty_margin, "quantity")
-    about = f"A specialty has a margin of over {threshold}% across all customers."
-    with parts.panel("types", "Specialty and commodity", about) as header:
-        source = Listed(reports.rows(query))
-        Table("types", columns, source, "-revenue", window.currency, when_empty="No sales.").show(filters, header)
+    with parts.panel("types", "Specialty and commodity", sales_ratings.about_types(page)) as header:
+        table = Table(
+            "types", columns, Listed(page.reports.rows(query)), "-revenue", page.currency, when_empty="No sales."
+        )
+        table.show(page.filters, header)

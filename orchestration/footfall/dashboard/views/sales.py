@@ -1,19 +1,21 @@
-"""What the three customer pages share: the window, the choice of a customer, and tables that two of them have."""
+"""What the three sales pages share: the window, the choice of a customer, and the links among them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 import streamlit as st
 
+from footfall.analysis.reports import Reports, Row
 from footfall.dashboard import formats, parts
-from footfall.dashboard.address import Address
+from footfall.dashboard.address import Address, Value
 from footfall.dashboard.filters import Filters
-from footfall.dashboard.metrics import metrics_of, select_list
-from footfall.dashboard.parts import Card, NothingToShowError
-from footfall.dashboard.reports import Query, Reports, Row
-from footfall.dashboard.sources import Listed
-from footfall.dashboard.tables import Column, Table
+from footfall.dashboard.parts import NothingToShowError
+from footfall.dashboard.reports import Query
+from footfall.dashboard.tables import Column
+from footfall.dashboard.views.sales_period import PERIOD_FILTERS, Days, History, Period, select_period
+from footfall.settings.jobs import Insights
 from footfall.storage import sql
 
 NO_SALES = (
@@ -24,38 +26,67 @@ NO_SALES = (
     "footfall run",
 )
 NONE = "(none)"
-HEALTH_CLASSES = ("Excellent", "Normal", "Low", "Problematic", "Too little history")
-REVENUE_CLASSES = ("A", "B", "C", "D")
-TRENDS_ABOUT = "A trend is the change from month to month, as a share of the average month."
-HEALTH_COLUMNS = (
-    Column("revenue_trend", "Revenue trend", "change"),
-    Column("margin_trend", "Margin trend", "change"),
-    Column("volume_trend", "Volume trend", "change"),
-    Column("revenue_trend_ytd", "Revenue trend, year to date", "change"),
-    Column("margin_trend_ytd", "Margin trend, year to date", "download"),
-    Column("volume_trend_ytd", "Volume trend, year to date", "download"),
-    Column("health_score", "Health score", "download"),
-    Column("health_class", "Health", "badge", sorts_by="health_score"),
-)
-_PERIODS = {
-    "MTD": "Month to date",
-    "QTD": "Quarter to date",
-    "YTD": "Year to date",
-    "L3M": "Last 3 months",
-    "L6M": "Last 6 months",
-    "L12M": "Last 12 months",
-}
+Choice = tuple[str, str, str, Sequence[str]]
+"""A filter's name in the URL, its label, its column and its options."""
 _MOST_CHOICES = 200
 
 
 @dataclass(frozen=True)
 class Window:
-    start_date: date
-    end_date: date
-    currency: str | None
+    """The year for which customers are rated, and what the loaded sales have."""
 
-    def __str__(self) -> str:
-        return formats.span(self.start_date, self.end_date)
+    days: Days
+    history: History
+    currency: str | None
+    has_costs: bool
+    has_customer_names: bool
+    has_product_names: bool
+
+
+@dataclass(frozen=True)
+class SalesPage:
+    reports: Reports
+    filters: Filters
+    window: Window
+    period: Period
+
+    @classmethod
+    def with_period(cls, reports: Reports, filters: Filters, window: Window) -> "SalesPage":
+        """Draws the choice of the period."""
+        return cls(reports, filters, window, select_period(filters, window.history))
+
+    @property
+    def settings(self) -> Insights:
+        return self.reports.workspace.settings.insights
+
+    @property
+    def currency(self) -> str | None:
+        return self.window.currency
+
+    @property
+    def as_of(self) -> str:
+        return formats.day(self.window.days.last)
+
+    def money(self, amount: object, scale: object = None) -> str:
+        return formats.written(amount, "money", self.currency, scale)
+
+    def link(self, page: str, **values: Value) -> Address:
+        return Address.of(page, **self.filters.address.only(*PERIOD_FILTERS).values, **values)
+
+    def link_to_customer(self, row: Row) -> Address:
+        return self.link("customer", customer=row["customer_id"])
+
+    def if_costed(self, *columns: Column) -> tuple[Column, ...]:
+        return columns if self.window.has_costs else ()
+
+    # Where nothing has a name, the id is shown in its place.
+    @property
+    def customer_id(self) -> Column:
+        return Column("customer_id", "Customer id", "text" if self.window.has_customer_names else "download")
+
+    @property
+    def product_id(self) -> Column:
+        return Column("product_id", "Product id", "text" if self.window.has_product_names else "download")
 
 
 @dataclass(frozen=True)
@@ -79,14 +110,27 @@ class Customer:
 def window_of(reports: Reports) -> Window:
     if not reports.has("insights_window", "dim_customers", "customer_insights"):
         raise NothingToShowError(*NO_SALES)
-    window = reports.row(Query("select start_date, end_date, currency from insights_window"))
+    window = reports.row(Query("from insights_window"))
     if not window.get("end_date") or not reports.rows(Query("select customer_id from dim_customers limit 1")):
         raise NothingToShowError(*NO_SALES)
-    return Window(**window)
+    if not reports.has("customer_value", "sales_queries"):
+        raise NothingToShowError(
+            "These reports are out of date", "Build the tables that this page needs.", "footfall run"
+        )
+    periods = reports.rows(Query("select distinct period, start_date from customer_periods"))
+    if not periods:
+        sentence = f"No customer has a sale that counts up to {formats.day(window['as_of_date'])}."
+        raise NothingToShowError("No customers yet", sentence, "footfall insights --as-of latest")
+    days = Days(min(window["history_start_date"], window["as_of_date"]), window["end_date"])
+    history = History(days, window["comparable_from"], {row["period"]: row["start_date"] for row in periods})
+    loaded = reports.row(Query.of("sales_loaded"))
+    return Window(Days(window["start_date"], window["end_date"]), history, window["currency"], **loaded)
 
 
-def link_to_customer(row: Row) -> Address:
-    return Address.of("customer", customer=row["customer_id"])
+def is_published(reports: Reports, entity: str) -> bool:
+    """Whether its rows can be read in the schema `collection`, as they can if a published view needs them."""
+    query = f"select 1 as found from duckdb_views() where schema_name = 'collection' and view_name = {sql.text(entity)}"
+    return bool(reports.rows(Query(query)))
 
 
 def select_customer(reports: Reports, filters: Filters) -> Customer:
@@ -122,64 +166,11 @@ def containing(text: str, *columns: str) -> str:
     return f"({matches})" if text else "true"
 
 
-def among(column: str, values: list[str]) -> str:
-    return f"coalesce({column}, '{NONE}') in {sql.texts(values)}" if values else "true"
-
-
-def period_totals(reports: Reports, condition: str) -> dict[str, Row]:
-    measures = select_list(metrics_of(reports, "customer_periods").values())
-    query = Query(f"select period, {measures} from customer_periods where {condition} group by period")
-    return {row["period"]: row for row in reports.rows(query)}
-
-
-def sales_cards(reports: Reports, totals: Row, year: Row, currency: str | None) -> list[Card]:
-    """Revenue, margin and margin %, against the year before where `year` has it."""
-    metrics = metrics_of(reports, "customer_monthly").named("revenue", "margin", "margin_share")
-    return [
-        parts.compared(metric, totals[metric.name], year.get(f"{metric.name}_year_before"), currency, "a year before")
-        for metric in metrics
-    ]
-
-
-def opportunity_cards(reports: Reports, totals: Row, currency: str | None) -> list[Card]:
-    metrics = metrics_of(reports, "customer_insights").values()
-    scale = max(abs(totals["revenue"]), totals["opportunity"])
-    return [Card(each.label, formats.written(totals[each.name], each.unit, currency, scale)) for each in metrics]
-
-
-def show_periods(reports: Reports, filters: Filters, periods: dict[str, Row], currency: str | None) -> None:
-    metrics = metrics_of(reports, "customer_periods")
-    shown = ("revenue", "revenue_growth", "margin", "margin_growth", "quantity_growth")
-    columns = [
-        Column("label", "Period", "label"),
-        *(Column(name, metric.label, metric.unit if name in shown else "download") for name, metric in metrics.items()),
-    ]
-    rows = [{**periods[period], "label": label} for period, label in _PERIODS.items() if period in periods]
-    with parts.panel("periods", "Summary", "Against the same days a year before") as header:
-        Table("periods", columns, Listed(rows), currency=currency, when_empty="No sales.").show(filters, header)
-
-
-def show_classes(
-    reports: Reports, filters: Filters, chosen: Query, window: Window, name: str, order: Sequence[str], members: str
-) -> None:
-    """Totals by the classes of the filter of that name, each a link that sets it."""
-    column = {"health": "health_class", "class": "revenue_class"}[name]
-    opportunity = metrics_of(reports, "customer_insights")["opportunity"]
-    query = Query.of(
-        "classes",
-        dict(chosen.inputs),
-        rows=chosen.text,
-        column=column,
-        measures=select_list([opportunity]),
-        order=sql.texts(order),
-    )
-    title = formats.title_of(column)
-    columns = [
-        Column(column, title, "badge", lambda row: filters.address.changed(**{name: row[column]}), sorts_by="position"),
-        Column("members", members, "count"),
-        Column("revenue", "Revenue", "money", has_bar=True),
-        Column("revenue_share", "Share", "share"),
-        Column.of(opportunity),
-    ]
-    with parts.panel(column, f"By {title.lower()}") as header:
-        Table(column, columns, Listed(reports.rows(query)), currency=window.currency).show(filters, header)
+def select_among(filters: Filters, places: Sequence[Any], choices: Sequence[Choice]) -> list[str]:
+    """Draws a list in each place, and gives the condition of each that has something chosen."""
+    conditions = []
+    for place, (name, label, column, options) in zip(places, choices, strict=True):
+        with place:
+            if values := filters.some(name, label, options):
+                conditions.append(f"coalesce({column}, '{NONE}') in {sql.texts(values)}")
+    return conditions
