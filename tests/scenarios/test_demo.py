@@ -35,6 +35,19 @@ def test_the_demo_company_has_something_for_every_report_and_can_be_run_again(de
     assert "no_such_table" in shop("sql", "from no_such_table", code=1).err
 
 
+@pytest.mark.xdist_group("demo")
+def test_the_demo_company_has_a_losing_campaign_and_a_checkout_that_leaks_on_phones(demo):
+    assert "Campaigns with ad spend" in demo.printed
+    after_spend = "select campaign, sum(margin) - sum(spend) from marketing_daily where model = 'linear' group by all"
+    earned = dict(demo.rows(after_spend))
+    assert earned["competitor-names"] < 0 < earned["brand-search"]
+    recent = "from fct_orders where order_date > current_date - 100"
+    assert 0.1 < demo.value(f"select sum(revenue) filter (session_id is not null) / sum(revenue) {recent}") < 0.4
+    steps = json.loads(demo("funnel", "checkout", "--by", "device", "--format", "json").out)
+    ordered = {row["device"]: row["share_of_previous"] for row in steps if row["step"] == 4}
+    assert ordered["mobile"] < 0.4 < 0.55 < ordered["desktop"]
+
+
 def test_the_demo_never_mixes_with_real_data(shop):
     shop.ingest("events", [view("2024-01-01")])
     assert "holds data of yours" in shop("demo", code=1).err

@@ -31,7 +31,11 @@ _ENTITIES = (
     "events",
     "ad_spend",
 )
-_HEADLINES = {"Traffic by channel, last 28 days": "channels.sql", "Customers by health, last 12 months": "health.sql"}
+_HEADLINES = {
+    "Traffic by channel, last 28 days": "channels.sql",
+    "Campaigns with ad spend, last 90 days": "campaigns.sql",
+    "Customers by health, last 12 months": "health.sql",
+}
 
 
 def run_demo(workspace: Workspace, on_attempt: Progress) -> tuple[RunReport, Export]:
