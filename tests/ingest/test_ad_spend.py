@@ -114,6 +114,12 @@ def test_rows_that_nothing_tells_apart_may_be_parts_or_corrections(shop):
     assert spend(shop) == [(MARCH_2, None, "a", 12)]
 
 
+def test_a_mapped_row_that_may_be_a_summary_or_spend_of_its_own_is_rejected(shop):
+    shop.configure('[sources.sheet]\nentity = "ad_spend"\ncolumns = { spend_date = "date", spend = "cost" }\n')
+    rows = "date,campaign,cost\n2026-03-02,a,10\n2026-03-02,b,15\n2026-03-02,,25\n"
+    assert "2 loaded, 0 already known, 1 rejected" in shop.ingest("sheet", rows, code=None).text
+
+
 def test_sources_that_name_no_platform_do_not_replace_each_other(shop):
     shop.configure('[sources.bing]\nentity = "ad_spend"\n[sources.tiktok]\nentity = "ad_spend"\n')
     shop.ingest("bing", "spend_date,campaign,spend\n2026-03-02,a,10\n")

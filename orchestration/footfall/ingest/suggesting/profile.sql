@@ -32,6 +32,7 @@ judged as (
 select
     position,
     first(cell order by weight desc, cell) as example,
+    coalesce(min(cell) filter (not (fits_point or fits_comma or is_time)), min(cell)) as misfit,
     any_value(filled)::bigint as filled,
     any_value(variety) as variety,
     if(any_value(variety) <= 40, list(cell order by cell), []) as words,

@@ -26,6 +26,8 @@ class Profile:
     """What most of a column's values can be read as."""
 
     example: str
+    misfit: str
+    """A value that is neither a number nor a time, if there is one."""
     filled: int
     variety: int
     words: Sequence[str]

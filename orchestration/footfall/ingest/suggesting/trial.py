@@ -30,7 +30,7 @@ def keep_apart(guess: Guess, sample: Sample) -> None:
                 and heading in unused
                 and not profile.suits(guess.entity.columns[column])
             ):
-                said = f"{quoted(heading)} cannot be {column}, since {quoted(profile.example[:40])} is not read as one."
+                said = f"{quoted(heading)} cannot be {column}, since {quoted(profile.misfit[:40])} is not read as one."
                 is_needed = column == "quantity" or any(column in group for group in guess.lacking)
                 (guess.open_points if is_needed else guess.notes).append(said)
 

@@ -31,13 +31,10 @@ summed as (
 judged as (
     select
         *,
-        -- Outside a platform's report, spend with no campaign is ordinary, and may equal the rest by chance.
-        is_unnamed and (
-            {has_periods} or ({is_mapped} and details > 1) or campaign is not null or spend_date is null
-            or impressions = impressions_of_day
-        ) as may_be_total,
+        is_unnamed and least(abs(spend - of_file), abs(spend - of_day)) <= rounding as adds_up,
         is_labelled
-        or (may_be_total and least(abs(spend - of_file), abs(spend - of_day)) <= rounding)
+        -- Spend with no campaign is ordinary, and may equal the rest by chance. So something else must show a total.
+        or (adds_up and ({has_periods} or campaign is not null or spend_date is null or impressions = impressions_of_day))
         or (says_all and abs(spend - of_campaign) <= rounding) as is_total
     from summed
 )
@@ -51,5 +48,7 @@ select
             then {no_data}
         when {has_periods} and is_unnamed and details > 0 and _problem is null
             then 'has no campaign, like a row of totals, but is not the sum of the others. Remove it, or name its campaign'
+        when {is_mapped} and adds_up and details > 1 and spend <> 0 and _problem is null
+            then 'has no campaign and is the sum of the others, like a row of totals. Remove it, or name its campaign'
     end as _verdict
 from judged
