@@ -48,6 +48,14 @@ def test_the_demo_company_has_a_losing_campaign_and_a_checkout_that_leaks_on_pho
     assert ordered["mobile"] < 0.4 < 0.55 < ordered["desktop"]
 
 
+@pytest.mark.xdist_group("demo")
+def test_one_of_the_demos_experiments_has_an_effect_and_the_other_none(demo):
+    results = "select experience_id, metric, verdict from experiment_results where variant in ('short', 'large')"
+    assert {("quote-form", "Quote requested", "better"), ("product-photos", "orders", "undecided")} <= set(
+        demo.rows(results)
+    )
+
+
 def test_the_demo_never_mixes_with_real_data(shop):
     shop.ingest("events", [view("2024-01-01")])
     assert "holds data of yours" in shop("demo", code=1).err
