@@ -9,7 +9,7 @@ from footfall.analysis.marketing import TOUCHES, touches
 from footfall.analysis.metrics import Metric, Metrics, metrics_of
 from footfall.analysis.reports import Query, Reports
 from footfall.analysis.selection import Selection
-from footfall.analysis.traffic import OCCURRENCES, Traffic, traffic_metrics
+from footfall.analysis.traffic import OCCURRENCES, Traffic, columns_named, is_known_for_visits, traffic_metrics
 from footfall.storage import sql
 
 ATTRIBUTED = "attribution_daily"
@@ -34,7 +34,9 @@ def explainable_metrics(reports: Reports) -> Metrics:
     found = {
         name: metric
         for name, metric in traffic_metrics(reports).items()
-        if name != OCCURRENCES and (metric.expression == _VISITORS or _terms(metric))
+        if name != OCCURRENCES
+        and (metric.expression == _VISITORS or _terms(metric))
+        and is_known_for_visits(reports, metric)
     }
     if reports.has(TOUCHES) and reports.rows(Query(f"select 1 from {TOUCHES} where session_id is not null limit 1")):
         found = found | {n: m for n, m in metrics_of(reports, ATTRIBUTED).items() if n in _OF_ORDERS and n not in found}
@@ -46,15 +48,20 @@ def addends_of(
 ) -> Addends:
     traffic = Traffic(reports, selection, tuple(dimensions))
     if metric.table_name not in (DAILY, SESSIONS):
+        keys = [f"{each.key} {each.where}" for each in dimensions]
         credited = touches(reports, selection, model).then(
             f"session_id, session_date, weight * {sql.name(metric.name)} as _amount"
         )
-        return Addends(Query.of("touched_visits", {"touches": credited}), "_amount")
+        return Addends(
+            Query.of("touched_visits", {"touches": credited}, columns=sql.names(columns_named(reports, keys))).once(
+                "_touched"
+            ),
+            "_amount",
+        )
     if metric.expression == _VISITORS:
         # Each visitor counts for their first visit of the period, so the segments add up to the exact number.
         first = "qualify row_number() over (partition by visitor_id order by started_at, session_id) = 1"
-        visits = traffic.visits(["started_at", "session_id"]).then(rest=first)
-        return Addends(Query("from _first", (("_first", Query(visits.text, visits.inputs, is_large=True)),)), "1")
+        return Addends(traffic.visits(["started_at", "session_id"]).then(rest=first).once("_first"), "1")
     return Addends(traffic.visits([]), *_terms(metric))
 
 

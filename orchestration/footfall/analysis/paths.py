@@ -1,7 +1,7 @@
 """The paths of any visits: from their first page, back from their last, or before and after any page."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from footfall.analysis.dimensions import NONE
 from footfall.analysis.metrics import Metric, select_list
@@ -34,20 +34,25 @@ class Paths:
         if self.is_stored:
             condition = f"{self.selection.dates_and_sites} and map = {sql.text(self.name)}"
             condition += f" and path[1] = {sql.text(self.start)}" if self.start else ""
-            steps = Query.of("path_steps", condition=condition, depth=self.depth)
+            steps = Query.of("path_steps", condition=condition, depth=self.depth).once("stored")
         else:
-            side = "before" if is_reversed else "after"
-            steps = Query.of(f"path_steps_{side}", {"views": self._views()}, depth=self.depth)
-        return Query.of("path_flows", {"steps": steps}, branches=self.branches)
+            views, side = self._views().once("views"), "before" if is_reversed else "after"
+            steps = Query.of(f"path_steps_{side}", dict(views.inputs), views=views.text, depth=self.depth)
+        return Query.of("path_flows", dict(steps.inputs), steps=steps.text, branches=self.branches)
 
     def endings(self, is_reversed: bool, metrics: Iterable[Metric]) -> Query:
         """A row for each page on which paths end, however long they are."""
+        views = self._views() if self.is_stored else self._views().once("views")
         is_end, side = ("view_number = 1", "distance <= 0") if is_reversed else ("is_last", "distance >= 0")
-        return Query.of(
-            "path_endings", {"views": self._views()}, is_end=is_end, side=side, measures=select_list(metrics)
-        )
+        slots = {"views": views.text, "is_end": is_end, "side": side, "measures": select_list(metrics)}
+        # As an input it is remembered, so sorting it or turning its pages reads no events.
+        return Query("from endings", (("endings", Query.of("path_endings", dict(views.inputs), **slots)),))
 
     def _views(self) -> Query:
+        origins = replace(self._origins(), is_large=True)
+        return Query.of("path_views", {"origins": origins}, dates=self.selection.dates())
+
+    def _origins(self) -> Query:
         visits = [self.selection.visits(self.reports)]
         for name, values in self.map.filter.items():
             listed = [values] if isinstance(values, str) else values
@@ -62,14 +67,13 @@ class Paths:
             )
         goal = self.map.goal
         return Query.of(
-            "path_views",
+            "path_origins",
             dates=self.selection.dates(),
             visits=" and ".join(visits),
             last_view="page_views" if goal is None else "found.view_number",
             goal_join="" if goal is None else _first("goal", "name", goal),
             origin=origin,
             origin_join=origin_join,
-            depth=self.depth,
         )
 
 

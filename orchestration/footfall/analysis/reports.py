@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Lock
 from typing import Any, ClassVar, Self
 
@@ -34,6 +34,10 @@ class Query:
     def of(cls, name: str, inputs: Mapping[str, "Query"] | None = None, /, **fragments: object) -> Self:
         """A file of the package's `queries/`, with its slots filled by fragments that are already safe SQL."""
         return cls(sql.script(cls.package, f"queries/{name}.sql", **fragments), tuple((inputs or {}).items()))
+
+    def once(self, name: str) -> "Query":
+        """The same rows, which are found once in a request however many queries read them."""
+        return Query(f"from {name}", ((name, replace(self, is_large=True)),))
 
     def then(self, select: str = "*", rest: str = "") -> Self:
         return type(self)(f"select {select} from (\n{self.text}\n) {rest}", self.inputs)

@@ -10,6 +10,7 @@ from footfall.days import ONE_DAY
 from footfall.storage import sql
 
 PREVIOUS, YEAR = "previous", "year"
+EARLIEST, LATEST = date(1900, 1, 1), date(2199, 12, 31)
 
 
 @dataclass(frozen=True)

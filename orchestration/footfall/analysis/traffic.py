@@ -18,7 +18,7 @@ from footfall.storage import sql
 OCCURRENCES = "occurrences"
 INTERVALS = ("day", "week", "month")
 WITHOUT_RATE = Metric("_without_rate", "", "count", "sum(amounts_without_rate)", SESSIONS, is_lower_better=True)
-AS_DAILY = "1 as visits, is_bounce::integer as bounces"
+_AS_DAILY = "1 as visits, is_bounce::integer as bounces"
 _TOTAL = "total"
 
 
@@ -48,6 +48,18 @@ def traffic_metrics(reports: Reports) -> Metrics:
 
 def needs_rates(metric: Metric) -> bool:
     return "monetary_value" in metric.expression
+
+
+def is_known_for_visits(reports: Reports, metric: Metric) -> bool:
+    """Not if it reads a column that only the user's own traffic_daily has."""
+    rows = f"select {_AS_DAILY}, 1 as {OCCURRENCES}, * from {SESSIONS}"
+    return reports.fault_in(Query(f"select {metric.expression} from ({rows})")) is None
+
+
+def columns_named(reports: Reports, expressions: Sequence[str]) -> list[str]:
+    """Those of fct_sessions that the expressions may read. A temporary table is made of no others."""
+    text = " ".join(expressions).lower()
+    return [name for name in reports.columns(SESSIONS) if sql.name(name.lower())[1:-1] in text]
 
 
 def key_column(position: int) -> str:
@@ -89,8 +101,7 @@ class Traffic:
         reports, selection = self.reports, self.selection
         measures = [metric.expression for metric in (*traffic_metrics(reports).values(), WITHOUT_RATE)]
         keys = ["session_id" if each.is_of_events else f"{each.key} {each.where}" for each in self.asked_by]
-        named = " ".join(["session_date", *measures, *keys, *expressions]).lower()
-        columns = [name for name in reports.columns(SESSIONS) if sql.name(name.lower())[1:-1] in named]
+        columns = columns_named(reports, ["session_date", *measures, *keys, *expressions])
         source, occurrences = SESSIONS, "1"
         if counted := self.counted:
             wanted = next(each for each in selection.conditions if each.name == counted.name and not each.is_negated)
@@ -98,21 +109,29 @@ class Traffic:
             source, occurrences = f"{SESSIONS} inner join ({found}) on session_id::uuid = _session", "_events"
             selection = replace(selection, conditions=tuple(each for each in selection.conditions if each != wanted))
         query = Query(
-            f"select {AS_DAILY}, {occurrences} as {OCCURRENCES}, {sql.names(columns)} "
+            f"select {_AS_DAILY}, {occurrences} as {OCCURRENCES}, {sql.names(columns)} "
             f"from {source} where {selection.visits(reports)}"
         )
         if any(dimension_named(reports, each.name).is_of_events for each in self.selection.conditions):
-            return Query("from _visits", (("_visits", replace(query, is_large=True)),))
+            return query.once("_visits")
         return query
 
     def _from_sessions(self, metrics: Sequence[Metric], by: Sequence[Grouping]) -> Query:
+        metrics = [
+            m if is_known_for_visits(self.reports, m) else replace(m, expression="max(null::double)") for m in metrics
+        ]
         dimensions = [dimension_named(self.reports, each.name) for each in by if isinstance(each, Dimension)]
         of_sessions = [each for each in dimensions if not each.is_of_events]
         of_events = {n: each for n, each in enumerate(by) if isinstance(each, Dimension) and each.is_of_events}
         visits = replace(self, asked_by=(*self.asked_by, *dimensions)).visits([m.expression for m in metrics])
+        among = ""
+        if of_events and self.selection.conditions:
+            # Finding each visit's distinct values is the costly step, so the other visits' events go first.
+            visits = visits if visits.inputs else visits.once("_visits")
+            among = f"and session_uuid in (select session_id::uuid {visits.text})"
         rows = f"({visits.text})"
         for n, dimension in of_events.items():
-            found = _events(dimension, f"{self.selection.dates()} and {dimension.where}", dimension.key)
+            found = _events(dimension, f"{self.selection.dates()} and {dimension.where} {among}", dimension.key)
             rows = (
                 f"(select visits.* replace (_events as {OCCURRENCES}), _value as _value_{n} "
                 f"from {rows} as visits inner join ({found}) on session_id::uuid = _session)"

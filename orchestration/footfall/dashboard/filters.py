@@ -7,10 +7,10 @@ from typing import Any
 
 import streamlit as st
 
+from footfall.analysis.selection import EARLIEST, LATEST
 from footfall.dashboard import parts
 from footfall.dashboard.address import Address, Value, change_address, is_own_address
 
-EARLIEST, LATEST = date(1900, 1, 1), date(2199, 12, 31)
 _DATE_RULE = "write a date as 2027-01-31, between 1900 and 2199"
 _INPUTS, _REFUSED, _REFUSALS = "inputs", "refused_date", "refused_dates"
 

@@ -1,5 +1,9 @@
+with steps as not materialized (
+{steps}
+),
+
 -- A null page stands for all those that are not among their step's busiest.
-with busiest as (
+busiest as (
     select depth, page
     from steps
     group by depth, page

@@ -15,7 +15,7 @@ from footfall.dashboard.tables import Column, Table
 from footfall.dashboard.views import chips
 from footfall.dashboard.views.visits import span_of
 
-_MOST_VISITS_UNASKED = 500_000
+_MOST_VISITS_UNASKED = 300_000
 """More than these take a noticeable time, which every click on the page would pay."""
 
 

@@ -22,7 +22,7 @@ from footfall.dashboard.address import Address
 from footfall.dashboard.filters import Filters
 from footfall.dashboard.sources import Queried
 from footfall.dashboard.tables import Column, Table
-from footfall.dashboard.views import chips
+from footfall.dashboard.views import changes, chips
 from footfall.dashboard.views.visits import choose_visits
 from footfall.storage import sql
 
@@ -103,6 +103,7 @@ def show(reports: Reports, filters: Filters) -> None:
     level = _breakdown(view)
     if loaded["has_touches"]:
         _models(view, level)
+        changes.show(reports, filters, selection, "revenue", model)
 
 
 def _missing(loaded: Row) -> Iterator[str]:

@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from footfall.analysis.reports import Reports
-from footfall.analysis.selection import PREVIOUS, YEAR, Extent, Selection, extent_of
+from footfall.analysis.selection import EARLIEST, PREVIOUS, YEAR, Extent, Selection, extent_of
 from footfall.dashboard import formats, parts
 from footfall.dashboard.address import Value
-from footfall.dashboard.filters import EARLIEST, Filters
+from footfall.dashboard.filters import Filters
 from footfall.dashboard.views import chips
 from footfall.days import ONE_DAY
 

@@ -1,0 +1,127 @@
+"""Works out and prints what `footfall report` is asked for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from footfall.analysis.addends import explainable_metrics
+from footfall.analysis.changes import explain
+from footfall.analysis.comparison import BEFORE, CHANGE, with_earlier
+from footfall.analysis.conditions import Condition
+from footfall.analysis.marketing import MODELS, USUAL_MODEL
+from footfall.analysis.metrics import Metric
+from footfall.analysis.report import Report, metrics_named
+from footfall.analysis.reports import Reports, reading
+from footfall.analysis.selection import EARLIEST, LATEST, PREVIOUS, Selection, extent_of
+from footfall.analysis.traffic import INTERVALS, WITHOUT_RATE, Traffic, key_column, needs_rates
+from footfall.analysis.values import unknown_values
+from footfall.cli.exits import finish
+from footfall.cli.output import Format, count, show_rows, warn
+from footfall.days import ONE_DAY
+from footfall.errors import UsageError, did_you_mean
+from footfall.storage import sql
+from footfall.workspace import Workspace
+
+_USUAL_DAYS = 28
+_PLACES_IN_A_TABLE = 4
+
+
+@dataclass(frozen=True)
+class Request:
+    metrics: Sequence[str]
+    by: Sequence[str]
+    where: Sequence[str]
+    first: date | None
+    last: date | None
+    compare: str | None
+    explains: bool
+    model: str | None
+
+    def __post_init__(self) -> None:
+        if self.first and self.last and self.first > self.last:
+            raise UsageError(f"--from {self.first} lies after --to {self.last}.")
+        if self.model is not None and self.model not in MODELS:
+            raise UsageError(f'There is no attribution model "{self.model}". {did_you_mean(self.model, MODELS)}')
+        if self.explains and self.by:
+            raise UsageError("--explain searches all dimensions. Leave out --by.")
+        if self.compare and (interval := next((name for name in self.by if name in INTERVALS), None)):
+            raise UsageError(f"--compare sets one period against another. Leave out --by {interval}.")
+
+
+def show_report(workspace: Workspace, request: Request, format_: Format) -> None:
+    first, last, conditions = request.first, request.last, tuple(map(Condition.parse, request.where))
+    with reading(workspace) as reports:
+        metrics = metrics_named(reports, request.metrics)
+        selection = Selection(first or EARLIEST, (last or LATEST) + ONE_DAY, (), conditions)
+        if request.compare or request.explains:
+            selection = _to_compare(reports, selection, first, last, request.compare or PREVIOUS)
+        asked = Report(reports, request.by, request.model or USUAL_MODEL)
+        if request.explains:
+            columns, rows = _causes(asked, selection, metrics)
+        else:
+            columns, rows = _figures(asked, selection, metrics, is_compared=request.compare is not None)
+        show_rows(columns, ([_shown(cell, format_) for cell in row] for row in rows), format_)
+        for sentence in unknown_values(reports, conditions):
+            warn(sentence)
+        finish(set_aside=_left_out(reports, selection, metrics))
+
+
+def _to_compare(reports: Reports, every: Selection, first: date | None, last: date | None, compare: str) -> Selection:
+    extent, today = extent_of(reports), reports.workspace.today()
+    end = (last or max(extent.last_whole_date if extent else today - ONE_DAY, first or EARLIEST)) + ONE_DAY
+    unfinished_from = extent.unfinished_from if extent else today
+    selection = Selection(first or end - _USUAL_DAYS * ONE_DAY, end, (), every.conditions, compare, unfinished_from)
+    if selection.compared is None:
+        raise UsageError(f"The period has no whole day to compare, since {unfinished_from} is unfinished.")
+    warn("Comparing {} with {}.".format(*(f"{each.start} to {each.end - ONE_DAY}" for each in selection.compared)))
+    if extent and selection.previous.start < extent.first_date:
+        warn(f"The first visit was on {extent.first_date}, so the earlier period is incomplete.")
+    return selection
+
+
+def _figures(
+    asked: Report, selection: Selection, metrics: Sequence[Metric], is_compared: bool
+) -> tuple[list[str], list[list[object]]]:
+    keys = {key_column(n): name for n, name in enumerate(asked.by)}
+    if is_compared:
+        query = with_earlier(asked.figures, selection, len(keys), metrics, metrics)
+    else:
+        query = asked.figures(selection, metrics)
+    names = [metric.name + suffix for metric in metrics for suffix in (("", BEFORE, CHANGE) if is_compared else ("",))]
+    in_time = [key for key, name in keys.items() if name in INTERVALS]
+    order = ", ".join([*in_time, f"{sql.name(metrics[0].name)} desc nulls last", *keys])
+    rows = asked.reports.stream(query.then(sql.names([*keys, *names]), f"order by {order}"))
+    headings = [f"by_{name}" if name in names else name for name in keys.values()]
+    return [*headings, *names], [list(row.values()) for row in rows]
+
+
+def _causes(asked: Report, selection: Selection, metrics: Sequence[Metric]) -> tuple[list[str], list[list[object]]]:
+    assert selection.compared
+    known, rows = explainable_metrics(asked.reports), []
+    for name in (metric.name for metric in metrics):
+        if name not in known:
+            raise UsageError(f'A change of "{name}" cannot be explained. These can: {", ".join(known)}.')
+        causes = explain(asked.reports, *selection.compared, known[name], asked.model).causes
+        rows += [[name, c.dimension.name, c.value, c.before, c.now, c.effect, c.mix, c.rate] for c in causes]
+        if not causes:
+            warn(f"No one value explains the change of {name} beyond chance.")
+    return ["metric", "dimension", "value", "before", "now", "effect", "mix", "rate"], [list(row) for row in rows]
+
+
+def _left_out(reports: Reports, selection: Selection, metrics: Sequence[Metric]) -> list[str]:
+    if not any(map(needs_rates, metrics)):
+        return []
+    amounts = reports.row(Traffic(reports, selection).figures([WITHOUT_RATE]))[WITHOUT_RATE.name]
+    remedy = "Ingest exchange_rates, and set the reports' currency."
+    return (
+        [f"Monetary value leaves out {count(int(amounts), 'amount')} with no exchange rate. {remedy}"]
+        if amounts
+        else []
+    )
+
+
+def _shown(cell: object, format_: Format) -> object:
+    if format_ is Format.TABLE and isinstance(cell, float):
+        return Decimal(f"{cell:.{0 if cell.is_integer() else _PLACES_IN_A_TABLE}f}")
+    return cell
