@@ -51,12 +51,9 @@
         select
             chains.* replace (following.at_us as at_us, following.place as place),
             (following.at_us - chains.at_us) / 1e6 as seconds_{{ step }}
-        {#- The join sorts both sides, so the larger one first loses the entrants that the other lacks. #}
-        from (
-            select * from step_{{ step - 1 }}
-            {{- ' where entrant in (select entrant from matches where is_step_2)' if step == 2 }}
-        ) as chains
+        from step_{{ step - 1 }} as chains
         asof inner join (
+            {#- The join sorts these, and few entrants are left by the later steps. #}
             select entrant, at_us, place from matches
             where is_step_{{ step }} {{- ' and entrant in (select entrant from step_' ~ (step - 1) ~ ')' if step > 2 }}
         ) as following on chains.entrant = following.entrant and chains.place < following.place
