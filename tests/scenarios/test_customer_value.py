@@ -69,7 +69,7 @@ def opportunities(shop, group):
 
 def test_neither_a_mistyped_price_nor_postage_is_a_benchmark(company):
     assert opportunities(company, "baskets") == [("bargainer", "basket", "pricing", 9.5, 5.95, 11)]
-    assert company.rows("select product_id from product_insights where is_probably_not_goods") == [("Postage",)]
+    assert 'exclude = ["Postage"]' in company.printed
 
 
 def test_a_small_buyer_is_compared_with_small_buyers(company):

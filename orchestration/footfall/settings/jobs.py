@@ -67,7 +67,7 @@ class Insights(Section):
     size_band_factor: float = Field(4, ge=1.1, allow_inf_nan=False)
     min_peers: int = Field(5, ge=2)
     benchmark_quantile: Share = 0.25
-    bulk_factor: float = Field(4, ge=1, allow_inf_nan=False)
+    bulk_factor: float = Field(10, ge=1, allow_inf_nan=False)
     cross_sell_products: int = Field(5, ge=1, le=1000)
     cross_sell_share: Share = 0
     opportunity_cap: float = Field(1, gt=0, allow_inf_nan=False)

@@ -22,7 +22,7 @@ products as (
         product_id,
         count(*) as buyers,
         median(revenue / quantity) as unit_price,
-        quantile_cont(quantity, [{{ lower }}, 0.5, 0.75]) as quantities,
+        quantile_cont(quantity, [{{ lower }}, 0.5]) as quantities,
         quantile_cont(revenue, [{{ lower }}, 0.5]) as revenues
     from {{ ref('int_purchases') }}
     semi join goods using (peer_group, product_id)
@@ -48,7 +48,7 @@ select
     products.quantities[2] as median_quantity,
     products.revenues[2] as median_revenue,
     products.quantities[1] as benchmark_quantity,
-    {{ setting('insights.bulk_factor') }} * products.quantities[3] as bulk_quantity,
+    {{ setting('insights.bulk_factor') }} * median_quantity as bulk_quantity,
     products.revenues[1] as benchmark_revenue,
     if(buyer_share >= {{ setting('insights.cross_sell_share') }}, benchmark_revenue * buyer_share, 0)::decimal(18, 4)
         as cross_sell_value,

@@ -38,8 +38,7 @@ models:
         description: "{{ doc('benchmark_quantity') }}"
       - name: bulk_quantity
         data_type: double
-        description: >
-          Four times the upper quartile of the buyers' quantities. A customer who buys more has no pricing opportunity.
+        description: Ten times `median_quantity`. A customer who buys more has no pricing opportunity on the product.
       - name: benchmark_revenue
         data_type: double
         description: "{{ doc('benchmark_revenue') }}"
@@ -95,4 +94,4 @@ unit_tests:
       format: csv
       rows: |
         product_id,buyers,buyer_share,unit_price,benchmark_quantity,bulk_quantity,benchmark_revenue,cross_sell_value
-        p,5,0.5,3,2,16,6,3
+        p,5,0.5,3,2,30,6,3
