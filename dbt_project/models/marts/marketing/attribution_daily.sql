@@ -24,9 +24,7 @@ select
     model,
     channel,
     campaign,
-    {%- for name in amounts %}
-        {{ exact_sum('weight * ' ~ name) }} as {{ name }}{{ ',' if not loop.last }}
-    {%- endfor %}
+    {{ each_column(amounts | list, exact_sum('weight * $')) }}
 from shares
 where weight > 0
 group by order_date, model, channel, campaign

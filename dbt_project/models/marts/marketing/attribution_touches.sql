@@ -52,9 +52,7 @@ select
     orders.margin,
     orders.revenue_with_margin,
     orders.is_new_customer,
-    {%- for name in attribution_models() %}
-        weighted.{{ name }}{{ ',' if not loop.last }}
-    {%- endfor %}
+    {{ each_column(attribution_models(), 'weighted.$') }}
 from weighted
 inner join orders on weighted.order_id = orders.order_id
 union all
@@ -72,9 +70,7 @@ select
     sum(margin) as margin,
     sum(revenue_with_margin) as revenue_with_margin,
     is_new_customer,
-    {%- for name in attribution_models() %}
-        1 as {{ name }}{{ ',' if not loop.last }}
-    {%- endfor %}
+    {{ each_column(attribution_models(), '1') }}
 from orders
 {%- if is_in_use('events') %}
     anti join {{ ref('int_order_touches') }} using (order_id)

@@ -52,10 +52,8 @@ select
     coalesce(campaigns.spelling, figures.campaign) as campaign,
     coalesce(sum(figures.visits), 0)::bigint as visits,
     coalesce(sum(figures.spend), 0) as spend,
-    {%- for name in sales %}
-        -- Where nothing was sold, the margin is 0. Where something was, it may be unknown.
-        if(count(figures.revenue) = 0, 0, {{ exact_sum('figures.' ~ name) }}) as {{ name }}{{ ',' if not loop.last }}
-    {%- endfor %}
+    -- Where nothing was sold, the margin is 0. Where something was, it may be unknown.
+    {{ each_column(sales, 'if(count(figures.revenue) = 0, 0, ' ~ exact_sum('figures.$') ~ ')') }}
 from figures
 left join channels on figures.channel = channels.name
 left join campaigns on figures.campaign = campaigns.name
