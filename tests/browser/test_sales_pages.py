@@ -122,6 +122,7 @@ def test_a_customers_summary_waterfall_and_bridge_agree_with_their_lines(reader,
         return revenue
 
     revenue = check_waterfall("true")
+    assert (reader.text(".notice"), reader.text(".st-key-panel_timeline h2")) == ("", "Visits and orders")
     [(year_before,)] = sql(
         f"select sum(revenue) from {COUNTED} and {own} "
         "and order_date >= start_date - interval 12 month and order_date < start_date"

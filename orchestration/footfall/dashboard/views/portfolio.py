@@ -82,13 +82,14 @@ def _select(page: SalesPage, products: Query) -> str:
 
 
 def _trends(page: SalesPage, chosen: Query) -> None:
+    has_categories = page.reports.rows(chosen.then("category", f"where category <> {sql.text(NONE)} limit 1"))
     columns = [
         Column("name", "Product"),
         *sales_figures.sales_columns(page, margin_unit="download"),
         Column("quantity", "Quantity", "quantity"),
         *sales_ratings.trend_columns(page),
         page.product_id,
-        Column("category", "Category"),
+        Column("category", "Category", "text" if has_categories else "download"),
         *page.if_costed(Column("product_type", "Type", "label")),
     ]
     source = Queried(page.reports, chosen.then(rest="where has_sales"), ["product_id"])

@@ -69,8 +69,11 @@ def action_cards(page: SalesPage, rows: Query, *first: Card) -> None:
 
 def risk_card(page: SalesPage, customers: Query) -> Card:
     sums = "coalesce(sum(revenue_at_risk), 0) as revenue, count(*) as customers"
-    totals = page.reports.row(customers.then(sums, "where revenue_at_risk > 0"))
+    lapsed = "sum(revenue_at_risk) filter (status = 'Lapsed') as lapsed"
+    totals = page.reports.row(customers.then(f"{sums}, {lapsed}", "where revenue_at_risk > 0"))
     about = f"a year, from {formats.counted(totals['customers'], 'customer')}"
+    if totals["lapsed"]:
+        about += f". {page.money(totals['lapsed'], totals['revenue'])} of it has lapsed."
     return Card("Revenue at stake", page.money(totals["revenue"]), about)
 
 
@@ -127,7 +130,7 @@ def show_opportunities(page: SalesPage, customer: Customer | None, condition: st
         Column("product_name", "Product"),
         page.product_id,
         Column("kind_label", "Kind", "label"),
-        Column("opportunity", "Opportunity", "money", has_bar=True),
+        Column("opportunity", "Opportunity", "money"),
         Column("evidence", "Evidence", "prose", sorts_by="peers"),
     ]
     with parts.panel("advice", title, about) as header:
@@ -179,7 +182,11 @@ def _about_peers(page: SalesPage, customer: Customer) -> str:
         counted = f"select (select count(*) from customer_insights where {same}) as peers from customer_insights as own"
         peers = page.reports.row(Query(f"{counted} where {customer.condition}"))["peers"]
         low, high = (page.money(own[name], own["size_band_to"]) for name in ("size_band_from", "size_band_to"))
-        about += f" Peers are those{segment} who spent {low} to {high}: {peers:,}, this one included."
+        about += (
+            f" Peers are the {peers:,}{segment} who spent {low} to {high}."
+            if peers > 1
+            else f" No other customer{segment} is of their size."
+        )
     return about + (" The amounts are scaled down to stay in proportion to their revenue." if own["is_capped"] else "")
 
 

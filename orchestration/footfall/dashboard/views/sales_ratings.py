@@ -110,7 +110,7 @@ def show_classes(
         Column("revenue", "Revenue", "money"),
         Column("revenue_share", "Share", "download"),
         Column.of(opportunity),
-        Column("meaning", "Means"),
+        Column("meaning", "Means", "prose"),
     ]
     with parts.panel(column, f"By {title.lower()}", f"For {page.window.days}. {about}".strip()) as header:
         Table(column, columns, Listed(found), currency=page.currency).show(page.filters, header)
