@@ -4,13 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import streamlit as st
-
 from footfall.analysis.metrics import Metric
 from footfall.analysis.reports import Row
 from footfall.dashboard import formats, parts
 from footfall.dashboard.address import ROWS_SUFFIX, Address
-from footfall.dashboard.downloads import as_csv
+from footfall.dashboard.downloads import as_csv, offer
 from footfall.dashboard.filters import Filters
 from footfall.dashboard.markup import Html, put, tag
 from footfall.dashboard.sources import Order, Source
@@ -90,16 +88,7 @@ class Table:
             return as_csv([c.label for c in self.columns], ([row[c.name] for c in self.columns] for row in rows))
 
         with header:
-            st.download_button(
-                "CSV",
-                content,
-                file_name=f"{self.name}.csv",
-                mime="text/csv",
-                key=f"download_{self.name}",
-                on_click="ignore",
-                type="tertiary",
-                icon=":material/download:",
-            )
+            offer(self.name, f"{self.name}.csv", content)
 
     def _order(self, sort: str) -> Order:
         order = Order.parse(sort)
