@@ -14,7 +14,7 @@ FAULTS = """() => {
     const box = (element) => element.getBoundingClientRect();
     const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
         && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 4;
-    const faults = [];
+    const faults = all(document, ".notice.error").map(notice => notice.textContent);
     const main = document.querySelector('[data-testid="stMain"]');
     if (main.scrollWidth > main.clientWidth) faults.push("the page scrolls sideways");
     for (const chart of all(document, ".js-plotly-plot")) {
@@ -42,7 +42,7 @@ FAULTS = """() => {
 }"""
 
 
-def test_each_page_fits_a_phone_loads_nothing_from_elsewhere_and_holds_nothing_open(demo_reader):
+def test_each_page_opens_fits_a_phone_loads_nothing_from_elsewhere_and_holds_nothing_open(demo_reader):
     reader, faults = demo_reader, {}
     reader.open("operations")
     links = reader.page.eval_on_selector_all("nav a", "links => links.map(link => link.search.slice(1))")
