@@ -85,7 +85,16 @@ def test_three_filters_give_the_figures_of_plain_sql_on_the_page_and_in_the_term
     flows = reader.download("flows")
     assert [sum(int(row["Visits"]) for row in flows if row["Step"] == n) for n in "12"] == [visits, second_steps[0][0]]
     exits = sql(f"select exit_page, count(*)::varchar from {CHOSEN} group by all")
-    assert sorted((row["Page"], row["Exits"]) for row in reader.download("exits")) == sorted(exits)
+    endings = {row["Page"]: row for row in reader.download("exits")}
+    assert sorted((page, row["Exits"]) for page, row in endings.items()) == sorted(exits)
+    seconds = sql(
+        "select page, avg(seconds) from (select any_value(page) filter (type = 'page_view') as page, "
+        f"sum(seconds_on_page) as seconds from fct_events semi join {CHOSEN} using (session_id) "
+        "group by session_id, view_number) group by page"
+    )
+    assert {page: float(row["Time on page"]) for page, row in endings.items()} == pytest.approx(
+        {page: average for page, average in seconds if page in endings}
+    )
     reader.click("Remove Device is not mobile")
     assert reader.address["where"] == "channel=organic,page~/RANGES"
 

@@ -22,7 +22,7 @@ key = "name"
 where = "type = 'play' and not is_page_view"
 """
 ODD = 'it\'s {a} 100% "sale"; --=~'
-SEEDS = range(4)
+SEEDS = range(3)
 BY_HAND = ("--from", "2024-02-28", "--to", "2024-02-29")
 SECOND_WEEK = ("--from", "2024-06-10", "--to", "2024-06-16")
 

@@ -56,10 +56,8 @@ def explain(reports: Reports, now: Selection, before: Selection, metric: Metric,
     """`model` is the attribution model for revenue and margin."""
     known = dimensions_of(reports)
     own = [name for name, each in known.items() if each.is_own and not each.is_of_events]
-    suspects = [
-        known[n] for n in dict.fromkeys([*_SUSPECTS.split(), *own, _LAST_RESORT]) if not obstacle_to(reports, known[n])
-    ]
-    suspects = [each for each in suspects if not each.is_of_events]
+    suspects = [known[name] for name in dict.fromkeys([*_SUSPECTS.split(), *own, _LAST_RESORT]) if name in known]
+    suspects = [each for each in suspects if not (each.is_of_events or obstacle_to(reports, each))]
     periods = [addends_of(reports, each, metric, suspects, model) for each in (before, now)]
     is_ratio = periods[0].y is not None
     whole, segments = _sums(reports, periods, suspects, ())

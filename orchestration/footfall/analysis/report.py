@@ -19,7 +19,9 @@ def metrics_named(reports: Reports, names: Sequence[str]) -> list[Metric]:
     known = Metrics(traffic | {n: m for n, m in metrics_of(reports, MARKETING).items() if n not in traffic})
     for name in names:
         if name not in known:
-            raise UsageError(f'There is no metric "{name}". {did_you_mean(name, known)} There are: {", ".join(known)}.')
+            more = "" if reports.has(MARKETING) else " Those of marketing follow with the next `footfall run`."
+            hints = f"{did_you_mean(name, known)} There are: {', '.join(known)}.{more}"
+            raise UsageError(f'There is no metric "{name}". {hints}')
         if not reports.has(table := known[name].table_name):
             raise FootfallError(f'"{name}" needs the table {table}, which is not built yet. Run `footfall run`.')
     return known.named(*dict.fromkeys(names))

@@ -28,7 +28,8 @@ class Extent:
     @property
     def last_whole_date(self) -> date:
         """Or the newest, if there is no other."""
-        return max(self.first_date, min(self.newest_date, self.unfinished_from - ONE_DAY))
+        last = min(self.newest_date, self.unfinished_from - ONE_DAY)
+        return last if last >= self.first_date else self.newest_date
 
 
 @dataclass(frozen=True)

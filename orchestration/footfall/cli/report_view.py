@@ -61,7 +61,7 @@ def show_report(workspace: Workspace, request: Request, format_: Format) -> None
             columns, rows = _causes(asked, selection, metrics)
         else:
             columns, rows = _figures(asked, selection, metrics, is_compared=request.compare is not None)
-        show_rows(columns, ([_shown(cell, format_) for cell in row] for row in rows), format_)
+        show_rows(columns, _rounded(rows) if format_ is Format.TABLE else rows, format_)
         for sentence in unknown_values(reports, conditions):
             warn(sentence)
         finish(set_aside=_left_out(reports, selection, metrics))
@@ -121,7 +121,15 @@ def _left_out(reports: Reports, selection: Selection, metrics: Sequence[Metric])
     )
 
 
-def _shown(cell: object, format_: Format) -> object:
-    if format_ is Format.TABLE and isinstance(cell, float):
-        return Decimal(f"{cell:.{0 if cell.is_integer() else _PLACES_IN_A_TABLE}f}")
-    return cell
+def _rounded(rows: list[list[object]]) -> list[list[object]]:
+    """For a table. A column of whole numbers gets no decimals."""
+    has_fractions = {
+        n for row in rows for n, cell in enumerate(row) if isinstance(cell, float) and not cell.is_integer()
+    }
+
+    def rounded(n: int, cell: object) -> object:
+        return (
+            Decimal(f"{cell:.{_PLACES_IN_A_TABLE if n in has_fractions else 0}f}") if isinstance(cell, float) else cell
+        )
+
+    return [[rounded(*each) for each in enumerate(row)] for row in rows]
