@@ -57,6 +57,13 @@ def test_a_funnel_is_built_broken_down_filtered_and_shared(reader):
         (f"3. goal:{ODD}", "2", "1", "59 min 0 s"),
     ]
     assert reader.cards()["Conversion"] == "50.0%"
+    reader.choose("by", "Entry page")
+    assert reader.table("breakdown", "Entry page", "Finished") == [
+        ("/p/a", "1"),
+        ("/p/b", "1"),
+        ("/p/c", "0"),
+        ("/p/d", "0"),
+    ]
     reader.choose("by", "Device")
     assert reader.table("breakdown", "Device", "Started", "Step 3") == [
         ("mobile", "3", "33.3%"),

@@ -25,7 +25,7 @@ from footfall.dashboard.views.visits import choose_visits, visits_extent
 from footfall.days import ONE_DAY
 from footfall.settings.funnels import Funnel
 
-_NO_BREAKDOWN = ""
+_USUAL_BREAKDOWN, _NO_BREAKDOWN = "device", "(none)"
 _NOT_BUILT = ("Funnels are not built yet", "They need tables that the next run adds.", "footfall run")
 
 
@@ -38,9 +38,12 @@ def show(reports: Reports, filters: Filters) -> None:
     if (funnel := choose_funnel(reports, filters)) is None:
         return
     breakdowns = _breakdowns(reports)
-    by = filters.chosen("by", list(breakdowns), _NO_BREAKDOWN)
+    breakdown = filters.chosen(
+        "by", list(breakdowns), _USUAL_BREAKDOWN if _USUAL_BREAKDOWN in breakdowns else _NO_BREAKDOWN
+    )
+    by = None if breakdown == _NO_BREAKDOWN else breakdown
     conditions = [*_site_conditions(selection, extent), *selection.conditions]
-    question = Question(reports, funnel, selection.start, selection.end, conditions, by or None)
+    question = Question(reports, funnel, selection.start, selection.end, conditions, by)
     counts = question.counts()
     if unmatched := question.unmatched(counts):
         parts.notice(*(no_match_message(reports, step) for step in unmatched))
@@ -52,7 +55,9 @@ def show(reports: Reports, filters: Filters) -> None:
     _steps(filters, funnel, counts.total, is_open and funnel.per == "person")
     with parts.panel("breakdown", "Breakdown", "The share of those who started that reach each step") as header:
         with header:
-            filters.select("by", "Break down by", breakdowns, by, lambda new: {"by": new, "breakdown_sort": None})
+            filters.select(
+                "by", "Break down by", breakdowns, breakdown, lambda new: {"by": new, "breakdown_sort": None}
+            )
         if by:
             _breakdown(reports, filters, selection, by, counts).show(filters, header)
     _elsewhere(question, selection)
@@ -110,12 +115,13 @@ def _title(step: Step) -> str:
 
 
 def _chart(steps: Sequence[Step], lost: Sequence[int | None]) -> None:
+    places = [f"Step {step.step}<br>{formats.written(step.share_of_first, 'share')}" for step in steps]
+
     def bars(name: str, numbers: Sequence[int | None], colour: str) -> charts.Trace:
         lines = [
             f"{charts.plain(_title(step))}<br>{name}: {formats.written(number, 'count')}"
             for step, number in zip(steps, numbers, strict=True)
         ]
-        places = [f"Step {step.step}" for step in steps]
         return {"type": "bar", "name": name, "x": places, "y": numbers, "marker_color": colour, **charts.hover(lines)}
 
     traces = [bars("Reached", [step.reached for step in steps], charts.MAIN), bars("Dropped out", lost, charts.GRID)]
