@@ -39,7 +39,7 @@ origins as (
         visitors.first_session_id,
         coalesce(visitors.first_channel, '(no visit)') as first_channel
     from customers
-    left join (select * from {{ ref('int_visitor_weeks') }} where weeks_since = 0) as visitors
+    left join {{ ref('int_visitor_cohorts') }} as visitors
         on
             customers.customer_id = visitors.person_id
             and (

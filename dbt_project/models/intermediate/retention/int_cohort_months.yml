@@ -56,7 +56,7 @@ unit_tests:
           sam,2024-03-01,false,7,
           only returns,2024-02-01,true,-3,
           ,2024-03-31,false,1000,
-      - {input: "ref('int_visitor_weeks')", rows: []}
+      - {input: "ref('int_visitor_cohorts')", rows: []}
     expect:
       format: csv
       rows: |
@@ -79,14 +79,13 @@ unit_tests:
           before,2024-01-31,2024-01-31 10:00:00Z,false,1,
           after,2024-01-31,2024-01-31 10:00:00Z,false,1,
           slow clock,2024-01-31,2024-01-31 10:00:00Z,false,1,3
-      - input: ref('int_visitor_weeks')
+      - input: ref('int_visitor_cohorts')
         format: csv
         rows: |
-          person_id,first_session_id,first_seen_at,first_channel,weeks_since
-          before,1,2023-06-01 10:00:00Z,paid,0
-          before,1,2023-06-01 10:00:00Z,paid,1
-          after,2,2024-01-31 10:01:00Z,email,0
-          slow clock,3,2024-01-31 10:01:00Z,organic,0
+          person_id,first_session_id,first_seen_at,first_channel
+          before,1,2023-06-01 10:00:00Z,paid
+          after,2,2024-01-31 10:01:00Z,email
+          slow clock,3,2024-01-31 10:01:00Z,organic
     expect:
       format: csv
       rows: |

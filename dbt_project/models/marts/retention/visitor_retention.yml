@@ -31,13 +31,12 @@ unit_tests:
   - name: people_are_counted_by_week_and_the_newest_week_is_incomplete
     model: visitor_retention
     given:
-      - input: ref('int_visitor_weeks')
+      - input: ref('int_visitor_cohorts')
         format: csv
         rows: |
-          cohort_week,first_channel,weeks_since,complete_weeks
-          2024-01-01,paid,0,1
-          2024-01-01,paid,0,1
-          2024-01-01,paid,1,1
+          cohort_week,first_channel,active_weeks,complete_weeks
+          2024-01-01,paid,[0],1
+          2024-01-01,paid,"[0, 1]",1
     expect:
       format: csv
       rows: |

@@ -24,7 +24,8 @@ select
     period,
     sum(people)::bigint as people,
     sum(people) filter ({counted})::bigint as counted_people,
-    sum(amount) filter ({counted})::double as amount,
+    sum(amount) filter ({counted})::double as total,
+    total / nullif(counted_people, 0) as value,
     bool_and(is_complete) filter ({counted}) as is_complete
 from grid
 group by all

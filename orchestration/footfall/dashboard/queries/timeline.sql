@@ -39,5 +39,5 @@ entries as (
 select
     * exclude (instant),
     timezone({zone}, instant) as local_time,
-    strftime(local_time, if(has_time, '%Y-%m-%d %H:%M', '%Y-%m-%d')) as time
+    if(has_time, strftime(local_time, '%Y-%m-%d %H:%M'), strftime(local_time, '%Y-%m-%d')) as time
 from entries

@@ -78,6 +78,7 @@ def _worded(row: Row, currency: str | None) -> Row:
         "label": _OF_SALES.get(row["metric"], row["metric"]),
         "value": formats.written(row["mean"], unit, currency),
         "baseline_value": formats.written(row["baseline_mean"], unit, currency),
+        "change": formats.written(row["lift"], "change"),
         "interval": None if row["lift_low"] is None else f"{low} to {high}",
         "p": None if p_value is None else "< 0.001" if p_value < 0.001 else f"{p_value:.3f}",
         "outcome": "baseline" if row["is_baseline"] else row["verdict"],
@@ -119,7 +120,8 @@ def _intervals(comparisons: list[Row], settings: Experiments) -> None:
     reach = max((abs(row[name] or 0) for row in rows for name in ("lift_low", "lift_high")), default=0)
     put(*(_interval(row, min(reach, _WIDEST_LIFT) or 1, settings) for row in rows), class_="intervals")
     rest = f" The table has the other {len(comparisons) - len(rows):,}." if comparisons[len(rows) :] else ""
-    parts.note(f"A bar spans the lifts that fit the data. There is a verdict when it clears the line at zero.{rest}")
+    cut = f" Bars are cut off at {_WIDEST_LIFT:+.0%}." if reach > _WIDEST_LIFT else ""
+    parts.note(f"A bar spans the lifts that fit the data. There is a verdict when it clears the line at 0.{cut}{rest}")
 
 
 def _interval(row: Row, reach: float, settings: Experiments) -> Html:
@@ -140,7 +142,7 @@ def _interval(row: Row, reach: float, settings: Experiments) -> Html:
         tag(
             "div", tag("b", row["label"]), tag("p", f"{row['variant']}: {row['value']} against {row['baseline_value']}")
         ),
-        tag("div", tag("b", formats.written(row["lift"], "change")), tag("p", row["interval"])),
+        tag("div", tag("b", row["change"]), tag("p", row["interval"])),
         bar,
         tag("span", row["verdict"], class_="badge", data_value=row["verdict"]),
         data_verdict=row["verdict"],
@@ -151,14 +153,15 @@ def _figures(filters: Filters, rows: list[Row], settings: Experiments) -> None:
     columns = [
         Column("label", "Metric"),
         Column("variant", "Variant"),
+        Column("outcome", "Verdict", "badge"),
         Column("people", "People", "count"),
         Column("converted", "Converted", "count"),
         Column("value", "Value", "label", sorts_by="mean"),
-        Column("lift", "Lift", "change"),
+        # In green or red, a lift that is undecided would look like a result.
+        Column("change", "Lift", "label", sorts_by="lift"),
         Column("interval", "Interval", "label", sorts_by="lift_low"),
         Column("p", "p-value", "label", sorts_by="p_value"),
-        Column("outcome", "Verdict", "badge"),
-        *(Column(name, name, "download") for name in ("mean", "lift_low", "lift_high", "p_value")),
+        *(Column(name, name, "download") for name in ("mean", "lift", "lift_low", "lift_high", "p_value")),
     ]
     rate = formats.written(100 * settings.false_verdict_rate, "quantity")
     about = (
@@ -166,5 +169,6 @@ def _figures(filters: Filters, rows: list[Row], settings: Experiments) -> None:
         "verdict is undecided: the verdict and the interval allow for daily looks at every metric and variant, so that "
         f"at most {rate}% of tests with no effect are ever called better or worse."
     )
-    with parts.panel("results", "Figures", about) as header:
+    with parts.panel("results", "Figures") as header:
         Table("results", columns, Listed(rows)).show(filters, header)
+        parts.note(about)

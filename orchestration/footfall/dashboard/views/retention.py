@@ -48,7 +48,7 @@ _VISITORS = Kind(
     "visitors",
     "week",
     "visitor_retention",
-    "(select *, 1 as active from main_internal.int_visitor_weeks)",
+    "(select *, unnest(active_weeks) as weeks_since, 1 as active from main_internal.int_visitor_cohorts)",
     ("active",),
     "To see which visitors come back, load web events with `footfall ingest events FILE`.",
 )
@@ -62,8 +62,8 @@ _CUSTOMERS = Kind(
 )
 _MEASURES = {
     "active": Measure("Share who came back", "coalesce(cells.active, 0)", "share"),
-    "revenue": Measure("Revenue per customer so far", "sum(cells.revenue) over so_far", "money"),
-    "margin": Measure("Margin per customer so far", "sum(cells.margin) over so_far", "money"),
+    "revenue": Measure("Revenue per customer", "sum(cells.revenue) over so_far", "money"),
+    "margin": Measure("Margin per customer", "sum(cells.margin) over so_far", "money"),
 }
 
 
@@ -142,19 +142,21 @@ class Cohorts:
         slots = {"amount": measure.amount, "label": label, "counted": counted, "periods": _MOST_PERIODS}
         window = self.reports.row(Query("select currency from insights_window")) if measure.unit == "money" else {}
         lines: dict[str | date, Line] = {}
-        for row in self.reports.rows(Query.of("cohort_grid", {"cells": self.cells}, **slots)):
+        rows = self.reports.rows(Query.of("cohort_grid", {"cells": self.cells}, **slots))
+        largest = max((abs(row["value"] or 0) for row in rows), default=0)
+        for row in rows:
             line = lines.setdefault(row["label"], Line(formats.written(row["label"], self.kind.unit), row["people"]))
-            if row["counted_people"] and row["amount"] is not None:
-                line.cells[row["period"]] = self._cell(row, measure, window.get("currency"))
+            if row["value"] is not None:
+                line.cells[row["period"]] = self._cell(row, measure, window.get("currency"), largest)
         return list(lines.values())
 
-    def _cell(self, row: Row, measure: Measure, currency: str | None) -> Cell:
-        value, people = row["amount"] / row["counted_people"], f"{row['counted_people']:,} {self.kind.name}"
+    def _cell(self, row: Row, measure: Measure, currency: str | None, largest: float) -> Cell:
+        value, people = row["value"], f"{row['counted_people']:,} {self.kind.name}"
         if measure.unit == "share":
-            about = f"{row['amount']:,.0f} of {people}"
+            about = f"{row['total']:,.0f} of {people}"
         else:
-            about = f"{formats.written(row['amount'], 'money', currency)} from {people}"
-        return Cell(value, formats.written(value, measure.unit, currency), about, row["is_complete"])
+            about = f"{formats.written(row['total'], 'money', currency)} from {people}"
+        return Cell(value, formats.written(value, measure.unit, currency, largest), about, row["is_complete"])
 
     def _linked(self, line: Line) -> Line:
         if line.label == _NO_VISIT:
@@ -174,6 +176,8 @@ class Cohorts:
         if cohorts > _MOST_COHORTS or totals["last_period"] >= _MOST_PERIODS:
             notes += [f"Shown are the newest {_MOST_COHORTS} cohorts and their first {_MOST_PERIODS} {unit}s at most."]
             notes += ["The CSV has all."]
+        if measure.unit == "money":
+            notes += ["Each amount includes the months before it."]
         if totals["has_strays"]:
             notes += ["Rows dated far ahead of the rest are only in the CSV."]
         if self.kind is _CUSTOMERS and self.selection.is_filtered:
