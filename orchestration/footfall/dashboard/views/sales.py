@@ -53,7 +53,7 @@ class SalesPage:
     @classmethod
     def with_period(cls, reports: Reports, filters: Filters, window: Window) -> "SalesPage":
         """Draws the choice of the period."""
-        return cls(reports, filters, window, select_period(filters, window.history))
+        return cls(reports, filters, window, select_period(filters, window.history, reports.workspace.today()))
 
     @property
     def settings(self) -> Insights:

@@ -55,13 +55,16 @@ def monthly(page: SalesPage, actual: Sequence[Row], projected: Sequence[Row] = (
         "line": {"color": charts.PALE, "width": 1},
         "pattern": {"shape": "/", "fgcolor": charts.PALE},
     }
+    hollow = {"size": 6, "color": "white", "line": {"color": charts.ACCENT, "width": 1.5}}
     line = {"type": "scatter", "mode": "lines+markers", "marker": {"size": 6}}
     whole, part = ([row for row in months if row["kind"] == kind] for kind in (_WHOLE, _PART))
     traces = [
         trace("revenue", "Projection", ahead, type="bar", marker=hatched, legendrank=4),
         trace("revenue", "Revenue", whole, type="bar", marker={"color": charts.MAIN}, legendrank=1),
         trace("revenue", _PART, part, type="bar", marker={"color": charts.PALE}, legendrank=3),
-        trace("margin", "Margin", months, **line, line={"color": charts.ACCENT}, legendrank=2),
+        trace("margin", "Margin", whole, **line, line={"color": charts.ACCENT}, legendrank=2),
+        # Joined to the others, a few days would look like a collapse.
+        trace("margin", "Margin", part, type="scatter", mode="markers", marker=hollow, showlegend=not whole),
         trace("margin", "", ahead, **line, line={"color": charts.ACCENT, "dash": "dot"}, showlegend=False),
     ]
     order = sorted({row["pricing_month"] for row in (*months, *ahead)})

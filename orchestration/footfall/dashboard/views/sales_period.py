@@ -100,7 +100,7 @@ class Period:
         return f"It is not compared with {self.earlier}, since your sales begin on {formats.day(self.first_sale_date)}."
 
 
-def select_period(filters: Filters, history: History) -> Period:
+def select_period(filters: Filters, history: History, today: date) -> Period:
     """Draws the choice of a period in a row."""
     chosen = filters.address.get("period") or _DEFAULT
     months = None if chosen in NAMED_PERIODS else _range_of(chosen, history.days)
@@ -128,7 +128,7 @@ def select_period(filters: Filters, history: History) -> Period:
     is_covered = earlier.start >= history.comparable_from and earlier.end > history.days.start
     period = Period(days, earlier, is_covered, history.days.start)
     with next(places):
-        parts.note(period.comparison)
+        parts.note(period.comparison, " Today is not over yet." if days.last == today else "")
     return period
 
 
