@@ -118,8 +118,8 @@ def test_a_regular_who_stopped_is_at_risk_with_a_years_revenue_at_stake(company)
     assert at_risk["long gone"] == company.value(
         "select sum(revenue) from fct_order_items where customer_id = 'long gone'"
     )
-    # The line falls from 1,200 to 100, by eleven twelfths, and the year brought 7,800.
-    assert at_risk["fading"] == 7150
+    # The year brought 7,800, and another at December's 100 would bring 1,200.
+    assert at_risk["fading"] == 6600
 
 
 def test_returns_take_units_off_and_are_no_purchases(company):

@@ -36,7 +36,7 @@ class Timing:
         (x, span, age), _, counts = _distinct(repeats, span_days, age_days)
         t_x, t, weights = span / _WEEK, age / _WEEK, counts / counts.sum()
         (each_x,), of_row, _ = _distinct(x)
-        x_weights = np.bincount(of_row, weights)
+        x_weights = np.bincount(of_row, weights).astype(np.float64)
 
         def log_likelihood(r: float, alpha: float, a: float, b: float) -> tuple[float, Sequence[float]]:
             b_at_last = b + np.maximum(x - 1, 0)
@@ -112,7 +112,7 @@ class Spend:
 
 
 def _distinct(*columns: Floats) -> tuple[list[Floats], NDArray[np.intp], NDArray[np.intp]]:
-    """The distinct rows in order, which of them each row is, and their counts. Sums of them ignore the input's order."""
+    """The distinct rows, which of them each row is, and their counts. They are sorted, so that sums repeat exactly."""
     order = np.lexsort(columns)
     rows = np.array(columns)[:, order]
     is_first = np.append(True, (rows[:, 1:] != rows[:, :-1]).any(axis=0))

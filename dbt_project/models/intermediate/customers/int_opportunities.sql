@@ -19,6 +19,14 @@ with compared as materialized (
         on own.peer_group = benchmarks.peer_group and own.product_id = benchmarks.product_id
 ),
 
+bought as (
+    select
+        customer_id,
+        count(*) as products
+    from compared
+    group by customer_id
+),
+
 -- A customer who has n of the peers' products lacks five of the first n + 5, so no more are looked at.
 candidates as (
     select
@@ -26,13 +34,7 @@ candidates as (
         customers.peer_group,
         unnest(range(1, coalesce(bought.products, 0) + {{ most }} + 1))::integer as popularity_rank
     from {{ ref('int_customer_peers') }} as customers
-    left join (
-        select
-            customer_id,
-            count(*) as products
-        from compared
-        group by customer_id
-    ) as bought on customers.customer_id = bought.customer_id
+    left join bought on customers.customer_id = bought.customer_id
 ),
 
 lacking as (

@@ -14,6 +14,11 @@ with months as materialized (
 
 -- A day whose lines differ in their source, currency or customer attributes was summed in parts, so a return may not
 -- have met its sale. Only those customers' lines are summed again, and with none, no line is read.
+split_customers as (
+    select customer_id from months
+    where has_split_day
+),
+
 split_days as (
     {% call(is_due, month) for_changed_months() %}
         select
@@ -23,14 +28,14 @@ split_days as (
         from {{ ref('fct_order_items') }}
         where
             is_counted and {{ is_due }}
-            and customer_id in (select months.customer_id from months where months.has_split_day)
+            and customer_id in (select split_customers.customer_id from split_customers)
         group by customer_id, order_date
     {% endcall %}
 ),
 
 purchases as (
     select * exclude (has_split_day) from months
-    where customer_id not in (select split.customer_id from months as split where split.has_split_day)
+    where customer_id not in (select split_customers.customer_id from split_customers)
     union all
     select
         customer_id,

@@ -61,8 +61,8 @@ union all
 select
     concat_ws(' ', 'rate', source_currency, subject) as subject,
     format(
-        '{:,} lines in {} have no exchange rate for their date, and are left out: {} from the source {}, from {} to {}. '
-        || 'Ingest exchange_rates.',
+        '{:,} lines in {} have no exchange rate for their date, and are left out: {} from the source {}, '
+        || 'from {} to {}. Ingest exchange_rates.',
         line_count, source_currency, money, formatted.subject, first_date, last_date
     ) as message,
     line_count as amounts_without_rate

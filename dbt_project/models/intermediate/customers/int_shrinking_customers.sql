@@ -32,16 +32,17 @@ lines as (
         moment / spread as slope,
         sqrt(greatest(squares - total ** 2 / month_count - slope * moment, 0) / (month_count - 2) / spread)
             as slope_error,
-        -slope * (month_count - 1) as loss,
-        least(round(loss / (total / month_count + loss / 2), 12), 1) as lost_share
+        total / month_count as mean,
+        -slope * (month_count - 1) as loss
     from sums
     where total > 0 and moment < 0
 )
 
 select
     customer_id,
-    lost_share
+    -- If they stay where the line ends, the next year falls this far short of the last.
+    least(round(loss / 2 / mean, 12), 1) as share_at_risk
 from lines
 where
-    lost_share >= {{ setting('insights.shrinking_share') }}
+    round(loss / (mean + loss / 2), 12) >= {{ setting('insights.shrinking_share') }}
     and -slope > {{ setting('insights.shrinking_standard_errors') }} * slope_error

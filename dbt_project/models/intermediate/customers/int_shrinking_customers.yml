@@ -9,11 +9,11 @@ models:
       - name: customer_id
         data_type: varchar
         description: "{{ doc('customer_id') }}"
-      - name: lost_share
+      - name: share_at_risk
         data_type: double
         description: >
-          How far the least-squares line falls from the first whole month to the last, as a fraction of its start. At
-          most 1.
+          How far the least-squares line through the months ends below their mean, as a fraction of that mean. At most
+          1.
 
 unit_tests:
   - name: a_fall_must_be_both_large_and_clear_and_starts_where_the_history_does
@@ -43,5 +43,5 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        customer_id,lost_share
-        halved,0.5
+        customer_id,share_at_risk
+        halved,0.333333333333

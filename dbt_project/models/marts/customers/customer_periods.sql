@@ -47,16 +47,17 @@ select
     {%- for year, nothing in [('', '0'), ('_year_before', 'if(periods.has_year_before, 0, null)')] %}
         coalesce(totals.revenue{{ year }}, {{ nothing }}) as revenue{{ year }},
         -- No sales make no margin, but only for a customer whose margins are known at all.
-        if(totals.revenue{{ year }} is null and customers.has_margin, {{ nothing }}, totals.margin{{ year }})
-            as margin{{ year }},
+        if(
+            totals.revenue{{ year }} is null and customers.has_margin, {{ nothing }}, totals.margin{{ year }}
+        ) as margin{{ year }},
         coalesce(totals.quantity{{ year }}, {{ nothing }}) as quantity{{ year }},
     {%- endfor %}
     totals.revenue is not null as is_active,
-    {%- for year in ['', '_year_before'] %}
-        totals.revenue_with_margin{{ year }},
-        {{ costed_share('totals.revenue_with_margin' ~ year, 'totals.revenue' ~ year) }}
-            as costed_share{{ year }}{{ ',' if not loop.last }}
-    {%- endfor %}
+    totals.revenue_with_margin,
+    {{ costed_share('totals.revenue_with_margin', 'totals.revenue') }} as costed_share,
+    totals.revenue_with_margin_year_before,
+    {{ costed_share('totals.revenue_with_margin_year_before', 'totals.revenue_year_before') }}
+        as costed_share_year_before
 from customers
 cross join {{ ref('int_periods') }} as periods
 left join totals on customers.customer_id = totals.customer_id and periods.period = totals.period

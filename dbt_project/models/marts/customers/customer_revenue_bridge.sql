@@ -26,7 +26,7 @@ sales as (
     from {{ ref('fct_order_items') }}
     where
         is_counted
-        and ordered_at >= (select year_before.starts_at from year_before where year_before.is_covered)
+        and ordered_at >= (select if(year_before.is_covered, year_before.starts_at, null) from year_before)
         and ordered_at < (select year_before.ends_at from year_before)
 ),
 

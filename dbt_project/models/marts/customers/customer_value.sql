@@ -4,17 +4,19 @@ with histories as (
 ),
 
 -- What a customer was worth while they bought. The window would show less of it, the longer they have been silent.
+spans as (
+    select
+        customer_id,
+        {{ month_of('last_purchase_date - interval 11 month') }} as first_month
+    from histories
+),
+
 last_years as (
     select
         slices.customer_id,
         {{ each_column(['revenue', 'margin', 'quantity', 'revenue_with_margin'], 'sum(slices.$)') }}
     from {{ ref('int_customer_slices') }} as slices
-    inner join (
-        select
-            customer_id,
-            {{ month_of('last_purchase_date - interval 11 month') }} as first_month
-        from histories
-    ) as spans on slices.customer_id = spans.customer_id
+    inner join spans on slices.customer_id = spans.customer_id
     where
         slices.slice_date >= spans.first_month
         and slices.slice_date < (select bounds.end_date from {{ ref('insights_window') }} as bounds)
@@ -32,14 +34,14 @@ customers as (
         histories.*,
         histories.age_days - histories.span_days as silent_days,
         histories.span_days / nullif(histories.purchase_days - 1, 0) as usual_gap_days,
-        shrinking.lost_share,
+        shrinking.share_at_risk,
         case
             when histories.last_purchase_date < bounds.start_date then 'Lapsed'
             when histories.age_days < {{ setting('insights.new_customer_days') }} then 'New'
             when histories.purchase_days = 1 then 'One-time'
             -- The chance of no purchase for so long, if they came at random at the customer's own rate.
             when exp(-silent_days / usual_gap_days) < {{ setting('insights.at_risk_chance') }} then 'At risk'
-            when shrinking.lost_share is not null then 'Shrinking'
+            when shrinking.share_at_risk is not null then 'Shrinking'
             else 'Active'
         end as status
     from histories
@@ -60,7 +62,8 @@ select
     last_years.revenue::decimal(18, 4) as yearly_revenue,
     case
         when customers.status in ('Lapsed', 'At risk') then greatest(yearly_revenue, 0)
-        when customers.status = 'Shrinking' then (greatest(yearly_revenue, 0) * customers.lost_share)::decimal(18, 4)
+        when customers.status = 'Shrinking'
+            then (greatest(yearly_revenue, 0) * customers.share_at_risk)::decimal(18, 4)
         else 0
     end as revenue_at_risk,
     {%- for name, by_model, last_quarter in [

@@ -45,8 +45,8 @@ models:
       - name: revenue_at_risk
         data_type: decimal(18, 4)
         description: >
-          `yearly_revenue` for a customer who is `Lapsed` or `At risk`, and the share of it that their trend has lost
-          for one who is `Shrinking`. Otherwise 0.
+          `yearly_revenue` for a customer who is `Lapsed` or `At risk`. For one who is `Shrinking`, the part of it that
+          is lost if they stay where their trend ends. Otherwise 0.
       - name: expected_orders_90d
         data_type: decimal(18, 4)
         description: The expected number of purchase days in the 90 days after the window.
@@ -107,7 +107,7 @@ unit_tests:
       - input: ref('int_shrinking_customers')
         format: csv
         rows: |
-          customer_id,lost_share
+          customer_id,share_at_risk
           stopped,0.4
           fading,0.4
       - {input: "ref('forecast_accuracy')", rows: []}
