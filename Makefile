@@ -81,4 +81,5 @@ pytest: install $(OLD_DUCKDB)
 	$(FAST) $(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup
 
 bench: install
+	$(UV) sync --frozen --all-extras --group bench
 	PYTHONPATH=tests $(BIN)/python benchmarks/bench.py $(ARGS)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import batch_jobs
 import dagster_ui
+import funnels
 import live_work
 import many_workers
 import ready_sources
@@ -26,6 +27,7 @@ BENCHMARKS = {
         batch_jobs.export,
         batch_jobs.export_long,
         batch_jobs.demo,
+        funnels.funnels,
         shapes.shapes,
         shapes.tenfold,
         shapes.tight_memory,

@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from datetime import date
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
 from unittest import mock
@@ -31,8 +30,6 @@ Answer = TypeVar("Answer")
 
 
 def funnels(bench: Bench) -> None:
-    if not find_spec("chdb"):
-        sys.exit("This benchmark needs chdb. Run `.tools/bin/uv sync --all-extras --group bench`.")
     shop, workspace = bench.made("shop", EVENTS), bench.fresh("workspace")
     for entity in ("events", "order_items"):
         footfall(workspace, "ingest", entity, shop / entity)

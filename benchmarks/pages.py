@@ -29,6 +29,7 @@ from playwright.sync_api import BrowserContext, Page, sync_playwright
 
 from footfall.storage.publish import open_reports
 from footfall.workspace import Workspace
+from funnels import STEPS
 
 IS_DRAWN = """() => document.querySelector("[data-shown]")?.dataset.shown === location.search
     && document.querySelector('[data-test-script-state="notRunning"]')
@@ -38,13 +39,14 @@ FOLLOW = "search => { history.pushState(null, '', search); dispatchEvent(new Pop
 QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--no-first-run"]
 
 
-def other_filters(root: Path) -> dict[str, dict[str, str]]:
+def other_filters(root: Path) -> dict[str, dict[str, object]]:
     with open_reports(Workspace(root)) as db:
         second = db.execute("select customer_id from customer_insights order by revenue desc limit 1 offset 1")
         customer = {"customer": row[0]} if (row := second.fetchone()) else {}
     return {
         "traffic": {"days": "90", "dimension": "entry_page"},
         "paths": {"days": "90"},
+        "funnels": {"days": "90", "step": STEPS},
         "customers": {"class": "B"},
         "customer": customer,
         "portfolio": customer,
@@ -76,15 +78,15 @@ def seconds(page: Page, action: Callable[[], object]) -> float:
     return round(spent, 2)
 
 
-def time_page(browser: BrowserContext, root: Path, name: str, other: dict[str, str]) -> dict[str, object]:
+def time_page(browser: BrowserContext, root: Path, name: str, other: dict[str, object]) -> dict[str, object]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with server(root, port) as url, browser.new_page() as page:
         first_ever = seconds(page, lambda: page.goto(f"{url}/?page={name}"))
     with server(root, port) as url, browser.new_page() as page:
 
-        def follow(**values: str) -> float:
-            return seconds(page, lambda: page.evaluate(FOLLOW, f"?{urlencode(values)}"))
+        def follow(**values: object) -> float:
+            return seconds(page, lambda: page.evaluate(FOLLOW, f"?{urlencode(values, doseq=True)}"))
 
         cold = seconds(page, lambda: page.goto(f"{url}/?page={name}"))
         has_data = not page.locator(".empty").count()
