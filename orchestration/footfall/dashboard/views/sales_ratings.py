@@ -155,7 +155,8 @@ def status_card(page: SalesPage, rating: Row) -> Card:
         return Card("Status", "No purchase", f"Nothing bought up to {page.as_of}")
     silence = f"Last bought on {formats.day(rating['last_purchase_date'])}"
     if rating["usual_gap_days"] is not None:
-        silence += f", usually every {formats.counted(round(rating['usual_gap_days']), 'day')}"
+        gap = round(rating["usual_gap_days"])
+        silence += f", usually every {gap:,} days" if gap > 1 else ", usually every day"
     at_stake = f"{page.money(rating['revenue_at_risk'])} a year at stake" if rating["revenue_at_risk"] else ""
     about = ". ".join(filter(None, (STATUSES.get(status), silence, at_stake)))
     return Card("Status", status, about, tone="bad" if at_stake else None)
