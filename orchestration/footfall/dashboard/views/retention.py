@@ -170,12 +170,10 @@ class Cohorts:
         unit, totals = self.kind.unit, self.reports.row(Query.of("cohort_totals", {"cells": self.cells}))
         notes = [
             f"* The data does not reach the end of this {unit}.",
-            f"All cohorts pools complete {unit}s, so its later columns rest on the oldest cohorts alone.",
-            f"Those also hold {self.kind.name} from before the data begins.",
+            f"All cohorts pools only complete {unit}s, so its last columns are the oldest cohorts'.",
         ]
         if cohorts > _MOST_COHORTS or totals["last_period"] >= _MOST_PERIODS:
-            notes += [f"Shown are the newest {_MOST_COHORTS} cohorts and their first {_MOST_PERIODS} {unit}s at most."]
-            notes += ["The CSV has all."]
+            notes += [f"The CSV goes beyond {_MOST_COHORTS} cohorts and {_MOST_PERIODS} {unit}s."]
         if measure.unit == "money":
             notes += ["Each amount includes the months before it."]
         if totals["has_strays"]:
