@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 import dagster as dg
 
-from deployment import Deployment, days
+from deployment import Deployment, days, key_of
 from footfall import dagster_internals
 from footfall.defs.assemble import build_definitions
 from footfall.defs.guarded_dev import fail_killed_runs
@@ -90,6 +90,35 @@ def test_sensors_run_what_lands_retry_what_failed_and_show_outside_work(shop):
     assert not dagster.tick("retry").run_requests
     defs.resolve_job_def("task_search_terms").execute_in_process(instance=instance)
     assert instance.get_latest_materialization_event(dg.AssetKey(["tasks", "search_terms"]))
+
+
+def test_what_joins_visits_and_sales_is_built_on_landing_and_by_materialize_all(shop):
+    shop.configure('[funnels.buying]\nsteps = ["page:/", "type:goal"]')
+    shop.land("events", [view("2026-03-02 10:00", order_id="1", channel="paid", experience_id="x", variant="a")])
+    shop.land("order_items", [{"order_id": "1", "ordered_at": "2026-03-02 10:05", "customer_id": "c", "revenue": 5}])
+    shop.land("ad_spend", [{"spend_date": "2026-03-02", "spend": 2}])
+    groups = {
+        "collection/ad_spend": "collection",
+        "session_people": "identity",
+        "marketing_daily": "marketing",
+        "funnel_entries": "funnels",
+        "visitor_retention": "retention",
+        "customer_cohorts": "retention",
+        "experiment_results": "experiments",
+        "customer_value": "customers",
+    }
+    dagster = Deployment(shop)
+    graph = dagster.defs.resolve_asset_graph()
+    assert {name: graph.get(key_of(name)).group_name for name in groups} == groups
+
+    assert dagster.tick("landing").run_requests
+    on_landing = dagster.defs.resolve_job_def("run").execute_in_process(instance=dagster.instance)
+    assert all(dagster.metadata(name)["dagster/row_count"] > 0 for name in groups)
+    again = dagster.materialize(" or ".join(f"group:{group}" for group in {*groups.values(), "traffic"}), tags=RANGE)
+    for result in (on_landing, again):
+        assert {event.asset_key.to_user_string() for event in result.get_asset_materialization_events()} >= set(groups)
+        passed = {check.check_name for check in result.get_asset_check_evaluations() if check.passed}
+        assert passed >= {"attributed_revenue_adds_up_to_lines", "cohorts_add_up_to_orders"}
 
 
 HOLD_A_DAY = """

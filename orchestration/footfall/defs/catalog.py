@@ -29,7 +29,7 @@ LAKE_EXPORT = dg.AssetKey("lake_export")
 EXPORT_READY = dg.AssetKey("export_ready")
 POOL_RETRY = dg.AssetKey("pool_retry")
 
-_GROUPS = {Work.DAY: "traffic", Work.INSIGHTS: "customers", Work.TABLES: "identity", Work.CUSTOM: "own_models"}
+_GROUPS = {Work.DAY: "traffic", Work.INSIGHTS: "customers"}
 _GENERIC_TESTS = {
     "unique": "No two rows have the same {}.",
     "not_null": "Every row has a {}.",
@@ -58,6 +58,9 @@ class Catalog:
         parsed = parse(Project.of(workspace))
         self.graph, self._workspace, self._folder = parsed.graph, workspace, parsed.folder
         self._declared: Mapping[str, Any] = parsed.manifest.nodes
+        replaced = [node for node, *_ in parsed.manifest.disabled.values()]
+        core = (node for node in (*self._declared.values(), *replaced) if node.package_name == PACKAGE)
+        self._folders = {node.name: node.fqn[-2] for node in core}
         self._translator, self._versions = DagsterDbtTranslator(), Versions(self.graph, Scope.empty(workspace))
         self.days, self.export_days = traffic_days(workspace), export_days(workspace)
         self.sources = {collection_key(name): name for name in (*workspace.settings.all_entities, FIRST_EVENTS)}
@@ -110,7 +113,7 @@ class Catalog:
             node.name,
             deps=self._read_by([node]),
             description=translator.get_description(properties),
-            group_name=_GROUPS[Work(node.stage)] if node.stage else "seeds",
+            group_name=self._group_of(node),
             kinds={"dbt", "duckdb"} if node.is_stored else {"dbt", "csv"},
             metadata={**translator.get_metadata(properties), "dbt_file": declared.original_file_path},
             tags=translator.get_tags(properties),
@@ -119,6 +122,12 @@ class Catalog:
             partitions_def=self.days if node.kind == BY_DAY else None,
             code_version=self._code_version(node) if node.is_stored else None,
         )
+
+    def _group_of(self, node: Node) -> str:
+        """The tables that join visits and sales are built together, and are grouped by their dbt folder."""
+        if node.stage == Work.TABLES and node.name in self._folders:
+            return self._folders[node.name]
+        return _GROUPS.get(Work(node.stage), "own_models") if node.stage else "seeds"
 
     def _code_version(self, node: Node) -> str:
         return self._versions.of_days[node.name] if node.kind == BY_DAY else self._versions.of(node, {}).split()[0]
