@@ -7,7 +7,7 @@ The clock runs until every table and chart is drawn.
 - `first_ever`: a new server, and a browser that has yet to fetch and compile Streamlit and Plotly.
 - `cold`: a new server, and a new tab of that browser.
 - `warm`: the median of three returns to the page by its link.
-- `other_filter`: a choice that the server has not seen, such as a longer period or another customer.
+- `new_choices`: what the server has not seen, such as a combination of filters, a longer period or another customer.
 """
 
 import argparse
@@ -37,17 +37,44 @@ IS_DRAWN = """() => document.querySelector("[data-shown]")?.dataset.shown === lo
     && [...document.querySelectorAll('[class*="st-key-chart_"]')].every((chart) => chart.querySelector(".main-svg"))"""
 FOLLOW = "search => { history.pushState(null, '', search); dispatchEvent(new PopStateEvent('popstate')) }"
 QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--no-first-run"]
+Values = dict[str, object]
 
 
-def other_filters(root: Path) -> dict[str, dict[str, object]]:
+def choices(root: Path) -> dict[str, dict[str, Values]]:
+    """For each page, choices that its server has not seen. Filters take the workspace's own commonest values."""
     with open_reports(Workspace(root)) as db:
+
+        def commonest(dimension: str) -> str:
+            query = (
+                "select dimension_key from traffic_daily where dimension = ? group by all order by sum(visits) desc, 1"
+            )
+            return (db.execute(query, [dimension]).fetchone() or ["(none)"])[0]
+
+        channel, device, page, goal = map(commonest, ("channel", "device", "page", "goal"))
         second = db.execute("select customer_id from customer_insights order by revenue desc limit 1 offset 1")
-        customer = {"customer": row[0]} if (row := second.fetchone()) else {}
+        customer: dict[str, Values] = {"other_customer": {"customer": row[0]}} if (row := second.fetchone()) else {}
+    wide = [f"channel!={channel}"]
+    filters: dict[str, Values] = {
+        "one_wide_filter": {"where": wide},
+        "two_attributes": {"where": [f"channel={channel}", f"device!={device}"]},
+        "attributes_and_page": {"where": [*wide, f"device={device}", f"page~{page}"]},
+        "page_and_goal": {"where": [f"page!={page}", f"goal={goal}"]},
+        "90_days": {"days": "90"},
+        "90_days_and_filters": {"days": "90", "where": [*wide, f"page={page}"]},
+    }
     return {
-        "traffic": {"days": "90", "dimension": "entry_page"},
-        "paths": {"days": "90"},
-        "funnels": {"days": "90", "step": STEPS},
-        "customers": {"class": "B"},
+        "traffic": filters
+        | {
+            "by_entry_page": {"dimension": "entry_page"},
+            "by_page_with_wide_filter": {"dimension": "page", "where": wide},
+            "what_changed": {"explain": "conversions_per_visit"},
+        },
+        "paths": filters | {"around_a_page": {"around": page}},
+        "funnels": {label: values | {"step": STEPS} for label, values in filters.items()},
+        "retention": filters,
+        "marketing": filters,
+        "experiments": {},
+        "customers": {"one_class": {"class": "B"}},
         "customer": customer,
         "portfolio": customer,
         "operations": {},
@@ -78,7 +105,7 @@ def seconds(page: Page, action: Callable[[], object]) -> float:
     return round(spent, 2)
 
 
-def time_page(browser: BrowserContext, root: Path, name: str, other: dict[str, object]) -> dict[str, object]:
+def time_page(browser: BrowserContext, root: Path, name: str, others: dict[str, Values]) -> dict[str, object]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with server(root, port) as url, browser.new_page() as page:
@@ -95,7 +122,8 @@ def time_page(browser: BrowserContext, root: Path, name: str, other: dict[str, o
             follow(page="traffic" if name == "operations" else "operations")
             warm.append(follow(page=name))
         times = {"first_ever": first_ever, "cold": cold, "warm": statistics.median(warm)}
-        return {**times, "other_filter": follow(page=name, **other) if other else None, "has_data": has_data}
+        new = {label: follow(page=name, **values) for label, values in others.items()}
+        return {**times, "new_choices": new, "has_data": has_data}
 
 
 def main() -> None:
@@ -112,7 +140,7 @@ def main() -> None:
             profile, executable_path=chromium, args=QUIET_BROWSER, viewport={"width": 1366, "height": 768}
         )
         browser.set_default_timeout(120_000)
-        times = {name: time_page(browser, root, name, other) for name, other in other_filters(root).items()}
+        times = {name: time_page(browser, root, name, others) for name, others in choices(root).items()}
         browser.close()
     print(json.dumps(times, indent=2))
 
