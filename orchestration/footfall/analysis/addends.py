@@ -50,7 +50,7 @@ def addends_of(
     if metric.table_name not in (DAILY, SESSIONS):
         keys = [f"{each.key} {each.where}" for each in dimensions]
         credited = touches(reports, selection, model).then(
-            f"session_id, session_date, weight * {sql.name(metric.name)} as _amount"
+            f"session_id, session_date, sum(weight * {sql.name(metric.name)}) as _amount", "group by all"
         )
         return Addends(
             Query.of("touched_visits", {"touches": credited}, columns=sql.names(columns_named(reports, keys))).once(

@@ -45,8 +45,14 @@ class Report:
         if of_orders:
             keys = [f"{sql.name(name)} as {key_column(n)}" for n, name in enumerate(self.by)]
             found = marketing_figures(self.reports, selection, self.model, of_orders, self.by)
-            parts.append((found.then(", ".join([*keys, *(sql.name(m.name) for m in of_orders)])), of_orders))
+            parts.append((found.then(", ".join([*keys, *map(_settled, of_orders)])), of_orders))
         return side_by_side(parts, len(self.by))
 
     def _grouping(self, name: str) -> Grouping:
         return Interval(name) if name in INTERVALS else known_dimension(self.reports, name, INTERVALS)
+
+
+def _settled(metric: Metric) -> str:
+    """Shares of orders are floats, whose last digits depend on the order in which they were added."""
+    name = sql.name(metric.name)
+    return f"round({name}, 6) as {name}" if metric.unit in ("money", "quantity") else name

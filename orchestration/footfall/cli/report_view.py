@@ -105,7 +105,7 @@ def _causes(asked: Report, selection: Selection, metrics: Sequence[Metric]) -> t
         causes = explain(asked.reports, *selection.compared, known[name], asked.model).causes
         rows += [[name, c.dimension.name, c.value, c.before, c.now, c.effect, c.mix, c.rate] for c in causes]
         if not causes:
-            warn(f"No one value explains the change of {name} beyond chance.")
+            warn(f"No single value explains the change of {name} beyond chance.")
     return ["metric", "dimension", "value", "before", "now", "effect", "mix", "rate"], [list(row) for row in rows]
 
 

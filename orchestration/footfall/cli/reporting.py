@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from footfall.cli.arguments import parse_date, workspace_of
+from footfall.cli.arguments import parse_date, workspace_to_read
 from footfall.cli.inspecting import FormatOption
 from footfall.cli.output import Format
+from footfall.errors import FootfallError, summary_of
 
 app = typer.Typer()
 
@@ -41,7 +42,12 @@ def report(
     format_: FormatOption = Format.TABLE,
 ) -> None:
     """Show traffic and marketing metrics, by any dimensions and with any filters."""
+    import duckdb
+
     from footfall.cli.report_view import Request, show_report
 
     request = Request(names, list(dict.fromkeys(by or ())), where or [], first, last, compare, explains, model)
-    show_report(workspace_of(context), request, format_)
+    try:
+        show_report(workspace_to_read(context), request, format_)
+    except duckdb.Error as error:
+        raise FootfallError(summary_of(error)) from error

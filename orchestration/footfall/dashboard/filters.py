@@ -84,7 +84,9 @@ class Filters:
         key = f"calendar_{name}_{value}_{self._refusals}"
 
         def on_change() -> None:
-            change_address(**changes(st.session_state[key]))
+            # It may also send back a calendar that is gone, which Streamlit takes for a change.
+            if st.session_state[key] != value:
+                change_address(**changes(st.session_state[key]))
 
         with st.container(key=f"filter_{name}"):
             st.date_input(label, value, EARLIEST, LATEST, key=key, on_change=on_change, format="YYYY-MM-DD")
@@ -101,7 +103,12 @@ class Filters:
         # Setting it anew would close a list that the reader has open.
         if st.session_state.get(key) != value:
             st.session_state[key] = value
-        return {"key": key, "on_change": lambda: change_address(**changes(st.session_state[key]))}
+
+        def on_change() -> None:
+            if st.session_state[key] != value:
+                change_address(**changes(st.session_state[key]))
+
+        return {"key": key, "on_change": on_change}
 
 
 def _watch_inputs() -> int:

@@ -66,8 +66,8 @@ def _summary(found: Explanation, metric: Metric, currency: str | None) -> str:
     if found.causes:
         return f"{went}. These moved differently from the rest, and by more than chance would explain:"
     if found.is_beyond_chance:
-        return f"{went}. No one value stands out beyond chance."
-    return f"{went}, which is within chance. No one value stands out either."
+        return f"{went}. No single value stands out beyond chance."
+    return f"{went}, which is within chance. No single value stands out either."
 
 
 def _from_to(before: float | None, now: float | None, metric: Metric, currency: str | None) -> str:

@@ -68,7 +68,7 @@ def _adder(reports: Reports, selection: Selection) -> None:
     state = st.session_state
 
     def add() -> None:
-        if value := state[_VALUE]:
+        if state.get(_NAME) and (value := state[_VALUE]):
             added = Condition(state[_NAME], state[_OPERATOR], value)
             change_address(where=[str(each) for each in dict.fromkeys([*selection.conditions, added])])
             state[_NAME], state[_OPERATOR], state[_VALUE] = None, IS, None

@@ -20,6 +20,8 @@ _DEFAULT_MAP = "pages"
 _MOST_PAGES = 500
 _BRANCHES = (3, 5, 8, 12)
 _ENDINGS = ("exits", "exit_rate", "seconds_per_visit", "value_per_exit", "value_per_onward_visit")
+_FEW_GO_ON = "visits - exits < least(10, exits / 20)"
+"""On a page where nearly all visits end, a few that go on say nothing of what the others were worth."""
 _NO_EVENTS = f"The table {EVENTS} is not built yet. Run `footfall run` to see exits and to filter paths."
 
 
@@ -120,7 +122,10 @@ def _flows(paths: Paths, name: str, title: str, is_reversed: bool) -> None:
 
 def _endings(paths: Paths, filters: Filters, is_reversed: bool) -> None:
     reports, metrics = paths.reports, metrics_of(paths.reports, "paths_daily")
-    source = Queried(reports, paths.endings(is_reversed, metrics.values()), ["-exits", "page"])
+    endings = paths.endings(is_reversed, metrics.values())
+    source = Queried(
+        reports, endings.then(f"* replace (if({_FEW_GO_ON}, 0, lost_value) as lost_value)"), ["-exits", "page"]
+    )
 
     def link(row: Row) -> Address:
         return chips.narrowed_to(reports, filters, paths.selection, "page", row["page"])
