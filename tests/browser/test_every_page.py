@@ -34,7 +34,7 @@ FAULTS = """() => {
         for (const scrolled of [0, frame.scrollWidth]) {
             frame.scrollLeft = scrolled;
             const hasFigure = scrolled || !figures.length || figures.some(isInView);
-            if (!hasFigure || !isInView(row.querySelector('[data-role="name"]')))
+            if (!hasFigure || !isInView(row.querySelector('[data-role="name"]') ?? row.cells[0]))
                 faults.push(`${table.dataset.table} does not show a name with its figures`);
         }
     }
