@@ -92,7 +92,7 @@ def live_areas(tx: Transaction) -> list[str]:
 
 def last_added_in(tx: Transaction, areas: Collection[str]) -> int | None:
     query = sa.select(sa.func.max(files.c.added_in)).where(files.c.area.in_(areas), files.c.removed_in.is_(None))
-    return tx.db.scalar(query)
+    return tx.db.scalars(query).one()
 
 
 def note_checked(tx: Transaction, checked: Iterable[DataFile]) -> None:
