@@ -46,6 +46,12 @@ def test_online_retail_gives_its_known_answers(shop, shared):
     shop("run")
     assert shop.rows("select count(*), sum(revenue) from fct_order_items") == [(541_909, Decimal("9747747.934"))]
     assert shop.rows(TOTALS) == [(519_386, Decimal("9370259.484"))]
+    # Counted in the files themselves, from the invoices whose number has no C.
+    first_cohort = "select active from customer_cohorts where cohort_month = '2010-12-01' order by months_since limit 3"
+    assert shop.rows(first_cohort) == [(885,), (324,), (286,)]
+    assert shop.rows("select sum(revenue) from customer_cohorts") == shop.rows(
+        "select sum(revenue) from fct_order_items where customer_id is not null"
+    )
     charges = {name for (name,) in shop.rows("select product_id from product_insights where is_probably_not_goods")}
     assert {"POST", "DOT", "M", "AMAZONFEE", "BANK CHARGES", "C2", "D"} <= charges
     assert shop.value(f"select count(*) from customer_opportunities where product_id in {sorted(charges)}") == 0

@@ -17,7 +17,7 @@ firsts as (
         seen.experience_id,
         people.person_id,
         list_sort(list(distinct seen.variant)) as variants,
-        min({'at': seen.occurred_at, 'session_id': seen.session_id, 'position': seen.position}) as entry
+        min(struct_pack(seen.occurred_at, seen.session_id, seen.position)) as entry
     from seen
     inner join {{ ref('session_people') }} as people on seen.session_id = people.session_id
     group by all
@@ -28,7 +28,7 @@ select
     person_id,
     variants,
     if(len(variants) = 1, variants[1], null) as variant,
-    entry.at as entered_at,
+    entry.occurred_at as entered_at,
     entry.session_id,
     entry.position
 from firsts

@@ -16,7 +16,11 @@ goals as not materialized (
 ),
 
 goals_met as (
-    select distinct members.experience_id, members.variant, members.person_id, goals.metric
+    select distinct
+        members.experience_id,
+        members.variant,
+        members.person_id,
+        goals.metric
     from goals
     inner join {{ ref('session_people') }} as people on goals.session_id = people.session_id
     inner join members on people.person_id = members.person_id
@@ -42,24 +46,27 @@ buyers as (
     group by members.experience_id, members.variant, members.person_id
 ),
 
-outcomes as (
-    select experience_id, variant, metric, true as is_converted, 1::decimal(19, 4) as value from goals_met
-    union all
-    select experience_id, variant, 'orders', has_ordered, has_ordered::integer from buyers
-    union all
-    select experience_id, variant, 'revenue', has_ordered, revenue from buyers
-),
-
 totals as (
     select
         experience_id,
         variant,
         metric,
-        count_if(is_converted) as converted,
-        sum(value) as total,
-        sum(value * value) as total_of_squares
-    from outcomes
-    group by all
+        count(*) as converted,
+        converted as total,
+        converted as total_of_squares
+    from goals_met
+    group by experience_id, variant, metric
+    union all
+    select
+        experience_id,
+        variant,
+        metric,
+        count_if(has_ordered) as converted,
+        if(metric = 'orders', converted::double, sum(revenue)::double) as total,
+        if(metric = 'orders', converted::double, sum(revenue * revenue)::double) as total_of_squares
+    from buyers
+    cross join (select unnest(['orders', 'revenue']) as metric)
+    group by experience_id, variant, metric
 ),
 
 metrics as (

@@ -19,12 +19,21 @@ seen as (
         experience_id,
         variant,
         count_if(is_member) as people
-    from (select experience_id, unnest(variants) as variant, len(variants) = 1 as is_member from entries)
+    from (
+        select
+            experience_id,
+            unnest(variants) as variant,
+            len(variants) = 1 as is_member
+        from entries
+    )
     group by all
 ),
 
 planned as (
-    select null::varchar as experience_id, null::varchar as variant, null::double as share
+    select
+        null::varchar as experience_id,
+        null::varchar as variant,
+        null::double as share
     where false
     {%- for experience_id, shares in setting('experiments.planned_shares', {}).items() %}
         {%- for variant, share in shares.items() %}
@@ -37,7 +46,7 @@ planned as (
 select
     experience_id,
     variant,
-    row_number() over (partition by experience_id order by lower(variant) <> 'control', variant <> 'control', variant) = 1
+    row_number() over (experiment order by lower(variant) <> 'control', variant <> 'control', variant) = 1
         as is_baseline,
     coalesce(seen.people, 0)::bigint as people,
     -- A variant that a plan leaves out was meant to have nobody.

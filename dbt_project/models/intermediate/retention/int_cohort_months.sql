@@ -43,8 +43,8 @@ origins as (
         on
             customers.customer_id = visitors.person_id
             and (
-                visitors.first_seen_at <= customers.first_placed_at
-                or visitors.first_session_id = customers.first_order_session_id
+                customers.first_placed_at >= visitors.first_seen_at
+                or customers.first_order_session_id = visitors.first_session_id
             )
 ),
 

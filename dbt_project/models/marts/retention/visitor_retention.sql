@@ -5,5 +5,10 @@ select
     count(*) as active,
     weeks_since < complete_weeks as is_complete,
     complete_weeks
-from (select *, unnest(active_weeks) as weeks_since from {{ ref('int_visitor_cohorts') }})
+from (
+    select
+        *,
+        unnest(active_weeks) as weeks_since
+    from {{ ref('int_visitor_cohorts') }}
+)
 group by all
