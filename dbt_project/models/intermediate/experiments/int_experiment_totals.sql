@@ -46,6 +46,10 @@ buyers as (
     group by members.experience_id, members.variant, members.person_id
 ),
 
+sales_metrics as (
+    select unnest(['orders', 'revenue']) as metric
+),
+
 totals as (
     select
         experience_id,
@@ -65,12 +69,12 @@ totals as (
         if(metric = 'orders', converted::double, sum(revenue)::double) as total,
         if(metric = 'orders', converted::double, sum(revenue * revenue)::double) as total_of_squares
     from buyers
-    cross join (select unnest(['orders', 'revenue']) as metric)
+    cross join sales_metrics
     group by experience_id, variant, metric
 ),
 
 metrics as (
-    select unnest(['orders', 'revenue']) as metric
+    select metric from sales_metrics
     union
     select metric from goals
 )
