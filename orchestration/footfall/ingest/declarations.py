@@ -42,10 +42,11 @@ def follow_declarations(workspace: Workspace, only: Collection[str] | None = Non
 
 def _changed(workspace: Workspace, only: Collection[str] | None) -> list[Entity]:
     settings = workspace.settings
-    if not (names := [name for name in settings.entities if only is None or name in only]):
-        return []
     with workspace.ledger.read() as tx:
         stored = stored_entities(tx)
+    # A built-in entity takes over the rows of the user's namesake once that is no longer declared.
+    names = [name for name in settings.all_entities if name in settings.entities or name in stored]
+    names = [name for name in names if only is None or name in only]
     return [entity for name in names if (entity := settings.all_entities[name]) != stored.get(name)]
 
 
@@ -89,4 +90,5 @@ def _convert(workspace: Workspace, entity: Entity) -> str:
 
 def _note(tx: Transaction, entity: Entity) -> None:
     # As text, since the order of the columns matters.
-    tx.set(DECLARATIONS, {**tx.get(DECLARATIONS, {}), entity.name: json.dumps(entity.declaration)})
+    noted = {**tx.get(DECLARATIONS, {}), entity.name: json.dumps(entity.declaration)}
+    tx.set(DECLARATIONS, {name: text for name, text in noted.items() if entity.is_own or name != entity.name})

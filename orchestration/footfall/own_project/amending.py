@@ -94,11 +94,13 @@ def _save(own: OwnFiles, core: Path, additions: Path) -> Path | None:
 
 def _with_own_entities(own: OwnFiles) -> dict[Path, str]:
     entities = read_settings(workspace_of(own.folder)).all_entities.values() if own.entities is None else own.entities
-    if not (tables := [_as_source(entity) for entity in entities if entity.is_own]):
+    if not (tables := {entity.name: _as_source(entity) for entity in entities if entity.is_own}):
         return {}
-    path = min(bundled_project().glob("models/staging/_*sources.yml"))
+    # This file has `ad_spend`, which an entity of the user's may replace.
+    path = bundled_project() / "models/staging/_traffic_sources.yml"
     document = document_in(path.read_bytes())
-    document["sources"][0]["tables"] += tables
+    source = document["sources"][0]
+    source["tables"] = list(({table["name"]: table for table in source["tables"]} | tables).values())
     return {path: yaml.safe_dump(document)}
 
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from footfall.entities import (
+    AD_SPEND,
     ENTITIES,
     INTERNAL_COLUMNS,
     READY_FORMATS,
@@ -27,7 +28,8 @@ _TEXTS = (Kind.TEXT, Kind.ID, Kind.CODE)
 
 
 def _free_name(name: str) -> str:
-    if name in ENTITIES:
+    # Workspaces declared this one before it was built in.
+    if name in ENTITIES and name != AD_SPEND.name:
         raise ValueError(f'"{name}" is built in, and keeps any other columns that you send. Choose another name.')
     if name in READY_FORMATS:
         raise ValueError(f'"{name}" is a ready source. Choose another name, such as my_{name}.')

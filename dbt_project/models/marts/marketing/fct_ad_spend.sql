@@ -1,5 +1,18 @@
 {%- set currency = currency_of('spend_money', 'spend.currency', 'spend._source') %}
 
+with spend as (
+    {%- if 'ad_spend' in setting('entities', {}) %}
+        -- The workspace has an entity of its own under this name, which can have any columns.
+        select
+            null::date as spend_date,
+            {{ each_column(['source', 'channel', 'campaign', 'currency', '_source'], 'null::varchar') }},
+            {{ each_column(['clicks', 'impressions'], 'null::bigint') }},
+            null::decimal(18, 4) as spend
+    {%- else %}
+        select * from {{ source('collection', 'ad_spend') }}
+    {%- endif %}
+)
+
 select
     spend.spend_date,
     spend.source,
@@ -10,7 +23,8 @@ select
     spend.impressions,
     {{ currency }} as source_currency,
     spend.spend as source_spend
-from {{ source('collection', 'ad_spend') }} as spend
+from spend
 {{ join_label('channels', 'spend.channel') }}
 {{ join_label('campaigns', 'spend.campaign') }}
 {{ join_rates('spend_money', currency, 'spend.spend_date') }}
+where spend.spend_date is not null and spend.spend is not null

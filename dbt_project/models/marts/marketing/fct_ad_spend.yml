@@ -6,6 +6,7 @@ models:
     config:
       contract: {enforced: true}
       meta:
+        settings: [entities]
         needs: [ad_spend]
         # The count is 0 because it tells whether an export is complete, and exports hold no spend.
         notes: >
