@@ -14,6 +14,12 @@
 {%- endmacro %}
 
 
+{% macro is_shared_account(customer_id) -%}
+    {%- set accounts = setting('attribution.shared_accounts', []) -%}
+    {{ customer_id ~ ' in ' ~ text_list(accounts) if accounts else 'false' }}
+{%- endmacro %}
+
+
 {# A shop prints `#1001` where its pages send `1001`. #}
 {% macro loose_order_id(order_id) -%}
     lower(ltrim({{ order_id }}, '#'))

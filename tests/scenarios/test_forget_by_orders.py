@@ -101,3 +101,20 @@ def test_with_orders_takes_those_that_only_a_tracker_or_their_visit_ties_to_them
     shop("forget", "--email", "jane@example.com", "--with-orders", code=None)
     assert shop.collected("events", "visitor_id") == [("stranger",)]
     assert shop.collected("order_items", "distinct order_id") == [("1002",)]
+
+
+def test_neither_a_shared_account_nor_a_products_name_keeps_a_visit_of_theirs(shop):
+    shop.configure('[attribution]\nshared_accounts = ["walk-in"]')
+    events = [
+        view("2024-03-01 10:00", "phone", contact_id="jane"),
+        view("2024-03-02 10:00", "phone", order_id="1"),
+        view("2024-03-03 10:00", "laptop", type="outcome", name="Noise-cancelling headphones", order_id="2"),
+        view("2024-03-04 10:00", "stranger", order_id="3"),
+    ]
+    shop.ingest("events", events)
+    sales = (
+        "order_id,ordered_at,customer_id,revenue\n1,2024-03-02,walk-in,5\n2,2024-03-03,jane,5\n3,2024-03-04,walk-in,5\n"
+    )
+    shop.ingest("order_items", sales)
+    shop("forget", "jane")
+    assert shop.collected("events", "visitor_id") == [("stranger",)]

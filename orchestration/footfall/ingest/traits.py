@@ -85,7 +85,8 @@ def placed_order(layout: Layout, after_sale_words: Iterable[str]) -> str:
     if "order_id" not in (present := dict(layout)):
         return "null::varchar"
     texts = ", ".join(["''", *(name for name in ("type", "name") if name in present)])
-    signs = [f"contains(lower(concat_ws(' ', {texts})), {sql.text(word.lower())})" for word in after_sale_words if word]
+    patterns = [rf"regexp_escape({sql.text(word.lower())}) || '(\PL|$)'" for word in after_sale_words if word]
+    signs = [f"regexp_matches(lower(concat_ws(' ', {texts})), {pattern})" for pattern in patterns]
     signs += ["monetary_value < 0"] if "monetary_value" in present else []
     return f"if({' or '.join(['order_id is null', *signs])}, null, {real_id('order_id')})"
 

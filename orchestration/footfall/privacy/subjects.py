@@ -91,8 +91,10 @@ def _add_orders(edit: CollectionEdit, primary: Snapshot, named: Suppression) -> 
         db.execute(
             sql.script(__package__, "shared_keys.sql", rows=rows, keys=keys, has_only_an_order_id=has_only_an_order_id)
         )
+    settings = edit.worker.workspace.settings
+    is_shared = f"coalesce(customer_id in {sql.texts(['', *settings.attribution.shared_accounts])}, false)"
     sales = (
-        f"select order_id, _source, {is_anonymous(name, collection.layout(name))} as is_anonymous "
+        f"select order_id, _source, {is_anonymous(name, collection.layout(name))} or {is_shared} as is_anonymous "
         f"from ({collection.select(name)})"
         for name in SALES
     )
@@ -102,7 +104,7 @@ def _add_orders(edit: CollectionEdit, primary: Snapshot, named: Suppression) -> 
             "their_orders.sql",
             key_of_value=order_key("value"),
             key=order_key(real_id("order_id")),
-            trackers=sql.texts(["", *edit.worker.workspace.settings.tracker_sources]),
+            trackers=sql.texts(["", *settings.tracker_sources]),
             sales=f"from ({' union all '.join(sales)}) where {have_order_ids(collection)}",
             events=collection.select(EVENTS.name),
         )

@@ -15,7 +15,8 @@ class Attribution(Section):
     first_share: Share = 0.4
     last_share: Share = 0.4
     max_devices_per_customer: int = Field(50, ge=1)
-    after_sale_words: list[str] = ["refund", "cancel"]
+    shared_accounts: list[str] = []
+    after_sale_words: list[str] = ["refund", "refunded", "cancel", "canceled", "cancelled"]
 
     @model_validator(mode="after")
     def _check_shares(self) -> Self:

@@ -12,7 +12,7 @@ with mentions as (
         -- A refund is often sent by staff or by a server, and is never where the order was placed.
         and coalesce(monetary_value, 0) >= 0
         {%- for word in setting('attribution.after_sale_words', []) if word %}
-            and not contains(lower(concat_ws(' ', type, name)), lower({{ text(word) }}))
+            and not regexp_matches(lower(concat_ws(' ', type, name)), regexp_escape({{ text(word | lower) }}) || '(\PL|$)')
         {%- endfor %}
     group by order_id, session_id, visitor_id
 ),
@@ -57,10 +57,12 @@ buyers as (
 ),
 
 -- Some systems book all guests to one account, which is no person.
-collective as (
+shared_accounts as (
     select customer_id from buyers
     group by customer_id
-    having count(distinct visitor_id) > {{ setting('attribution.max_devices_per_customer') }}
+    having
+        count(distinct visitor_id) > {{ setting('attribution.max_devices_per_customer') }}
+        or {{ is_shared_account('customer_id') }}
 )
 
 select
@@ -68,6 +70,6 @@ select
     buyers.session_id,
     buyers.occurred_at,
     buyers.is_placed_here,
-    if(collective.customer_id is null, buyers.customer_id, null) as buyer_id
+    if(shared_accounts.customer_id is null, buyers.customer_id, null) as buyer_id
 from buyers
-left join collective on buyers.customer_id = collective.customer_id
+left join shared_accounts on buyers.customer_id = shared_accounts.customer_id

@@ -5,7 +5,7 @@ models:
       a device that knows several customers' orders merely looks at one.
     config:
       meta:
-        settings: [attribution.after_sale_words, attribution.max_devices_per_customer]
+        settings: [attribution.after_sale_words, attribution.max_devices_per_customer, attribution.shared_accounts]
     columns:
       - name: order_id
         data_type: varchar
@@ -22,8 +22,8 @@ models:
       - name: buyer_id
         data_type: varchar
         description: >
-          The order's customer, after merges. Null if it has none, or if the customer has more devices than
-          `attribution.max_devices_per_customer` and so is taken for an account that many people share.
+          The order's customer, after merges. Null if it has none, or if the customer is in
+          `attribution.shared_accounts` or has more devices than `attribution.max_devices_per_customer`.
 
 unit_tests:
   - name: an_order_is_placed_where_it_is_first_named_and_neither_refunds_nor_staff_are_buyers
@@ -37,7 +37,7 @@ unit_tests:
           reopened,laptop,2024-01-02,1001,,
           refund,server,2024-01-03,1001,Order Refunded,
           negative,till,2024-01-03,1001,,-5
-          second,tablet,2024-01-04,b,,
+          second,tablet,2024-01-04,b,Non-refundable noise-cancelling headphones,
           lookup,staff,2024-01-05,1001,,
           lookup,staff,2024-01-05,b,,
           unknown,phone,2024-01-06,z,,
@@ -58,11 +58,12 @@ unit_tests:
         #1001,reopened,false,pat
         b,second,true,sam
 
-  - name: an_account_with_too_many_devices_is_no_buyer
+  - name: an_account_that_is_shared_or_has_too_many_devices_is_no_buyer
     model: int_order_sessions
     overrides:
       vars:
         settings.attribution.max_devices_per_customer: 2
+        settings.attribution.shared_accounts: [walk-in]
     given:
       - input: ref('fct_events')
         format: csv
@@ -73,6 +74,7 @@ unit_tests:
           3,c,3
           4,d,4
           5,e,5
+          6,f,6
       - input: ref('fct_order_items')
         format: csv
         rows: |
@@ -82,6 +84,7 @@ unit_tests:
           3,guests,1
           4,pat,1
           5,pat,1
+          6,walk-in,1
     expect:
       format: csv
       rows: |
@@ -91,3 +94,4 @@ unit_tests:
         3,
         4,pat
         5,pat
+        6,

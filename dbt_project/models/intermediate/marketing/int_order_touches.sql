@@ -31,12 +31,8 @@ orders as (
 touches as (
     select
         orders.order_id as sale_id,
-        sessions.session_id,
-        sessions.session_date,
-        sessions.channel,
-        sessions.campaign,
-        sessions.started_at,
-        epoch_us(orders.placed_at) - epoch_us(sessions.started_at) as age_microseconds
+        orders.placed_at,
+        sessions.*
     from sessions
     inner join orders
         on
@@ -48,12 +44,8 @@ touches as (
     union all
     select
         orders.order_id as sale_id,
-        sessions.session_id,
-        sessions.session_date,
-        sessions.channel,
-        sessions.campaign,
-        sessions.started_at,
-        epoch_us(orders.placed_at) - epoch_us(sessions.started_at) as age_microseconds
+        orders.placed_at,
+        sessions.*
     from sessions
     inner join orders on sessions.session_id = orders.session_id
     where orders.session_id is not null
@@ -66,6 +58,6 @@ select
     touches.channel,
     touches.campaign,
     touches.started_at,
-    greatest(touches.age_microseconds, 0) / 86400e6 as age_days
+    greatest(epoch_us(touches.placed_at) - epoch_us(touches.started_at), 0) / 86400e6 as age_days
 from touches
 inner join orders on touches.sale_id = orders.sale_id

@@ -39,14 +39,15 @@ orders as (
 linked as (
     select
         orders.*,
+        if({{ is_shared_account('orders.customer_id') }}, null, orders.customer_id) as personal_account,
         {%- if has_links %}
             placed.session_id,
-            coalesce(placed.buyer_id, placed.person_id, orders.customer_id) as person_id,
+            coalesce(if(placed.buyer_id is null, placed.person_id, null), personal_account, placed.buyer_id) as person_id,
             -- An event at that very instant shows that the order really was placed at midnight.
             coalesce(placed.occurred_at = orders.ordered_at, false) as is_time_confirmed
         {%- else %}
             null::varchar as session_id,
-            orders.customer_id as person_id,
+            personal_account as person_id,
             false as is_time_confirmed
         {%- endif %}
     from orders
@@ -65,7 +66,7 @@ select
     session_id,
     if(
         is_return or person_id is null, null,
-        row_number() over (partition by person_id order by is_return, ordered_at, order_id)
+        row_number() over (partition by person_id order by is_return, placed_at, order_id)
     )::integer as order_number,
     is_return,
     revenue,

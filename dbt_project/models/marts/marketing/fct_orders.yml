@@ -5,7 +5,7 @@ models:
     config:
       contract: {enforced: true}
       meta:
-        settings: [timezone]
+        settings: [attribution.shared_accounts, timezone]
         needs: [order_items, orders]
     columns:
       - name: order_id
@@ -54,6 +54,9 @@ models:
 unit_tests:
   - name: orders_are_net_of_returns_and_numbered_for_each_person
     model: fct_orders
+    overrides:
+      vars:
+        settings.attribution.shared_accounts: [walk-in]
     given:
       - input: ref('fct_order_items')
         format: csv
@@ -66,7 +69,7 @@ unit_tests:
           credit note,2024-01-11 10:00:00Z,pat,-5,,true
           b,2024-01-12 10:00:00Z,pat,7,,true
           guest,2024-01-12 10:00:00Z,,8,,true
-          till,2024-01-12 10:00:00Z,,6,,true
+          till,2024-01-12 10:00:00Z,walk-in,6,,true
           ,2024-01-13 10:00:00Z,pat,1,,true
           ,2024-01-13 10:00:00Z,pat,2,,true
           ,2024-01-13 10:00:00Z,sam,4,,true
@@ -106,11 +109,12 @@ unit_tests:
       - input: ref('fct_order_items')
         format: csv
         rows: |
-          order_id,ordered_at,revenue,is_counted
-          short day,2024-03-10 05:00:00Z,1,true
-          of a source,2024-03-09 23:00:00Z,1,true
-          timed,2024-03-10 00:00:00Z,1,true
-          at midnight,2024-03-10 05:00:00Z,1,true
+          order_id,ordered_at,revenue,is_counted,customer_id
+          short day,2024-03-10 05:00:00Z,1,true,kim
+          that morning,2024-03-10 14:00:00Z,1,true,kim
+          of a source,2024-03-09 23:00:00Z,1,true,
+          timed,2024-03-10 00:00:00Z,1,true,
+          at midnight,2024-03-10 05:00:00Z,1,true,
       - input: ref('int_order_sessions')
         format: csv
         rows: |
@@ -124,8 +128,9 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        order_id,placed_at
-        short day,2024-03-11 03:59:59.999999Z
-        of a source,2024-03-10 22:59:59.999999Z
-        timed,2024-03-10 00:00:00Z
-        at midnight,2024-03-10 05:00:00Z
+        order_id,placed_at,order_number
+        short day,2024-03-11 03:59:59.999999Z,2
+        that morning,2024-03-10 14:00:00Z,1
+        of a source,2024-03-10 22:59:59.999999Z,
+        timed,2024-03-10 00:00:00Z,
+        at midnight,2024-03-10 05:00:00Z,1
