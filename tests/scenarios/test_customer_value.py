@@ -141,6 +141,30 @@ def test_the_projection_follows_the_method_with_the_least_error(company):
     )
 
 
+def test_under_a_year_of_history_a_trend_starts_where_the_history_does(shop):
+    days = [date(2026, 7, 20) + timedelta(number) for number in range(165)]
+    lines = [f"{day},daily,tea,{'10' if day.day <= 30 else '0'}" for day in days]
+    lines += [f"2026-{month:02}-05,falling,tea,{1400 - 100 * month}" for month in range(8, 13)]
+    # A week off in September, and another one now.
+    lines += [f"{day},resting,tea,1" for day in days[:-7] if not date(2026, 9, 1) <= day <= date(2026, 9, 7)]
+    lines += [f"{day},stopped,tea,1" for day in days[:-7]]
+    shop.ingest("order_items", "ordered_at,customer_id,product_id,revenue\n" + "\n".join(lines))
+    shop("insights", "--as-of", "2026-12-31")
+    trends = (
+        "select customer_id, revenue_trend, revenue_trend_ytd, active_months, health_class from {} order by 1 limit 2"
+    )
+    # From August on, 600 down to 200 falls by 100 on a mean of 400.
+    expected = [("daily", 0, 0, 6, "Normal"), ("falling", -0.25, -0.25, 5, "Problematic")]
+    assert shop.rows(trends.format("customer_insights")) == expected
+    assert shop.rows(trends.format("customer_product_insights")) == expected
+    assert dict(shop.rows("select customer_id, status from customer_value")) == {
+        "daily": "Active",
+        "falling": "Shrinking",
+        "resting": "Active",
+        "stopped": "At risk",
+    }
+
+
 def test_a_forecast_needs_six_months_and_expects_nothing_where_nobody_came_back(shop):
     shop.ingest("order_items", "ordered_at,customer_id,revenue\n2026-01-09,a,10\n2026-03-01,b,20\n2026-06-30,c,30\n")
     shop("insights")

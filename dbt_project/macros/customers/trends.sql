@@ -4,7 +4,8 @@
     {%- set least_share = setting('insights.min_costed_share') -%}
     select
         {{ keys }},
-        bit_or(1 << (month_number + 1)) as months_with_sales,
+        bit_or(1 << (month_number + 13)) as months_with_sales,
+        sum({{ squared('revenue') }} * is_in_l12m) as revenue_l12m_squares,
         sum(revenue_with_margin) as revenue_with_margin
         {%- for measure, monthly in [('revenue', 'revenue'), ('margin', 'whole_margin'), ('quantity', 'quantity')] %},
         sum({{ measure }}) as {{ measure }}
@@ -41,7 +42,7 @@
             (is_in_l12m * (2 * month_number - l12m_months + 1))::tinyint as l12m_offset,
             (is_in_ytd * (2 * ytd_month_number - ytd_months + 1))::tinyint as ytd_offset
         from {{ ref('insights_window') }}
-        cross join unnest(range(-1, 13)::integer[]) as numbers (month_number)
+        cross join unnest(range(-13, 13)::integer[]) as numbers (month_number)
     ) as months using (pricing_month)
     group by {{ keys }}
 {%- endmacro %}

@@ -73,6 +73,7 @@ class Insights(Section):
     opportunity_cap: float = Field(1, gt=0, allow_inf_nan=False)
     new_customer_days: int = Field(90, ge=0)
     at_risk_chance: Share = 0.05
+    longest_pause_days: int = Field(30, ge=0)
     shrinking_share: Share = 0.25
     shrinking_standard_errors: float = Field(2, ge=0, allow_inf_nan=False)
     min_forecast_months: int = Field(6, ge=6, le=120)

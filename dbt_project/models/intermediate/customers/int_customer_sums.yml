@@ -13,8 +13,11 @@ models:
       - name: months_with_sales
         data_type: integer
         description: >
-          One bit for each calendar month of the insights window, set if the month has a line. Bit 1 is the first whole
-          month, and bit 0 the part of a month before it.
+          One bit for each calendar month of the insights window, set if the month has a line. Bit 13 is the first
+          whole month.
+      - name: revenue_l12m_squares
+        data_type: decimal(38, 8)
+        description: The sum of the squares of the whole months' revenues, which tells how much they scatter.
       - name: revenue_with_margin
         data_type: decimal(38, 4)
         description: "{{ doc('revenue_with_margin') }}"
@@ -109,8 +112,8 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        revenue,revenue_l12m_sum,revenue_l12m_moment,revenue_ytd_sum,revenue_ytd_moment
-        1111,110,900,100,100
+        revenue,revenue_l12m_sum,revenue_l12m_moment,revenue_l12m_squares,revenue_ytd_sum,revenue_ytd_moment
+        1111,110,900,10100,100,100
 
   - name: a_month_is_costed_from_half_of_its_revenue_and_the_rest_takes_that_rate
     model: int_customer_sums

@@ -7,8 +7,7 @@
 with reported as not materialized (
     select
         order_id,
-        -- A shop prints `#1001` where its pages send `1001`.
-        lower(ltrim(order_id, '#')) as order_key,
+        {{ loose_order_id('order_id') }} as order_key,
         {{ local_date('ordered_at') }} as order_date,
         amount < 0 as is_return,
         {{ is_tracker('_source') }} as is_tracked

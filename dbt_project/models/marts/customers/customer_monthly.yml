@@ -15,7 +15,7 @@ models:
         description: "{{ doc('pricing_month') }}"
       - name: is_whole_month
         data_type: boolean
-        description: True if all of the month lies inside the insights window. Trends use only such months.
+        description: True if the insights window and the loaded history hold all of the month. Trends use only these.
       - name: revenue
         data_type: decimal(18, 4)
         description: "{{ doc('revenue') }}"

@@ -1,4 +1,9 @@
-with histories as (
+{#- Four times a quarter would suppose that nobody leaves. Only the model knows how many do. #}
+{%- set quarters_in_the_year -%}
+    if(fitted.quarter_revenue >= 0.01, least(fitted.year_revenue / fitted.quarter_revenue, 4), 4)
+{%- endset %}
+
+with customers as (
     select * from {{ ref('int_purchase_histories') }}
     where not is_backtest
 ),
@@ -8,7 +13,7 @@ spans as (
     select
         customer_id,
         {{ month_of('last_purchase_date - interval 11 month') }} as first_month
-    from histories
+    from customers
 ),
 
 last_years as (
@@ -27,49 +32,24 @@ chosen as (
     select max(model_weight) as model_weight
     from {{ ref('forecast_accuracy') }}
     where is_chosen
-),
-
-customers as (
-    select
-        histories.*,
-        histories.age_days - histories.span_days as silent_days,
-        histories.span_days / nullif(histories.purchase_days - 1, 0) as usual_gap_days,
-        shrinking.share_at_risk,
-        case
-            when histories.last_purchase_date < bounds.start_date then 'Lapsed'
-            when histories.age_days < {{ setting('insights.new_customer_days') }} then 'New'
-            when histories.purchase_days = 1 then 'One-time'
-            -- The chance of no purchase for so long, if they came at random at the customer's own rate.
-            when exp(-silent_days / usual_gap_days) < {{ setting('insights.at_risk_chance') }} then 'At risk'
-            when shrinking.share_at_risk is not null then 'Shrinking'
-            else 'Active'
-        end as status
-    from histories
-    cross join {{ ref('insights_window') }} as bounds
-    left join {{ ref('int_shrinking_customers') }} as shrinking on histories.customer_id = shrinking.customer_id
 )
 
 select
     customers.customer_id,
     attributes.customer_name,
     attributes.customer_group,
-    customers.status,
+    statuses.status,
     customers.purchase_days,
     customers.first_purchase_date,
     customers.last_purchase_date,
-    customers.silent_days,
-    customers.usual_gap_days,
+    statuses.silent_days,
+    statuses.usual_gap_days,
     last_years.revenue::decimal(18, 4) as yearly_revenue,
-    case
-        when customers.status in ('Lapsed', 'At risk') then greatest(yearly_revenue, 0)
-        when customers.status = 'Shrinking'
-            then (greatest(yearly_revenue, 0) * customers.share_at_risk)::decimal(18, 4)
-        else 0
-    end as revenue_at_risk,
+    (greatest(yearly_revenue, 0) * statuses.share_at_risk)::decimal(18, 4) as revenue_at_risk,
     {%- for name, by_model, last_quarter in [
         ('orders_90d', 'quarter_orders', 'customers.last_quarter_orders'),
         ('revenue_90d', 'quarter_revenue', 'customers.last_quarter_revenue'),
-        ('revenue_12m', 'year_revenue', '4 * customers.last_quarter_revenue')
+        ('revenue_12m', 'year_revenue', quarters_in_the_year ~ ' * customers.last_quarter_revenue')
     ] %}
         {{ weighted_forecast('chosen.model_weight', 'fitted.' ~ by_model, last_quarter) }} as expected_{{ name }},
     {%- endfor %}
@@ -82,6 +62,7 @@ select
     {{ costed_share('last_years.revenue_with_margin', 'last_years.revenue') }} as costed_share
 from customers
 cross join chosen
+inner join {{ ref('int_customer_statuses') }} as statuses on customers.customer_id = statuses.customer_id
 inner join last_years on customers.customer_id = last_years.customer_id
 inner join {{ ref('dim_customers') }} as attributes on customers.customer_id = attributes.customer_id
 left join {{ ref('int_model_forecasts') }} as fitted

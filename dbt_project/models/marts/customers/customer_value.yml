@@ -7,7 +7,6 @@ models:
     config:
       contract: {enforced: true}
       meta:
-        settings: [insights.at_risk_chance, insights.new_customer_days]
         needs: [order_items, orders]
     columns:
       - name: customer_id
@@ -21,9 +20,7 @@ models:
         description: "{{ doc('customer_group') }}"
       - name: status
         data_type: varchar
-        description: >
-          The first that fits of `Lapsed` (no purchase in the window), `New` (first purchase in the last 90 days), `One-
-          time`, `At risk` (silent for over three times their usual gap), `Shrinking` and `Active`.
+        description: "{{ doc('customer_status') }}"
       - name: purchase_days
         data_type: integer
         description: "{{ doc('purchase_days') }}"
@@ -35,10 +32,10 @@ models:
         description: "{{ doc('last_purchase_date') }}"
       - name: silent_days
         data_type: integer
-        description: The days from the last purchase to the window's last day.
+        description: "{{ doc('silent_days_of_customer') }}"
       - name: usual_gap_days
         data_type: double
-        description: The mean number of days between purchase days. Null with only one.
+        description: "{{ doc('usual_gap_days') }}"
       - name: yearly_revenue
         data_type: decimal(18, 4)
         description: The revenue of the twelve calendar months that end with the last purchase, less any returns since.
@@ -72,20 +69,15 @@ models:
         description: The fraction of `yearly_revenue` whose cost is known.
 
 unit_tests:
-  - name: status_is_the_first_that_fits_and_sets_the_revenue_at_risk
-    description: At one purchase in 10 days, 29 days of silence have a chance of 5.5%, and 30 days of 4.98%.
+  - name: the_revenue_at_risk_is_a_share_of_the_last_year_of_buying
     model: customer_value
     given:
       - input: ref('int_purchase_histories')
         format: csv
         rows: |
-          customer_id,is_backtest,purchase_days,last_purchase_date,span_days,age_days
-          lapsed,false,1,2023-12-31,0,366
-          new,false,2,2024-10-04,1,89
-          once,false,1,2024-10-02,0,90
-          stopped,false,11,2024-12-01,100,130
-          late,false,11,2024-12-02,100,129
-          fading,false,11,2024-12-31,300,300
+          customer_id,is_backtest,last_purchase_date
+          lapsed,false,2023-12-31
+          fading,false,2024-12-31
       - input: ref('int_customer_slices')
         format: csv
         rows: |
@@ -93,22 +85,18 @@ unit_tests:
           lapsed,2022-12-01,999
           lapsed,2023-01-01,110
           lapsed,2024-01-01,-10
-          new,2024-10-01,100
-          once,2024-10-01,100
-          stopped,2024-10-01,100
-          late,2024-10-01,100
           fading,2024-10-01,100
-          stopped,2025-01-01,999
+          fading,2025-01-01,999
       - input: ref('insights_window')
         format: csv
         rows: |
-          start_date,end_date
-          2024-01-01,2025-01-01
-      - input: ref('int_shrinking_customers')
+          end_date
+          2025-01-01
+      - input: ref('int_customer_statuses')
         format: csv
         rows: |
           customer_id,share_at_risk
-          stopped,0.4
+          lapsed,1
           fading,0.4
       - {input: "ref('forecast_accuracy')", rows: []}
       - {input: "ref('int_model_forecasts')", rows: []}
@@ -117,23 +105,16 @@ unit_tests:
         rows: |
           customer_id
           lapsed
-          new
-          once
-          stopped
-          late
           fading
     expect:
       format: csv
       rows: |
-        customer_id,status,revenue_at_risk,expected_revenue_90d
-        lapsed,Lapsed,100,
-        new,New,0,
-        once,One-time,0,
-        stopped,At risk,100,
-        late,Active,0,
-        fading,Shrinking,40,
+        customer_id,revenue_at_risk,expected_revenue_90d
+        lapsed,100,
+        fading,40,
 
   - name: the_chosen_method_gives_the_forecast_and_the_costed_lines_its_margin
+    description: The model's year is three of its quarters, so the last quarter counts three times too.
     model: customer_value
     given:
       - input: ref('int_purchase_histories')
@@ -151,7 +132,7 @@ unit_tests:
         rows: |
           start_date,end_date
           2024-01-01,2025-01-01
-      - {input: "ref('int_shrinking_customers')", rows: []}
+      - {input: "ref('int_customer_statuses')", rows: [{customer_id: a}]}
       - input: ref('forecast_accuracy')
         format: csv
         rows: |
@@ -162,7 +143,7 @@ unit_tests:
         format: csv
         rows: |
           customer_id,is_backtest,quarter_orders,quarter_revenue,year_revenue
-          a,false,2,60,200
+          a,false,2,60,180
           a,true,9,999,999
       - input: ref('dim_customers')
         format: csv
@@ -173,4 +154,4 @@ unit_tests:
       format: csv
       rows: |
         expected_orders_90d,expected_revenue_90d,expected_revenue_12m,expected_margin_12m,expected_quantity_90d,costed_share
-        2.5,80,300,60,8,0.25
+        2.5,80,240,48,8,0.25

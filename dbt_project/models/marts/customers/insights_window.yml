@@ -25,10 +25,10 @@ models:
         description: True if `footfall insights --as-of` has set the date.
       - name: first_whole_month
         data_type: date
-        description: The first day of the first month that lies wholly inside the window.
+        description: The first day of the first month that lies wholly inside both the window and the loaded history.
       - name: l12m_months
         data_type: integer
-        description: "The number of whole months in the window: 11 or 12."
+        description: "The number of such whole months: 11 or 12, or fewer with under a year of history."
       - name: ytd_months
         data_type: integer
         description: The number of those months that are in the calendar year of `as_of_date`.
@@ -63,6 +63,7 @@ unit_tests:
         format: csv
         rows: |
           order_date,left_out_reason
+          2023-01-01,
           2024-03-09,
           2024-04-01,cancelled
           2099-01-01,
@@ -82,6 +83,7 @@ unit_tests:
         format: csv
         rows: |
           order_date,left_out_reason
+          2023-01-01,
           2024-03-09,
     expect:
       format: csv
@@ -106,3 +108,38 @@ unit_tests:
       rows: |
         history_start_date,comparable_from
         2024-01-08,2024-01-01
+
+  - name: whole_months_start_after_a_month_that_the_history_covers_in_part
+    model: insights_window
+    given:
+      - input: ref('int_sales_days')
+        format: csv
+        rows: |
+          order_date
+          2024-03-15
+          2024-04-01
+          2024-05-02
+          2024-06-30
+          2024-06-01
+    expect:
+      format: csv
+      rows: |
+        first_whole_month,l12m_months,ytd_months
+        2024-04-01,3,3
+
+  - name: the_first_month_is_whole_if_the_others_start_as_late
+    model: insights_window
+    given:
+      - input: ref('int_sales_days')
+        format: csv
+        rows: |
+          order_date
+          2023-11-15
+          2023-12-15
+          2024-01-15
+          2024-02-15
+    expect:
+      format: csv
+      rows: |
+        first_whole_month,l12m_months,ytd_months
+        2023-11-01,3,1

@@ -165,7 +165,8 @@ def show_not_goods(page: SalesPage, condition: str = "true", **inputs: Query) ->
     columns = [Column("name", "Product"), page.product_id, Column("revenue", "Revenue", "money")]
     about = (
         f"These look like postage, fees or the like, and have no opportunities. Revenue is from all sales of "
-        f"{page.window.days}. To leave them out of every figure, put this line under [insights] in footfall.toml."
+        f"{page.window.days}. To leave them out of every figure, put this line under [insights] in footfall.toml. "
+        "If one is what you sell, list its id in the setting goods."
     )
     with parts.panel("not_goods", "Probably not goods", about) as header:
         put(tag("pre", exclude_line(page.settings.exclude, [row["product_id"] for row in rows])), class_="setting")
