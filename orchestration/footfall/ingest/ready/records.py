@@ -65,7 +65,8 @@ def _nested(db: Connection, cell: str, type_: str, shape: Shape) -> str:
         with suppress(duckdb.Error):
             db.execute(f"select cell::{wanted} from (select null::{type_} as cell)")
             return f"{cell}::{wanted}"
-    as_text = cell if type_ in (TEXT, JSON) else f"to_json({cell})"
+    # Each failure inside `try` is slow, and most cells of a sparse column are empty.
+    as_text = f"nullif({cell}, '')" if type_ == TEXT else cell if type_ == JSON else f"to_json({cell})"
     return (
         f"try({as_text}::json)" if shape == JSON else f"try(json_transform({as_text}, {sql.text(json.dumps(shape))}))"
     )

@@ -35,14 +35,17 @@ left join attributes using (_row_id);
 
 -- An event has room for one experiment, so each further one gets an event. Some tools attach theirs to every page ping.
 create view mapped.events as
+with further as (
+    select * exclude (_position) from own_events where len(exposures) > 1 and type <> 'page_ping'
+)
+
 select * exclude (exposures) from own_events
 union all by name
 select
     _row_id, _position, 'experiment' as _event, event_id || '-' || _position as event_id, 'experiment' as type,
     exposures[_position].experience_id as experience_id, exposures[_position].variant as variant,
     occurred_at, visitor_id, contact_id, session_id, session_number, site, page, user_agent
-from (select *, unnest(range(2, len(exposures) + 1)) as _position from (select * exclude (_position) from own_events))
-where type <> 'page_ping';
+from (select *, unnest(range(2, len(exposures) + 1)) as _position from further);
 
 insert into purchases by name
 select

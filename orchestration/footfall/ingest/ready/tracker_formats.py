@@ -131,7 +131,7 @@ TRACKER_FORMATS = {
         "event_id derived_tstamp|collector_tstamp event|event_name domain_userid|network_userid|user_id",
         Framing(unwritten_header=_SNOWPLOW_HEADER),
         helpers=("tracker_sales", "snowplow_records", "snowplow_attributes"),
-        gathered={"contexts_and_events": "unstruct_event_|contexts_(?!com_snowplowanalytics|nl_basjes)"},
+        gathered={"contexts_and_events": "unstruct_event_|contexts_(?!com_snowplowanalytics|com_iab|nl_basjes)"},
     ),
     "segment": ReadyFormat(
         _SEGMENT,
