@@ -1,4 +1,4 @@
-{%- set sales = ['orders', 'revenue', 'margin', 'revenue_with_margin', 'new_customers'] %}
+{%- set summed = 'coalesce(' ~ exact_sum('figures.$') ~ ', 0)' %}
 
 with visits as (
     select
@@ -52,8 +52,14 @@ select
     coalesce(campaigns.spelling, figures.campaign) as campaign,
     coalesce(sum(figures.visits), 0)::bigint as visits,
     coalesce(sum(figures.spend), 0) as spend,
-    -- Where nothing was sold, the margin is 0. Where something was, it may be unknown.
-    {{ each_column(sales, 'if(count(figures.revenue) = 0, 0, ' ~ exact_sum('figures.$') ~ ')') }}
+    {{ each_column(['orders', 'revenue'], summed) }},
+    -- Where nothing was sold the margin is 0, unless no sale has a cost: a sum of those zeros would pass for a margin.
+    if(
+        count(figures.revenue) = 0,
+        (select if(count(*) > 0 and count(margin) = 0, null, 0) from {{ ref('attribution_daily') }}),
+        {{ exact_sum('figures.margin') }}
+    ) as margin,
+    {{ each_column(['revenue_with_margin', 'new_customers'], summed) }}
 from figures
 left join channels on figures.channel = channels.name
 left join campaigns on figures.campaign = campaigns.name

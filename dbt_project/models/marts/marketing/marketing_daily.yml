@@ -34,7 +34,8 @@ models:
         description: "{{ doc('attributed_revenue') }}"
       - name: margin
         data_type: double
-        description: "{{ doc('attributed_margin') }}"
+        description: >
+          {{ doc('attributed_margin') }} With no sale it is 0, or null while no sale at all has a cost.
       - name: revenue_with_margin
         data_type: double
         description: "{{ doc('costed_revenue') }}"
@@ -71,14 +72,26 @@ unit_tests:
       rows: |
         model,channel,campaign,visits,spend,revenue,margin
         linear,paid,spring_sale,3,3,50,
-        first_touch,paid,spring_sale,3,3,0,0
-        last_touch,paid,spring_sale,3,3,0,0
-        last_non_direct,paid,spring_sale,3,3,0,0
-        position_based,paid,spring_sale,3,3,0,0
-        time_decay,paid,spring_sale,3,3,0,0
-        linear,paid,flop,0,4,0,0
-        first_touch,paid,flop,0,4,0,0
-        last_touch,paid,flop,0,4,0,0
-        last_non_direct,paid,flop,0,4,0,0
-        position_based,paid,flop,0,4,0,0
-        time_decay,paid,flop,0,4,0,0
+        first_touch,paid,spring_sale,3,3,0,
+        last_touch,paid,spring_sale,3,3,0,
+        last_non_direct,paid,spring_sale,3,3,0,
+        position_based,paid,spring_sale,3,3,0,
+        time_decay,paid,spring_sale,3,3,0,
+        linear,paid,flop,0,4,0,
+        first_touch,paid,flop,0,4,0,
+        last_touch,paid,flop,0,4,0,
+        last_non_direct,paid,flop,0,4,0,
+        position_based,paid,flop,0,4,0,
+        time_decay,paid,flop,0,4,0,
+
+  - name: a_day_without_a_sale_has_a_margin_of_zero_once_some_sale_has_a_cost
+    model: marketing_daily
+    given:
+      - input: ref('session_people')
+        rows: []
+      - input: ref('fct_ad_spend')
+        rows: [{channel: paid, spend: 1}]
+      - input: ref('attribution_daily')
+        rows: [{model: linear, channel: email, revenue: 5, margin: 2}]
+    expect:
+      rows: [{margin: 2}, {margin: 0}, {margin: 0}, {margin: 0}, {margin: 0}, {margin: 0}, {margin: 0}]
