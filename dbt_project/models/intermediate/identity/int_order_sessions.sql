@@ -12,7 +12,9 @@ with mentions as (
         -- A refund is often sent by staff or by a server, and is never where the order was placed.
         and coalesce(monetary_value, 0) >= 0
         {%- for word in setting('attribution.after_sale_words', []) if word %}
-            and not regexp_matches(lower(concat_ws(' ', type, name)), regexp_escape({{ text(word | lower) }}) || '(\PL|$)')
+            and not regexp_matches(
+                lower(concat_ws(' ', type, name)), regexp_escape({{ text(word | lower) }}) || '(\PL|$)'
+            )
         {%- endfor %}
     group by order_id, session_id, visitor_id
 ),
