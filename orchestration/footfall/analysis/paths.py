@@ -34,23 +34,33 @@ class Paths:
         if self.is_stored:
             condition = f"{self.selection.dates_and_sites} and map = {sql.text(self.name)}"
             condition += f" and path[1] = {sql.text(self.start)}" if self.start else ""
-            steps = Query.of("path_steps", condition=condition, depth=self.depth).once("stored")
+            steps = arrivals = Query.of("path_steps", condition=condition, depth=self.depth)
         else:
-            views, side = self._views().once("views"), "before" if is_reversed else "after"
+            views, side = self._views(), "before" if is_reversed else "after"
             steps = Query.of(f"path_steps_{side}", dict(views.inputs), views=views.text, depth=self.depth)
-        return Query.of("path_flows", dict(steps.inputs), steps=steps.text, branches=self.branches)
+            arrivals = self._from_totals("path_arrivals", is_reversed, depth=self.depth)
+        arrivals = arrivals.then(
+            "depth, page, sum(visits)::bigint as visits, sum(exits)::bigint as exits", "group by all"
+        )
+        busiest = Query.of("path_busiest", {"arrivals": arrivals}, branches=self.branches)
+        pages = ", ".join(sorted({sql.text(row["page"]) for row in self.reports.rows(busiest)}))
+        inputs = dict(steps.inputs) | {"arrivals": arrivals, "busiest": busiest}
+        return Query.of("path_flows", inputs, steps=steps.text, pages=pages)
 
     def endings(self, is_reversed: bool, metrics: Iterable[Metric]) -> Query:
         """A row for each page on which paths end, however long they are."""
-        views = self._views() if self.is_stored else self._views().once("views")
-        is_end, side = ("view_number = 1", "distance <= 0") if is_reversed else ("is_last", "distance >= 0")
-        slots = {"views": views.text, "is_end": is_end, "side": side, "measures": select_list(metrics)}
-        # As an input it is remembered, so sorting it or turning its pages reads no events.
-        return Query("from endings", (("endings", Query.of("path_endings", dict(views.inputs), **slots)),))
+        return self._from_totals("path_endings", is_reversed, measures=select_list(metrics))
+
+    def _from_totals(self, name: str, is_reversed: bool, **slots: object) -> Query:
+        views, deepest = self._views(), self.map.depth or self.reports.workspace.settings.paths.depth
+        totals = Query.of("path_totals", dict(views.inputs), views=views.text, deepest=deepest)
+        is_end, onward = ("is_first", "-distance") if is_reversed else ("is_last", "distance")
+        return Query.of(name, {"totals": totals}, is_end=is_end, onward=onward, **slots)
 
     def _views(self) -> Query:
         origins = replace(self._origins(), is_large=True)
-        return Query.of("path_views", {"origins": origins}, dates=self.selection.dates())
+        up_to_goal = "" if self.map.goal is None else "and view_number <= last_view"
+        return Query.of("path_views", {"origins": origins}, dates=self.selection.dates(), up_to_goal=up_to_goal)
 
     def _origins(self) -> Query:
         visits = [self.selection.visits(self.reports)]

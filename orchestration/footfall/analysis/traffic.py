@@ -4,7 +4,8 @@ Each metric has one definition, over the columns of traffic_daily or of fct_sess
 each session is given the columns of a row of that table.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
@@ -20,6 +21,10 @@ INTERVALS = ("day", "week", "month")
 WITHOUT_RATE = Metric("_without_rate", "", "count", "sum(amounts_without_rate)", SESSIONS, is_lower_better=True)
 _AS_DAILY = "1 as visits, is_bounce::integer as bounces"
 _TOTAL = "total"
+_MEASURES = "visits page_views bounces conversions engagement_value monetary_value time_on_site_seconds occurrences"
+_OF_SUMS = re.compile(rf"(?:sum\((?:{_MEASURES.replace(' ', '|')})\)|coalesce|nullif|[\W\d])+")
+_MOST_VISITS = 0.6
+"""Above this share, it is quicker to read the events of the other visits."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +94,7 @@ class Traffic:
         of_daily = [metric for metric in metrics if metric.table_name == DAILY]
         daily = self._from_daily(of_daily, by) if of_daily else None
         if daily is None:
-            return self._from_sessions(metrics, by)
+            return self._by_subtraction(metrics, by) or self._from_sessions(metrics, by)
         if not (rest := [metric for metric in metrics if metric not in of_daily]):
             return daily
         keys = ", ".join(map(key_column, range(len(by))))
@@ -105,7 +110,10 @@ class Traffic:
         source, occurrences = SESSIONS, "1"
         if counted := self.counted:
             wanted = next(each for each in selection.conditions if each.name == counted.name and not each.is_negated)
-            found = _events(counted, f"{selection.dates()} and {row_condition(counted, [wanted])}")
+            found = (
+                f"select session_uuid as _session, count(*) as _events from {counted.table} "
+                f"where {selection.dates()} and {row_condition(counted, [wanted])} group by all"
+            )
             source, occurrences = f"{SESSIONS} inner join ({found}) on session_id::uuid = _session", "_events"
             selection = replace(selection, conditions=tuple(each for each in selection.conditions if each != wanted))
         query = Query(
@@ -124,22 +132,60 @@ class Traffic:
         of_sessions = [each for each in dimensions if not each.is_of_events]
         of_events = {n: each for n, each in enumerate(by) if isinstance(each, Dimension) and each.is_of_events}
         visits = replace(self, asked_by=(*self.asked_by, *dimensions)).visits([m.expression for m in metrics])
-        among = ""
-        if of_events and self.selection.conditions:
-            # Finding each visit's distinct values is the costly step, so the other visits' events go first.
-            visits = visits if visits.inputs else visits.once("_visits")
-            among = f"and session_uuid in (select session_id::uuid {visits.text})"
-        rows = f"({visits.text})"
-        for n, dimension in of_events.items():
-            found = _events(dimension, f"{self.selection.dates()} and {dimension.where} {among}", dimension.key)
-            rows = (
-                f"(select visits.* replace (_events as {OCCURRENCES}), _value as _value_{n} "
-                f"from {rows} as visits inner join ({found}) on session_id::uuid = _session)"
-            )
+        rows = self._under_each_value(visits, of_events)
         keys = [f"{f'_value_{n}' if n in of_events else each.key} as {key_column(n)}, " for n, each in enumerate(by)]
         where = " and ".join(each.where for each in of_sessions) or "true"
-        return Query(
-            f"select {''.join(keys)}{select_list(metrics)} from {rows} where {where} {_grouped(by)}", visits.inputs
+        return rows.then("".join(keys) + select_list(metrics), f"where {where} {_grouped(by)}")
+
+    def _under_each_value(self, visits: Query, of_events: Mapping[int, Dimension]) -> Query:
+        """A row for each visit and each value that its events have, which is in `_value_N`."""
+        if not of_events:
+            return visits
+        # Finding each visit's distinct values is the costly step. It is quicker with a small number for the visit.
+        visits = visits.then("*, session_id::uuid as _uuid, (row_number() over ())::integer as _visit").once("_chosen")
+        rows = visits.text
+        for n, dimension in of_events.items():
+            found = (
+                f"select _visit, {dimension.key} as _value_{n}, count(*) as _events from {dimension.table} "
+                "inner join (select _uuid, _visit from _chosen) on session_uuid = _uuid "
+                f"where {self.selection.dates()} and {dimension.where} group by all"
+            )
+            rows = (
+                f"select visits.* replace (_events as {OCCURRENCES}), _value_{n} "
+                f"from ({rows}) as visits inner join ({found}) using (_visit)"
+            )
+        return Query(rows, visits.inputs)
+
+    def _by_subtraction(self, metrics: Sequence[Metric], by: Sequence[Grouping]) -> Query | None:
+        """A breakdown by page or another event, as the rows of traffic_daily less the visits that are filtered out.
+
+        None unless the metrics are made of sums, and that is less to read.
+        """
+        dimension = by[0] if len(by) == 1 else None
+        if not (isinstance(dimension, Dimension) and dimension.is_of_events and self._is_in_daily(dimension)):
+            return None
+        if dimension.is_own or not all(_OF_SUMS.fullmatch(metric.expression) for metric in metrics):
+            return None
+        reports, traffic = self.reports, replace(self, asked_by=(*self.asked_by, dimension))
+        everyone = traffic.of(replace(self.selection, conditions=()))
+        matching = self.selection.matching(reports)
+        kept, every = traffic.visits([]), everyone.visits([matching])
+        kept_visits, all_visits = (reports.row(each.then("count(*) as visits"))["visits"] for each in (kept, every))
+        # A traffic_daily of the user's own may count other visits.
+        in_daily = reports.row(everyone.figures(traffic_metrics(reports).named("visits")))["visits"]
+        if kept_visits <= _MOST_VISITS * all_visits or all_visits != in_daily:
+            return None
+        # Visits that were found through their events are at hand, and are not searched for again.
+        rest = f"anti join ({kept.text}) using (session_id)" if kept.inputs else f"where ({matching}) is not true"
+        others = self._under_each_value(Query(f"from ({every.text}) {rest}", kept.inputs), {0: dimension})
+        return Query.of(
+            "daily_less_others",
+            dict(others.inputs),
+            key=key_column(0),
+            measures=sql.names(_MEASURES.split()),
+            where=f"{self.selection.dates_and_sites} and dimension = {sql.text(dimension.name)}",
+            others=others.text,
+            metrics=select_list(metrics),
         )
 
     def _from_daily(self, metrics: Sequence[Metric], by: Sequence[Grouping]) -> Query | None:
@@ -163,13 +209,6 @@ class Traffic:
         # The days from before a dimension was added to the settings lack it, until a rebuild.
         is_complete = not dimension.is_own or obstacle_to(self.reports, dimension) is not None
         return extent is not None and dimension.name in extent.dimensions and is_complete
-
-
-def _events(dimension: Dimension, where: str, value: str = "null") -> str:
-    return (
-        f"select session_uuid as _session, {value} as _value, count(*) as _events "
-        f"from {dimension.table} where {where} group by all"
-    )
 
 
 def _grouped(by: Sequence[Grouping]) -> str:

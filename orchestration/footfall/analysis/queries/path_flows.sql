@@ -1,23 +1,25 @@
-with steps as not materialized (
-{steps}
+-- A null page stands for all those that are not among their step's busiest.
+-- Only the steps from a busy page are read. Whoever else arrives has come from the others.
+with from_busiest as materialized (
+    select depth, previous_page, page, sum(visits) as visits, sum(exits) as exits
+    from ({steps})
+    -- Unlike a long `in`, this is tested before the join.
+    where list_contains([{pages}]::varchar[], previous_page)
+    group by all
+    having (depth - 1, previous_page) in (select (depth, page) from busiest)
 ),
 
--- A null page stands for all those that are not among their step's busiest.
-busiest as (
-    select depth, page
-    from steps
-    group by depth, page
-    qualify row_number() over (partition by depth order by sum(visits) desc, page) <= {branches}
+parts as (
+    select depth, previous_page, page, visits, exits from from_busiest
+    union all
+    select depth, null, page, visits, exits from arrivals
+    union all
+    select depth, null, page, -visits, -exits from from_busiest
 )
 
-select
-    steps.depth,
-    origins.page as previous_page,
-    targets.page,
-    sum(steps.visits)::bigint as visits,
-    sum(steps.exits)::bigint as exits
-from steps
-left join busiest as origins on steps.depth - 1 = origins.depth and steps.previous_page = origins.page
-left join busiest as targets on steps.depth = targets.depth and steps.page = targets.page
+select depth, previous_page, busiest.page, sum(visits)::bigint as visits, sum(exits)::bigint as exits
+from parts
+left join busiest using (depth, page)
 group by all
+having sum(parts.visits) > 0
 order by all

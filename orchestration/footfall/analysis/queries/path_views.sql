@@ -1,14 +1,14 @@
 -- The events of the chosen visits, with their page and its distance from the visit's origin.
 select
-    (view_number - origin)::integer as distance,
+    view_number - origin as distance,
     type = 'page_view' as is_view,
     -- The time after any other event belongs to the page that is open.
     if(is_view, coalesce(page, '(none)'), previous_page) as page,
     previous_page,
-    view_number::integer as view_number,
+    view_number,
     view_number = last_view as is_last,
     origins.engagement_value,
-    seconds_on_page::double as seconds
+    seconds_on_page
 from fct_events
 inner join origins using (session_uuid)
-where {dates} and view_number between 1 and last_view
+where {dates} and view_number > 0 {up_to_goal}

@@ -1,0 +1,3 @@
+select depth, page
+from arrivals
+qualify row_number() over (partition by depth order by visits desc, page) <= {branches}

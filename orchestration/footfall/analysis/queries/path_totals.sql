@@ -1,0 +1,12 @@
+-- The one pass over all events of the chosen visits. Beyond the deepest step, distances need not be told apart.
+select
+    page,
+    greatest(least(distance, {deepest}), -{deepest})::smallint as distance,
+    is_view,
+    view_number = 1 as is_first,
+    is_last,
+    count(*) as events,
+    sum(engagement_value)::bigint as value,
+    sum(seconds_on_page)::double as seconds
+from ({views})
+group by all
