@@ -38,11 +38,12 @@ def by_hand():
     return [
         *visit("2024-02-28 10", "a", ["/", "/blog/x", "/"], signup, channel="paid", device="mobile", plan="pro"),
         *visit("2024-02-29 10", "a", ["/blog/y"], play, play | {"event_id": "2"}, channel="email", campaign=ODD),
-        *visit("2024-02-29 11", "b", ["/", "/price"], channel="paid", campaign="spring", device="desktop"),
+        *visit("2024-02-29 11", "b", ["/", "/price"], channel="paid", campaign="spring", device="desktop", model="x1"),
         *visit("2024-02-29 12", "c", ["/price"], abroad, channel="direct", device="mobile", plan="free"),
         *visit("2024-02-27 12", "d", ["/"], channel="social"),
         *visit("2023-02-28 12", "e", ["/"], channel="paid"),
         *visit("2023-03-01 12", "f", ["/"], channel="paid"),
+        *visit("2025-02-28 12", "g", ["/"], channel="paid"),
     ]
 
 
@@ -77,6 +78,8 @@ def built(tmp_path_factory):
     with Shop(tmp_path_factory.mktemp("report") / "it's [a] shop", SETTINGS) as shop:
         shop.ingest("events", by_hand() + [event for events, _ in stories for event in events])
         shop.ingest("order_items", [line for _, lines in stories for line in lines])
+        shop.ingest("order_items", "order_id,ordered_at,revenue,currency\nabroad,2024-02-27,7,CHF\n")
+        shop.ingest("ad_spend", "spend_date,campaign,spend,currency\n2024-02-28,spring,9,GBP\n2022-01-01,old,1,EUR\n")
         shop("run", code=3)
         yield shop
 
@@ -138,6 +141,50 @@ def test_the_daily_table_and_the_single_visits_give_the_same_figures(built, dime
     assert daily == single
 
 
+@pytest.mark.parametrize(
+    ("where", "condition"),
+    [
+        ("device!=mobile", "device is distinct from 'mobile'"),
+        ("page!=/a", "session_id not in (select session_id from fct_events where page = '/a' and type = 'page_view')"),
+        ("country=FR", "country = 'FR'"),
+    ],
+)
+def test_a_breakdown_by_page_is_that_of_plain_sql_whether_a_filter_keeps_most_visits_or_few(built, where, condition):
+    expected = built.rows(
+        "select page, count(*), sum(views), sum(conversions), avg(is_bounce::int) from fct_sessions inner join ("
+        "select session_id, page, count(*) as views from fct_events where type = 'page_view' group by all"
+        f") using (session_id) where {condition} group by all order by 2 desc, 1"
+    )
+    metrics = ("visits", "occurrences", "conversions", "bounce_rate")
+    assert report(built, *metrics, "--by", "page", where=[where]) == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "before", "said"),
+    [
+        ("2024-02-29", "2024-02-29", 1, "with 2023-02-28 to 2023-02-28."),
+        ("2025-02-28", "2025-02-28", 1, "with 2024-02-28 to 2024-02-28."),
+        ("2025-02-01", "2025-02-28", 5, "the earlier period is a day longer"),
+        ("2025-02-28", "2025-03-02", 4, "The data ends on 2025-02-28"),
+        ("2023-03-01", "2023-03-01", None, "Nothing to compare with: the data begins on 2023-02-28"),
+    ],
+)
+def test_the_year_before_has_the_same_dates_and_says_where_they_mislead(built, first, last, before, said):
+    done = built("report", "visits", "--compare", "year", "--from", first, "--to", last, "--format", "json")
+    assert json.loads(done.out)[0]["visits_before"] == before
+    assert said in done.err
+
+
+def test_spend_from_before_the_first_visit_does_not_hide_that_visits_are_missing(built):
+    said = built("report", "visits", "spend", "--compare", "year", "--from", "2023-01-01", "--to", "2023-01-31").err
+    assert "The visits run from 2023-02-28 to 2025-02-28, and do not cover both periods." in said
+
+
+def test_marketing_takes_no_placeholder_for_a_name_and_no_own_column_for_the_attribution_model(built):
+    assert report(built, "visits", "new_customers", *BY_HAND, where=["campaign~none"]) == [(0, 0)]
+    assert report(built, "visits", "new_customers", "--by", "model", *BY_HAND) == [("(none)", 3, 0), ("x1", 1, 0)]
+
+
 def test_a_comparison_keeps_what_fell_to_none(built):
     assert report(built, "visits", "--by", "channel", "--compare", "previous", *BY_HAND) == [
         ("paid", 2, 0, None),
@@ -151,6 +198,9 @@ def test_a_comparison_keeps_what_fell_to_none(built):
 def test_amounts_with_no_rate_are_named(built):
     assert "leaves out 1 amount with no exchange rate" in built("report", "monetary_value", *BY_HAND, code=3).err
     assert report(built, "monetary_value", *BY_HAND, where=["channel=paid"]) == [(0,)]
+    assert "Spend of 9.00 GBP has no exchange rate" in built("report", "spend", *BY_HAND, code=3).err
+    earlier = built("report", "revenue", "--compare", "previous", *BY_HAND, code=3).err
+    assert "In the earlier period: Revenue of 7.00 CHF has no exchange rate" in earlier
 
 
 def test_traffic_and_sales_stand_side_by_side(built):
@@ -171,6 +221,7 @@ def test_traffic_and_sales_stand_side_by_side(built):
         (["visits", "--where", "paid"], "Write it as channel=paid"),
         (["visits", "--where", "campaign="], "campaign=(none)"),
         (["revenue", "--model", "liner"], 'Did you mean "linear"?'),
+        (["occurrences", "--where", "page=/", "--where", "goal=Signup"], "could count page or goal"),
         (["spend", "--by", "device"], "cannot be split by device"),
         (["visits", "--from", "2024-02-02", "--to", "2024-02-01"], "lies after"),
     ],

@@ -1,11 +1,13 @@
 """Sets figures beside those of the earlier period. An unfinished day is in the figures, and in no comparison."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
 
 from footfall.analysis.metrics import Metric
 from footfall.analysis.reports import Query
-from footfall.analysis.selection import Selection
+from footfall.analysis.selection import Extent, Selection
 from footfall.analysis.traffic import key_column
+from footfall.days import ONE_DAY
 from footfall.storage import sql
 
 Figures = Callable[[Selection, Sequence[Metric]], Query]
@@ -17,6 +19,28 @@ BEFORE, WHOLE_DAYS, DIFFERENCE, CHANGE = "_before", "_of_whole_days", "_differen
 def value_of_nothing(metric: Metric) -> int | None:
     """A total of no visits is 0, and their rate is unknown."""
     return 0 if metric.unit in ("count", "quantity", "money") and "/" not in metric.expression else None
+
+
+def why_not_compared(selection: Selection, written: Callable[[date], str] = str) -> str:
+    if selection.start >= selection.unfinished_from:
+        return "No whole day to compare yet"
+    return f"Nothing to compare with: the data begins on {written(selection.first_date)}"
+
+
+def caveats(selection: Selection, extent: Extent, written: Callable[[date], str] = str) -> Iterator[str]:
+    """A sentence for each reason why a change may come from the dates, and not from the visits."""
+    if selection.compared is None:
+        return
+    now, before = selection.compared
+    if before.start < extent.first_date:
+        yield f"The data begins on {written(extent.first_date)}, so the earlier period is incomplete."
+    if now.end > extent.newest_date + ONE_DAY:
+        yield f"The data ends on {written(extent.newest_date)}, so this period is incomplete."
+    first, newest = extent.visit_dates or (extent.first_date, extent.newest_date)
+    if first > max(before.start, extent.first_date) or newest < min(now.end - ONE_DAY, extent.newest_date):
+        yield f"The visits run from {written(first)} to {written(newest)}, and do not cover both periods."
+    if now.days != before.days:
+        yield f"Because of 29 February, the {'earlier' if before.days > now.days else 'later'} period is a day longer."
 
 
 def with_earlier(

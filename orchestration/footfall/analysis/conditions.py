@@ -10,6 +10,8 @@ from footfall.errors import UsageError
 from footfall.storage import sql
 
 IS = "="
+EMPTY = "(empty)"
+"""Stands for a text with no characters, which a dimension of the user's own can give."""
 OPERATORS = {IS: "is", "!=": "is not", "~": "contains", "!~": "does not contain"}
 _WRITTEN = re.compile(r"(.+?)(!?[=~])(.*)", re.DOTALL)
 _FRACTIONS = ("DECIMAL", "DOUBLE", "FLOAT")
@@ -32,14 +34,14 @@ class Condition:
             name, value = name.rstrip(), value.lstrip()
         if not value:
             raise UsageError(f'"{text}" has no value. For a missing one, write {name}={NONE}.')
-        return cls(name, operator, value)
+        return cls(name, operator, "" if value == EMPTY and operator.endswith(IS) else value)
 
     @property
     def is_negated(self) -> bool:
         return self.operator.startswith("!")
 
     def __str__(self) -> str:
-        return f"{self.name}{self.operator}{self.value}"
+        return f"{self.name}{self.operator}{self.value or EMPTY}"
 
 
 def alternatives(reports: Reports, conditions: Iterable[Condition]) -> list[list[Condition]]:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from footfall.analysis.conditions import alternatives, row_condition
 from footfall.analysis.dimensions import NONE, Dimension, dimension_named
 from footfall.analysis.metrics import Metric, select_list
-from footfall.analysis.reports import Query, Reports
-from footfall.analysis.selection import Selection
+from footfall.analysis.reports import Query, Reports, Row
+from footfall.analysis.selection import Extent, Selection, extent_of
 from footfall.days import ONE_DAY
 from footfall.errors import UsageError, did_you_mean
 from footfall.storage import sql
@@ -25,9 +25,26 @@ MODELS = {
 USUAL_MODEL = "last_non_direct"
 _OF_SPEND = ("channel", "campaign")
 _OWN_KEYS = {
-    **{name: name for name in (*_OF_SPEND, "model", "marketing_date")},
+    **{name: name for name in (*_OF_SPEND, "marketing_date")},
     **{grain: f"date_trunc('{grain}', marketing_date)::date" for grain in ("day", "week", "month")},
 }
+
+
+def loaded_for_marketing(reports: Reports) -> Row:
+    """Its `first_date` is missing if there are no visits, sales or spend."""
+    query = Query.of("marketing_loaded", today=reports.workspace.today(), model=USUAL_MODEL)
+    return reports.row(query) if reports.has(MARKETING) else {}
+
+
+def marketing_extent(reports: Reports) -> Extent | None:
+    """The days of the visits, sales and spend together."""
+    loaded, today = loaded_for_marketing(reports), reports.workspace.today()
+    if not loaded.get("first_date"):
+        return None
+    days = {name: loaded[name] for name in ("first_date", "newest_date")}
+    if (visits := extent_of(reports)) is None:
+        return Extent(**days, unfinished_from=today)
+    return replace(visits, **days, visit_dates=(visits.first_date, visits.newest_date))
 
 
 def needs_spend(metric: Metric) -> bool:
@@ -46,12 +63,15 @@ def marketing_figures(
     """A column for each name in `by` and each metric. With no `model`, `by` must hold "model"."""
     if model is not None:
         _check_model(model)
-    if unknown := unknown_to_spend(selection, by):
+    # Otherwise "model" can only be a column of the user's own.
+    own_keys = _OWN_KEYS | ({"model": "model"} if model is None else {})
+    of_visits = [name for name in by if name not in own_keys]
+    if unknown := unknown_to_spend(selection, of_visits):
         if of_spend := [metric.name for metric in metrics if needs_spend(metric)]:
             raise UsageError(
                 f"Spend is known by day, channel and campaign, so {of_spend[0]} cannot be split by {unknown[0]}."
             )
-        dimensions = [_of_visits(reports, name) for name in by if name not in _OWN_KEYS]
+        dimensions = [_of_visits(reports, name) for name in of_visits]
         inputs: tuple[tuple[str, Query], ...] = (("by_visits", _by_visits(reports, selection, dimensions)),)
         # A row of visits has no model, since it belongs to all.
         models = f"if(model is null, {_list_of([model] if model else MODELS)}, [model])"
@@ -61,7 +81,7 @@ def marketing_figures(
         rows, inputs = MARKETING, ()
         condition = _daily_condition(reports, selection)
     of_model = "true" if model is None else f"model = {sql.text(model)}"
-    keys = [_OWN_KEYS.get(name) or _column_of(name) for name in by]
+    keys = [own_keys.get(name) or _column_of(name) for name in by]
     columns = "".join(f"{key} as {sql.name(name)}, " for key, name in zip(keys, by, strict=True))
     groups = f"group by {', '.join(keys)}" if by else ""
     return Query(
@@ -141,8 +161,8 @@ def _names_condition(reports: Reports, selection: Selection) -> str:
     lowered = [replace(each, value=each.value.lower()) for each in selection.conditions if each.name in _OF_SPEND]
     terms = []
     for group in alternatives(reports, lowered):
-        found = row_condition(Dimension(group[0].name, f"lower({group[0].name})"), group)
-        terms.append(f"not {found}" if group[0].is_negated else found)
+        found = row_condition(Dimension(group[0].name, f"nullif(lower({group[0].name}), '{NONE}')"), group)
+        terms.append(f"not coalesce({found}, false)" if group[0].is_negated else found)
     return " and ".join(terms) or "true"
 
 

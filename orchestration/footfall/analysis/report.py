@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from footfall.analysis.comparison import side_by_side
-from footfall.analysis.dimensions import DAILY, SESSIONS, known_dimension
+from footfall.analysis.dimensions import DAILY, SESSIONS, Dimension, known_dimension
 from footfall.analysis.marketing import MARKETING, marketing_figures
 from footfall.analysis.metrics import Metric, Metrics, metrics_of
 from footfall.analysis.reports import Query, Reports
 from footfall.analysis.selection import Selection
-from footfall.analysis.traffic import INTERVALS, Grouping, Interval, Traffic, key_column, traffic_metrics
+from footfall.analysis.traffic import INTERVALS, OCCURRENCES, Grouping, Interval, Traffic, key_column, traffic_metrics
 from footfall.errors import FootfallError, UsageError, did_you_mean
 from footfall.storage import sql
 
@@ -36,6 +36,8 @@ class Report:
     def figures(self, selection: Selection, metrics: Sequence[Metric]) -> Query:
         """A column for each of `by`, named by `key_column`, and one for each metric."""
         groupings, parts = list(map(self._grouping, self.by)), []
+        if any(metric.name == OCCURRENCES for metric in metrics):
+            self._check_occurrences(selection, groupings)
         of_orders = [metric for metric in metrics if metric.table_name == MARKETING]
         if of_orders and all(metric.name == "visits" or metric in of_orders for metric in metrics):
             # As on the Marketing page, where a campaign's spellings share one row.
@@ -47,6 +49,16 @@ class Report:
             found = marketing_figures(self.reports, selection, self.model, of_orders, self.by)
             parts.append((found.then(", ".join([*keys, *map(_settled, of_orders)])), of_orders))
         return side_by_side(parts, len(self.by))
+
+    def _check_occurrences(self, selection: Selection, groupings: Sequence[Grouping]) -> None:
+        """They are those of the rows' page or other event, or else of the one that is filtered for."""
+        wanted = [known_dimension(self.reports, each.name) for each in selection.conditions if not each.is_negated]
+        grouped, filtered = (
+            [d for d in each if isinstance(d, Dimension) and d.is_of_events] for each in (groupings, wanted)
+        )
+        if len(events := grouped or filtered) > 1:
+            names = " or ".join(each.name for each in events)
+            raise UsageError(f"{OCCURRENCES} could count {names}. Name the one to count with a single --by.")
 
     def _grouping(self, name: str) -> Grouping:
         return Interval(name) if name in INTERVALS else known_dimension(self.reports, name, INTERVALS)

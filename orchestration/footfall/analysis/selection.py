@@ -24,6 +24,8 @@ class Extent:
     sites: tuple[str, ...] = ()
     dimensions: tuple[str, ...] = ()
     """Those of traffic_daily."""
+    visit_dates: tuple[date, date] | None = None
+    """The first and the newest, where the days are also those of sales and spend."""
 
     @property
     def last_whole_date(self) -> date:
@@ -41,6 +43,8 @@ class Selection:
     conditions: tuple[Condition, ...] = ()
     compare: str = PREVIOUS
     unfinished_from: date = date.max
+    first_date: date = date.min
+    """Of all data."""
 
     @property
     def days(self) -> int:
@@ -53,13 +57,14 @@ class Selection:
     @property
     def previous(self) -> "Selection":
         """The period before, or the same dates a year before."""
-        return replace(self, start=self.earlier(self.start), end=self.earlier(self.end))
+        return self.between(*self.earlier(self.start, self.end))
 
     @property
     def compared(self) -> tuple["Selection", "Selection"] | None:
-        """The whole days, and their counterparts in the earlier period. None if there is no whole day."""
+        """The whole days, and their counterparts. None if there is no whole day, or the data begins after those."""
         end = min(self.end, self.unfinished_from)
-        return (replace(self, end=end), replace(self.previous, end=self.earlier(end))) if end > self.start else None
+        before = self.between(*self.earlier(self.start, end))
+        return (self.between(self.start, end), before) if end > self.start and before.end > self.first_date else None
 
     @property
     def shift(self) -> str:
@@ -88,15 +93,23 @@ class Selection:
         kept = [each for each in self.conditions if is_of_events or (each.name, each.operator) != (name, IS)]
         return tuple(dict.fromkeys([*kept, Condition(name, IS, value)]))
 
-    def earlier(self, day: date) -> date:
+    def between(self, start: date, end: date) -> "Selection":
+        return replace(self, start=start, end=end)
+
+    def earlier(self, start: date, end: date) -> tuple[date, date]:
+        """The counterpart of some of the days. A whole February is set against a whole one."""
         if self.compare != YEAR:
-            return day - timedelta(days=self.days)
-        # 29 February becomes 1 March.
-        return date(day.year - 1, day.month, 1) + timedelta(days=day.day - 1)
+            return start - timedelta(days=self.days), end - timedelta(days=self.days)
+        is_of_months = start.day == end.day == 1
+        return _year_before(start), _year_before(end) if is_of_months else _year_before(end - ONE_DAY) + ONE_DAY
 
     @property
     def _sites(self) -> str:
         return f"coalesce(site, '{NONE}') in {sql.texts(self.sites)}" if self.sites else "true"
+
+
+def _year_before(day: date) -> date:
+    return day.replace(year=day.year - 1, day=min(day.day, 28) if day.month == 2 else day.day)
 
 
 def extent_of(reports: Reports) -> Extent | None:

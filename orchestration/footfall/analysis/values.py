@@ -24,7 +24,9 @@ def unknown_values(reports: Reports, conditions: Iterable[Condition]) -> list[st
     for each in conditions:
         dimension = dimension_named(reports, each.name)
         if not reports.rows(Query(f"select 1 from {dimension.table} where {row_condition(dimension, [each])} limit 1")):
+            if each.operator.endswith("~"):
+                sentences.append(f'No visit\'s {each.name} contains "{each.value}".')
+                continue
             nearest = did_you_mean(each.value, commonest_values(reports, dimension, "true", _MOST_SUGGESTED_FROM))
-            how = "that contains " if each.operator.endswith("~") else ""
-            sentences.append(f'No visit has the {each.name} {how}"{each.value}". {nearest}'.strip())
+            sentences.append(f'No visit has the {each.name} "{each.value}". {nearest}'.strip())
     return sentences

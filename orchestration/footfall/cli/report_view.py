@@ -1,25 +1,26 @@
 """Works out and prints what `footfall report` is asked for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
 from footfall.analysis.addends import explainable_metrics
 from footfall.analysis.changes import explain
-from footfall.analysis.comparison import BEFORE, CHANGE, with_earlier
+from footfall.analysis.comparison import BEFORE, CHANGE, caveats, why_not_compared, with_earlier
 from footfall.analysis.conditions import Condition
-from footfall.analysis.marketing import MODELS, USUAL_MODEL
+from footfall.analysis.left_out import left_out
+from footfall.analysis.marketing import MARKETING, MODELS, USUAL_MODEL, marketing_extent
 from footfall.analysis.metrics import Metric
 from footfall.analysis.report import Report, metrics_named
-from footfall.analysis.reports import Reports, reading
-from footfall.analysis.selection import EARLIEST, LATEST, PREVIOUS, Selection, extent_of
-from footfall.analysis.traffic import INTERVALS, WITHOUT_RATE, Traffic, key_column, needs_rates
+from footfall.analysis.reports import reading
+from footfall.analysis.selection import EARLIEST, LATEST, PREVIOUS, Extent, Selection, extent_of
+from footfall.analysis.traffic import INTERVALS, key_column
 from footfall.analysis.values import unknown_values
 from footfall.cli.exits import finish
-from footfall.cli.output import Format, count, show_rows, warn
+from footfall.cli.output import Format, show_rows, warn
 from footfall.days import ONE_DAY
-from footfall.errors import UsageError, did_you_mean
+from footfall.errors import FootfallError, UsageError, did_you_mean
 from footfall.storage import sql
 from footfall.workspace import Workspace
 
@@ -55,7 +56,11 @@ def show_report(workspace: Workspace, request: Request, format_: Format) -> None
         metrics = metrics_named(reports, request.metrics)
         selection = Selection(first or EARLIEST, (last or LATEST) + ONE_DAY, (), conditions)
         if request.compare or request.explains:
-            selection = _to_compare(reports, selection, first, last, request.compare or PREVIOUS)
+            is_marketing = any(metric.table_name == MARKETING for metric in metrics)
+            extent = marketing_extent(reports) if is_marketing else extent_of(reports)
+            if extent is None:
+                raise FootfallError("There is nothing to compare, since no visits are loaded.")
+            selection = _to_compare(selection, request, extent)
         asked = Report(reports, request.by, request.model or USUAL_MODEL)
         if request.explains:
             columns, rows = _causes(asked, selection, metrics)
@@ -64,19 +69,23 @@ def show_report(workspace: Workspace, request: Request, format_: Format) -> None
         show_rows(columns, _rounded(rows) if format_ is Format.TABLE else rows, format_)
         for sentence in unknown_values(reports, conditions):
             warn(sentence)
-        finish(set_aside=_left_out(reports, selection, metrics))
+        periods = {"": selection}
+        if (request.compare or request.explains) and selection.compared:
+            periods["In the earlier period: "] = selection.compared[1]
+        finish(set_aside=[at + line for at, each in periods.items() for line in left_out(reports, each, metrics)])
 
 
-def _to_compare(reports: Reports, every: Selection, first: date | None, last: date | None, compare: str) -> Selection:
-    extent, today = extent_of(reports), reports.workspace.today()
-    end = (last or max(extent.last_whole_date if extent else today - ONE_DAY, first or EARLIEST)) + ONE_DAY
-    unfinished_from = extent.unfinished_from if extent else today
-    selection = Selection(first or end - _USUAL_DAYS * ONE_DAY, end, (), every.conditions, compare, unfinished_from)
+def _to_compare(every: Selection, request: Request, extent: Extent) -> Selection:
+    first, last, compare = request.first, request.last, request.compare or PREVIOUS
+    end = (last or max(extent.last_whole_date, first or EARLIEST)) + ONE_DAY
+    dated = every.between(first or end - _USUAL_DAYS * ONE_DAY, end)
+    selection = replace(dated, compare=compare, unfinished_from=extent.unfinished_from, first_date=extent.first_date)
     if selection.compared is None:
-        raise UsageError(f"The period has no whole day to compare, since {unfinished_from} is unfinished.")
+        warn(f"{why_not_compared(selection)}.")
+        return selection
     warn("Comparing {} with {}.".format(*(f"{each.start} to {each.end - ONE_DAY}" for each in selection.compared)))
-    if extent and selection.previous.start < extent.first_date:
-        warn(f"The first visit was on {extent.first_date}, so the earlier period is incomplete.")
+    for sentence in caveats(selection, extent):
+        warn(sentence)
     return selection
 
 
@@ -97,28 +106,20 @@ def _figures(
 
 
 def _causes(asked: Report, selection: Selection, metrics: Sequence[Metric]) -> tuple[list[str], list[list[object]]]:
-    assert selection.compared
     known, rows = explainable_metrics(asked.reports), []
     for name in (metric.name for metric in metrics):
         if name not in known:
-            raise UsageError(f'A change of "{name}" cannot be explained. These can: {", ".join(known)}.')
-        causes = explain(asked.reports, *selection.compared, known[name], asked.model).causes
-        rows += [[name, c.dimension.name, c.value, c.before, c.now, c.effect, c.mix, c.rate] for c in causes]
-        if not causes:
+            more = "" if "revenue" in known else " So can revenue, margin and orders, once an order is tied to a visit."
+            raise UsageError(f'A change of "{name}" cannot be explained. These can: {", ".join(known)}.{more}')
+        if selection.compared is None:
+            continue
+        found = explain(asked.reports, *selection.compared, known[name], asked.model)
+        rows += [[name, c.dimension.name, c.value, c.before, c.now, c.effect, c.mix, c.rate] for c in found.causes]
+        if not found.is_comparable:
+            warn(f"One of the two periods has no {name} to compare.")
+        elif not found.causes:
             warn(f"No single value explains the change of {name} beyond chance.")
     return ["metric", "dimension", "value", "before", "now", "effect", "mix", "rate"], [list(row) for row in rows]
-
-
-def _left_out(reports: Reports, selection: Selection, metrics: Sequence[Metric]) -> list[str]:
-    if not any(map(needs_rates, metrics)):
-        return []
-    amounts = reports.row(Traffic(reports, selection).figures([WITHOUT_RATE]))[WITHOUT_RATE.name]
-    remedy = "Ingest exchange_rates, and set the reports' currency."
-    return (
-        [f"Monetary value leaves out {count(int(amounts), 'amount')} with no exchange rate. {remedy}"]
-        if amounts
-        else []
-    )
 
 
 def _rounded(rows: list[list[object]]) -> list[list[object]]:

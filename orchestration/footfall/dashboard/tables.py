@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from footfall.analysis.conditions import EMPTY
 from footfall.analysis.metrics import Metric
 from footfall.analysis.reports import Row
 from footfall.dashboard import formats, parts
@@ -162,6 +163,6 @@ class Table:
 
 
 def _cell(column: Column, row: Row, cell: _Cell, role: str | None) -> Html:
-    content = tag("a", cell.content, href=column.link(row).href) if column.link else cell.content
+    content = tag("a", cell.content or EMPTY, href=column.link(row).href) if column.link else cell.content
     label = None if row[column.name] is None else column.label
     return tag("td", content, class_=cell.classes, style=cell.style, title=cell.title, data_label=label, data_role=role)

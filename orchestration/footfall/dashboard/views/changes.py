@@ -2,6 +2,7 @@
 
 from footfall.analysis.addends import ATTRIBUTED, explainable_metrics, without_visit
 from footfall.analysis.changes import Cause, Explanation, explain
+from footfall.analysis.comparison import why_not_compared
 from footfall.analysis.dimensions import SESSIONS
 from footfall.analysis.marketing import USUAL_MODEL
 from footfall.analysis.metrics import Metric
@@ -32,7 +33,7 @@ def show(
             labels = {name: metric.label for name, metric in metrics.items()}
             metric = metrics[filters.one("explain", "Metric", labels, usual if usual in metrics else None)]
         if selection.compared is None:
-            parts.note("This period has no whole day to compare yet.")
+            parts.note(f"{why_not_compared(selection, formats.day)}.")
             return
         if visits > _MOST_VISITS_UNASKED and filters.address.get("explain") is None:
             asked = filters.address.changed(explain=metric.name)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from footfall.analysis.conditions import IS, OPERATORS, Condition, alternatives
+from footfall.analysis.conditions import EMPTY, IS, OPERATORS, Condition, alternatives
 from footfall.analysis.dimensions import EVENT_PREFIX, SESSIONS, dimension_named, dimensions_of, obstacle_to
 from footfall.analysis.reports import Reports
 from footfall.analysis.selection import Selection
@@ -53,7 +53,9 @@ def show(reports: Reports, filters: Filters, selection: Selection) -> None:
 
 
 def _chip(filters: Filters, selection: Selection, group: list[Condition]) -> Html:
-    text = f"{label_of(group[0].name)} {OPERATORS[group[0].operator]} {' or '.join(each.value for each in group)}"
+    text = (
+        f"{label_of(group[0].name)} {OPERATORS[group[0].operator]} {' or '.join(each.value or EMPTY for each in group)}"
+    )
     without = _with(filters, (each for each in selection.conditions if each not in group))
     remove = tag("a", "\N{MULTIPLICATION SIGN}", href=without.href, aria_label=f"Remove {text}", data_stays="")
     return tag("span", text, remove, class_="chip")
@@ -68,7 +70,7 @@ def _adder(reports: Reports, selection: Selection) -> None:
     state = st.session_state
 
     def add() -> None:
-        if state.get(_NAME) and (value := state[_VALUE]):
+        if state.get(_NAME) and (value := state[_VALUE]) is not None:
             added = Condition(state[_NAME], state[_OPERATOR], value)
             change_address(where=[str(each) for each in dict.fromkeys([*selection.conditions, added])])
             state[_NAME], state[_OPERATOR], state[_VALUE] = None, IS, None
@@ -94,6 +96,7 @@ def _adder(reports: Reports, selection: Selection) -> None:
         "Value",
         commonest_values(reports, offered[name], selection.dates(), _MOST_VALUES),
         None,
+        lambda value: value or EMPTY,
         key=_VALUE,
         on_change=add,
         placeholder="Choose or type a value",

@@ -5,18 +5,22 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
+from footfall.analysis.comparison import caveats
+from footfall.analysis.left_out import LOAD_RATES, sales_without_rate, spend_without_rate
 from footfall.analysis.marketing import (
     MARKETING,
     MODELS,
     USUAL_MODEL,
     advertised,
+    loaded_for_marketing,
+    marketing_extent,
     marketing_figures,
     needs_spend,
     unknown_to_spend,
 )
 from footfall.analysis.metrics import Metrics, metrics_of, select_list
 from footfall.analysis.reports import Query, Reports, Row
-from footfall.analysis.selection import Extent, Selection, extent_of
+from footfall.analysis.selection import Extent, Selection
 from footfall.dashboard import charts, formats, parts
 from footfall.dashboard.address import Address
 from footfall.dashboard.filters import Filters
@@ -81,12 +85,9 @@ class View:
 
 
 def show(reports: Reports, filters: Filters) -> None:
-    today = reports.workspace.today()
-    loaded = reports.row(Query.of("marketing_loaded", today=today, model=USUAL_MODEL)) if reports.has(MARKETING) else {}
-    if not loaded.get("first_date"):
+    loaded, extent = loaded_for_marketing(reports), marketing_extent(reports)
+    if extent is None:
         raise parts.NothingToShowError(*NO_MARKETING)
-    days = {name: loaded[name] for name in ("first_date", "newest_date")}
-    extent = replace(extent_of(reports) or Extent(today, today, today), **days)
     selection = choose_visits(reports, filters, "Marketing", compares=True, extent=extent)
     with st.container(width=220):
         model = filters.one("model", "Attribution model", MODELS, USUAL_MODEL)
@@ -95,7 +96,7 @@ def show(reports: Reports, filters: Filters) -> None:
         {n: each for n, each in metrics_of(reports, MARKETING).items() if has_spend or not needs_spend(each)}
     )
     view = View(reports, filters, selection, model, metrics, reports.workspace.settings.currency or loaded["currency"])
-    if lines := [*_missing(loaded), *(_left_out_spend(view) if loaded["has_spend"] else ())]:
+    if lines := [*_missing(loaded), *(_left_out_spend(view) if loaded["has_spend"] else ()), *_left_out_sales(view)]:
         parts.notice(*lines)
     _headlines(view, extent)
     if has_spend:
@@ -129,17 +130,18 @@ def _left_out_spend(view: View) -> list[str]:
     if unknown := unknown_to_spend(view.selection):
         names = " or ".join(chips.label_of(name).lower() for name in unknown)
         return [f"Spend cannot be split by {names}, so it is not shown, nor is the return on it."]
-    waiting = f"fct_ad_spend where spend is null and {view.selection.dates('spend_date')}"
-    rows = view.reports.rows(
-        Query(f"select source_currency, sum(source_spend) as spend from {waiting} group by all order by all")
-    )
-    amounts = " and ".join(formats.written(row["spend"], "money", row["source_currency"]) for row in rows)
-    remedy = "Load rates with `footfall ingest exchange_rates FILE`."
-    return (
-        [f"Spend of {amounts} has no exchange rate and is left out, so the return looks too good. {remedy}"]
-        if rows
-        else []
-    )
+    amounts = _listed(spend_without_rate(view.reports, view.selection))
+    sentence = f"Spend of {amounts} has no exchange rate and is left out, so the return looks too good. {LOAD_RATES}."
+    return [sentence] if amounts else []
+
+
+def _left_out_sales(view: View) -> list[str]:
+    amounts = _listed(sales_without_rate(view.reports, view.selection))
+    return [f"Revenue of {amounts} has no exchange rate and is left out. {LOAD_RATES}."] if amounts else []
+
+
+def _listed(totals: list[Row]) -> str:
+    return " and ".join(formats.written(row["amount"], "money", row["currency"]) for row in totals)
 
 
 def _headlines(view: View, extent: Extent) -> None:
@@ -152,7 +154,7 @@ def _headlines(view: View, extent: Extent) -> None:
     for metric in view.metrics.named(*view.named(_HEADLINES)):
         card = parts.compared(metric, now.get(metric.name), before.get(metric.name), view.currency)
         # More spend is neither good nor bad in itself.
-        tone = None if metric.name == "spend" else card.tone
+        tone = None if metric.name == "spend" or any(caveats(view.selection, extent)) else card.tone
         cards.append(replace(card, value=view.written(totals, metric.name), tone=tone))
         if metric.name == "margin":
             cards.append(

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from footfall.analysis.comparison import BEFORE, CHANGE, DIFFERENCE, WHOLE_DAYS, with_earlier
+from footfall.analysis.comparison import BEFORE, CHANGE, DIFFERENCE, WHOLE_DAYS, caveats, with_earlier
 from footfall.analysis.dimensions import DAILY, SESSIONS, Dimension, dimensions_of, obstacle_to
+from footfall.analysis.left_out import events_left_out
 from footfall.analysis.metrics import Metric, Metrics
 from footfall.analysis.reports import Query, Reports, Row
 from footfall.analysis.selection import Extent
@@ -15,7 +16,7 @@ from footfall.dashboard.filters import Filters
 from footfall.dashboard.sources import Queried
 from footfall.dashboard.tables import Column, Table
 from footfall.dashboard.views import changes, chips, traffic_series
-from footfall.dashboard.views.visits import choose_visits, span_of, visits_extent
+from footfall.dashboard.views.visits import choose_visits, visits_extent
 from footfall.storage import sql
 
 _KEY = key_column(0)
@@ -71,24 +72,14 @@ def _headlines(traffic: Traffic, metrics: list[Metric], extent: Extent) -> Row:
             text = formats.written(value or (None if left_out else value), metric.unit, currency)
             return parts.Card(metric.label, text, "Incomplete" if left_out else "Incomplete before")
         compared = parts.compared(metric, totals[metric.name + WHOLE_DAYS], totals[metric.name + BEFORE], currency)
-        return replace(compared, value=formats.written(value, metric.unit, currency))
+        tone = None if any(caveats(selection, extent)) else compared.tone
+        return replace(compared, value=formats.written(value, metric.unit, currency), tone=tone)
 
     parts.cards(list(map(card, metrics)), per_row=5 if len(metrics) <= 10 else 6)
     if left_out or left_out_before:
-        amounts = formats.counted(int(left_out or left_out_before), "amount")
-        parts.notice(
-            f"Monetary value leaves out {amounts}{'' if left_out else ' of the earlier period'} with no exchange rate. "
-            "Load rates with `footfall ingest exchange_rates FILE`, and set the reports' currency."
-        )
-    if selection.compared and selection.compared[0] != selection:
-        now, before = map(span_of, selection.compared)
-        parts.note(
-            f"Changes compare {now} with {before}, since {formats.day(selection.unfinished_from)} is unfinished."
-        )
+        parts.notice(events_left_out(int(left_out or left_out_before), "" if left_out else " of the earlier period"))
     if not totals["visits"]:
         parts.note(f"No visits match. There are visits from {formats.day(extent.first_date)} on.")
-    elif selection.previous.start < extent.first_date:
-        parts.note(f"The first visit was on {formats.day(extent.first_date)}, so the earlier period is incomplete.")
     return totals
 
 

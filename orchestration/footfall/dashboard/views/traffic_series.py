@@ -36,7 +36,7 @@ def show(traffic: Traffic, filters: Filters, metrics: Metrics) -> Metric:
         def line(column: str, of: Selection, shown: range, **style: object) -> charts.Trace:
             """Evenly spaced, though the first week or month may be a short one."""
             days = [(points[n]["start_date"], points[n]["end_date"]) for n in shown]
-            spans = [formats.span(*(each if of == selection else map(selection.earlier, each))) for each in days]
+            spans = [formats.span(*(each if of == selection else selection.earlier(*each))) for each in days]
             y = [points[n][column] for n in shown]
             figures = [charts.plain(formats.written(value, metric.unit, currency)) for value in y]
             texts = [f"{span}: <b>{figure}</b>" for span, figure in zip(spans, figures, strict=True)]
@@ -73,10 +73,16 @@ def _points(traffic: Traffic, metric: Metric, grain: str) -> list[Row]:
         rows = traffic.reports.rows(traffic.of(of).figures([metric], [Interval(grain, day)]))
         return {row[key_column(0)]: None if row[metric.name] is None else float(row[metric.name]) for row in rows}
 
-    now, before = values(selection, "session_date"), values(selection.previous, f"session_date + {selection.shift}")
+    # Single days are looked up by their own dates, since a leap day has no counterpart to be moved to.
+    moved = "session_date" if grain == "day" else f"session_date + {selection.shift}"
+    now, before = values(selection, "session_date"), values(selection.previous, moved)
     nothing, points = value_of_nothing(metric), []
     for first, group in groupby(between(selection.start, selection.end - ONE_DAY), Interval(grain).start_of):
         days = list(group)
-        figures = {"now": now.get(first, nothing if days[0] <= today else None), "before": before.get(first, nothing)}
+        start, end = selection.earlier(days[0], days[-1] + ONE_DAY)
+        figures = {
+            "now": now.get(first, nothing if days[0] <= today else None),
+            "before": before.get(start if grain == "day" else first, nothing if end > selection.first_date else None),
+        }
         points.append({"start_date": days[0], "end_date": days[-1] + ONE_DAY, **figures})
     return points

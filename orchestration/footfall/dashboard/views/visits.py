@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from footfall.analysis.comparison import caveats, why_not_compared
 from footfall.analysis.reports import Reports
 from footfall.analysis.selection import EARLIEST, PREVIOUS, YEAR, Extent, Selection, extent_of
 from footfall.dashboard import formats, parts
@@ -53,10 +54,14 @@ def choose_visits(
         with columns[4]:
             compare = filters.one("compare", "Compare with", _COMPARISONS)
     conditions = chips.conditions_in(reports, filters)
-    selection = Selection(first, last + ONE_DAY, tuple(sites), conditions, compare, extent.unfinished_from)
+    selection = Selection(
+        first, last + ONE_DAY, tuple(sites), conditions, compare, extent.unfinished_from, extent.first_date
+    )
     with heading:
         parts.heading(title, about or (_against(selection) if compares else None))
     chips.show(reports, filters, selection)
+    if compares and (notes := [*_unfinished(selection), *caveats(selection, extent, formats.day)]):
+        parts.note(" ".join(notes))
     return selection
 
 
@@ -65,7 +70,15 @@ def span_of(selection: Selection) -> str:
 
 
 def _against(selection: Selection) -> str:
-    return f"Against {span_of(selection.compared[1])}" if selection.compared else "No whole day to compare yet"
+    pair = selection.compared
+    return f"Against {span_of(pair[1])}" if pair else why_not_compared(selection, formats.day)
+
+
+def _unfinished(selection: Selection) -> list[str]:
+    if selection.compared is None or selection.compared[0] == selection:
+        return []
+    now, before = map(span_of, selection.compared)
+    return [f"Changes compare {now} with {before}, since {formats.day(selection.unfinished_from)} is unfinished."]
 
 
 def _choose_days(filters: Filters, extent: Extent, columns: list[Any], usual: str, today: date) -> tuple[date, date]:
