@@ -77,6 +77,8 @@ def test_three_filters_give_the_figures_of_plain_sql_on_the_page_and_in_the_term
     for rows in (on_the_page, list(csv.reader(io.StringIO(printed.out)))[1:]):
         assert [(page, *map(float, numbers)) for page, *numbers in rows] == expected
 
+    reader.click("Experiments", within="nav")
+    assert "do not apply on this page" in reader.text(".note")
     reader.click("Customers", within="nav")
     reader.do(reader.page.locator("[data-table=customers] td a").first.click)
     reader.click("Paths", within="nav")

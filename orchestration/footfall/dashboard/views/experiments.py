@@ -34,6 +34,8 @@ def show(reports: Reports, filters: Filters) -> None:
     if not experiments:
         raise parts.NothingToShowError(*NO_EXPERIMENTS)
     parts.heading("Experiments", "All visits and orders since each person entered. You may look as often as you like.")
+    if filters.address.only("where", "site", "days", "from", "to").values:
+        parts.note("The dates, sites and filters that you chose do not apply on this page.")
     chosen = experiments[filters.chosen("experiment", list(experiments), next(iter(experiments)))]
     _list(filters, list(experiments.values()))
     results = reports.rows(Query.of("experiment", experience_id=sql.text(chosen["experience_id"])))
