@@ -89,8 +89,8 @@ def _parse_what_parses(project: Project, fingerprint: str) -> Parsed:
         reason = summary_of(error, lines=4)
         culprit = _culprit(folder, str(error), broken)
         if culprit is None:
-            first_reason = next(iter(broken.values()), reason)
-            raise FootfallError(f"dbt cannot parse {folder}, so the last reports are kept: {first_reason}")
+            reasons = " ".join(dict.fromkeys([*list(broken.values())[:1], reason]))
+            raise FootfallError(f"dbt cannot parse {folder}, so the last reports are kept: {reasons}")
         broken[culprit] = reason
 
 

@@ -1,5 +1,7 @@
 {{ config(materialized='by_day', meta={'keeps_sent_columns': true, 'only_selects_columns': true}) }}
 
+{%- set derived = ['view_number', 'previous_page', 'seconds_on_page', 'session_uuid'] %}
+
 select
     session_id,
     session_date,
@@ -15,10 +17,7 @@ select
     {%- endfor %}
     engagement_value,
     monetary_value,
-    view_number,
-    previous_page,
-    seconds_on_page,
-    session_uuid
-{{ and_sent_columns('events', from_prefix='own_', apart_from=event_links()) }}
+    {{ derived | join(', ') }}
+{{ and_sent_columns('events', from_prefix='own_', apart_from=event_links(), taken=derived) }}
 from {{ ref('int_session_events') }}
 anti join (select session_key from {{ ref('int_sessions') }} where is_bot) using (session_key)

@@ -2,7 +2,7 @@ models:
   - name: fct_events
     description: >
       One row for each web event, without those of bots, with the session that it belongs to. Any columns of your own
-      follow as text.
+      follow as text, with the prefix `sent_` if one of these has their name.
     config:
       contract: {enforced: true}
       meta:
