@@ -7,6 +7,7 @@ from pathlib import Path
 from harness import BIN, LAST_DAY, Bench, footfall, report, timed
 
 EVENTS, LINES = 10_000_000, 41_000_000
+SHOP = ("events", "order_items", "ad_spend")
 NEXT_DAY = date.fromisoformat(LAST_DAY) + timedelta(days=1)
 _PLAIN_COPY = """import duckdb, sys
 db = duckdb.connect(config={"preserve_insertion_order": False})
@@ -49,10 +50,17 @@ def traffic(bench: Bench) -> None:
     report("rebuild after adding a dimension", footfall(workspace, "rebuild"), traffic=yardstick)
 
 
+def journeys(bench: Bench) -> None:
+    origin, workspace = bench.made("shop", EVENTS), bench.fresh("workspace")
+    for source in SHOP:
+        footfall(workspace, "ingest", source, origin / source)
+    report("first run of a shop", footfall(workspace, "run"), journeys=bench.against("journeys", origin))
+
+
 def insights(bench: Bench) -> None:
     origin = bench.made("sales", LINES)
     yardstick = bench.against("insights", origin)
-    with bench.built("order_items", origin) as workspace:
+    with bench.built(origin, "order_items") as workspace:
         for setting in ('batch_by = "customer_id"', "batch_rows = 100_000", ""):
             (workspace / "footfall.toml").write_text(f"[insights]\n{setting}")
             full = footfall(workspace, "insights", "--full")
@@ -78,14 +86,14 @@ def insights_wide(bench: Bench) -> None:
 
 def _insights_with(bench: Bench, column: str, name: str, label: str) -> None:
     origin = bench.derived(name, bench.made("sales", LINES), f"select * replace ({column}) from rows")
-    with bench.built("order_items", origin) as workspace:
+    with bench.built(origin, "order_items") as workspace:
         ours = footfall(workspace, "insights", "--full")
         report(f"insights --full, {label}", ours, insights=bench.against("insights", origin))
 
 
 def export(bench: Bench) -> None:
     origin = bench.made("events", EVENTS)
-    with bench.built("events", origin) as workspace:
+    with bench.built(origin, "events") as workspace:
         first = footfall(workspace, "export", "--date", LAST_DAY)
         report("first export", first, copy=bench.against("copy", origin))
         report("the next day's export", footfall(workspace, "export", "--date", NEXT_DAY), first=first)
@@ -94,13 +102,13 @@ def export(bench: Bench) -> None:
 
 
 def export_long(bench: Bench) -> None:
-    with bench.built("events", bench.made("events", EVENTS, days=730)) as workspace:
+    with bench.built(bench.made("events", EVENTS, days=730), "events") as workspace:
         report("first export of 730 days", footfall(workspace, "export", "--date", NEXT_DAY))
 
 
 def terminal(bench: Bench) -> None:
     origin = bench.made("events", EVENTS)
-    with bench.built("events", origin) as workspace:
+    with bench.built(origin, "events") as workspace:
         project = Path(__file__).parents[1] / "dbt_project"
         ours = timed(BIN / "dbt", "run", cwd=project, FOOTFALL_WORKSPACE=str(workspace))
         report("dbt run", ours, traffic=bench.against("traffic", origin))

@@ -30,7 +30,7 @@ def dagster(bench: Bench) -> None:
         report("Dagster's landing sensor on the demo, median", _landings(ui, demo, str(yesterday)))
 
     days = [str(date.fromisoformat(LAST_DAY) - timedelta(days=back)) for back in reversed(range(90))]
-    with bench.built("events", bench.made("events", EVENTS)) as workspace, Shop(workspace) as shop:
+    with bench.built(bench.made("events", EVENTS), "events") as workspace, Shop(workspace) as shop:
         rebuild = footfall(workspace, "rebuild", "--full")
         footfall(workspace, "rebuild", "--cancel")
         ui = _settled(shop)

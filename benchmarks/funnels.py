@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 from unittest import mock
 
-from batch_jobs import EVENTS
+from batch_jobs import EVENTS, SHOP
 from harness import Bench, Timing, footfall, report
 
 STEPS = ("page:/p/1", "page:/p/2", "type:goal", "type:outcome")
@@ -30,10 +30,12 @@ Answer = TypeVar("Answer")
 
 
 def funnels(bench: Bench) -> None:
-    shop, workspace = bench.made("shop", EVENTS), bench.fresh("workspace")
-    for entity in ("events", "order_items"):
-        footfall(workspace, "ingest", entity, shop / entity)
-    footfall(workspace, "run")
+    shop = bench.made("shop", EVENTS)
+    with bench.built(shop, *SHOP) as workspace:
+        _time_funnels(bench, shop, workspace)
+
+
+def _time_funnels(bench: Bench, shop: Path, workspace: Path) -> None:
     theirs, right = _clickhouse(shop / "events", bench.fresh("clickhouse"))
 
     def time_queries(kind: str, *arguments: str) -> None:

@@ -42,7 +42,7 @@ def footfall(workspace: Path, *arguments: object) -> Timing:
 
 
 def report(name: str, ours: Timing, **others: Timing) -> None:
-    ratios = "".join(f"  {ours.seconds / t.seconds:.2f}x {label} ({t.seconds:.1f} s)" for label, t in others.items())
+    ratios = "".join(f"  {ours.seconds / t.seconds:.2f}x {label} ({t.seconds:.3g} s)" for label, t in others.items())
     print(f"{name:<52}{ours.seconds:7.2f} s{f'{ours.peak_mb:7,} MB' if ours.peak_mb else '':10}{ratios}", flush=True)
 
 
@@ -87,11 +87,12 @@ class Bench:
         return self.folder / name
 
     @contextmanager
-    def built(self, source: str, origin: Path) -> Iterator[Path]:
-        """A copy of a workspace in which this input is loaded and built."""
+    def built(self, origin: Path, *sources: str) -> Iterator[Path]:
+        """A copy of a workspace in which this input is loaded and built. Several sources each have a subfolder."""
         original = self.folder / f"workspace-{origin.name}"
         if not (original / "reporting.duckdb").exists():
-            footfall(original, "ingest", source, origin)
+            for source in sources:
+                footfall(original, "ingest", source, origin / source if sources[1:] else origin)
         footfall(original, "run")
         copy = shutil.copytree(original, self.fresh("copy"), symlinks=True, copy_function=_link_data)
         footfall(copy, "run")

@@ -14,7 +14,7 @@ from pathlib import Path
 import duckdb
 import requests
 
-from batch_jobs import EVENTS
+from batch_jobs import EVENTS, SHOP
 from crashes import crash_repeatedly
 from harness import BIN, LAST_DAY, Bench, Timing, report
 from helpers import Shop, eventually, free_port
@@ -48,13 +48,18 @@ def _events(number: int, day: str = LAST_DAY) -> str:
 
 
 def _until_seen(workspace: Path, number: int, deliver: Callable[[], object], day: str = LAST_DAY) -> float:
+    return _seconds_until(workspace, _SEEN, [day, f"cycle-{number}"], deliver)
+
+
+def _seconds_until(workspace: Path, query: str, values: list[str], deliver: Callable[[], object]) -> float:
+    """Until the query counts the delivery's 200 visits."""
     reporting, published = workspace / "reporting.duckdb", None
     started = time.perf_counter()
     deliver()
     while True:
         if published != (published := reporting.resolve()):
             with duckdb.connect(published, read_only=True) as db:
-                if db.execute(_SEEN, [day, f"cycle-{number}"]).fetchall() == [(200,)]:
+                if db.execute(query, values).fetchall() == [(200,)]:
                     return time.perf_counter() - started
         time.sleep(0.01)
 
@@ -78,21 +83,34 @@ def _thirty(name: str, cycle: Callable[[int], float], **others: Timing) -> Timin
 def live(bench: Bench) -> None:
     medians: dict[str, Timing] = {}
     for days in (90, 900):
-        with bench.built("events", bench.made("events", EVENTS, days)) as workspace, _running(workspace):
+        with bench.built(bench.made("events", EVENTS, days), "events") as workspace, _running(workspace):
             medians[f"{days} days"] = _thirty(f"live on {days} days", partial(landing_seconds, workspace), **medians)
+
+
+def live_shop(bench: Bench) -> None:
+    """With orders and spend, and until the tables that are stored whole have followed."""
+    query = "select coalesce(sum(visits), 0) from marketing_daily where model = 'linear' and campaign = ?"
+    with bench.built(bench.made("shop", EVENTS), *SHOP) as workspace, _running(workspace):
+        delays = []
+        for number in range(30, 36):
+            days = landing_seconds(workspace, number)
+            delays.append(days + _seconds_until(workspace, query, [f"cycle-{number}"], lambda: None))
+        report("live on a shop, until marketing_daily, median", Timing(statistics.median(delays[1:])))
+        report("live on a shop, until marketing_daily, slowest", Timing(max(delays[1:])))
+        _thirty("live on a shop, until traffic_daily", partial(landing_seconds, workspace))
 
 
 def endpoint(bench: Bench) -> None:
     port = free_port()
     post = partial(requests.post, f"http://127.0.0.1:{port}/sources/events", headers=_SIGNED, timeout=60)
-    with bench.built("events", bench.made("events", EVENTS)) as workspace, _running(workspace, "--listen", str(port)):
+    with bench.built(bench.made("events", EVENTS), "events") as workspace, _running(workspace, "--listen", str(port)):
         _thirty("live over HTTP", lambda number: _until_seen(workspace, number, partial(post, _events(number))))
 
 
 def soak(bench: Bench) -> None:
     """On a small history, so that anything that grows with the cycles shows. A day lasts 20 of them."""
     days = [str(date.fromisoformat(LAST_DAY) + timedelta(days=number // 20)) for number in range(500)]
-    with bench.built("events", bench.made("events", EVENTS // 10)) as workspace, _running(workspace) as process:
+    with bench.built(bench.made("events", EVENTS // 10), "events") as workspace, _running(workspace) as process:
         for hundred in range(5):
             seconds = [landing_seconds(workspace, n, days[n]) for n in range(100 * hundred, 100 * hundred + 100)]
             children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()

@@ -12,7 +12,7 @@ from servers import PASSWORD, PostgresServer, start_redis
 def cluster(bench: Bench) -> None:
     os.environ.update(PGPASSWORD=PASSWORD, FOOTFALL_BROKER_PASSWORD=PASSWORD)
     origin = bench.made("events", EVENTS)
-    with bench.built("events", origin) as workspace, closing(PostgresServer()) as postgres, Shop(workspace) as shop:
+    with bench.built(origin, "events") as workspace, closing(PostgresServer()) as postgres, Shop(workspace) as shop:
         shop.configure(f'[cluster]\nledger_url = "{postgres.new_database()}"\nbroker_url = "{start_redis(shop)}"')
         footfall(workspace, "ledger", "move")
         timings = []
