@@ -83,20 +83,21 @@ class Question:
         macros, funnel = self._macros, self.funnel
         needs_sessions = bool(self.conditions or self.by)
         if self.stored_as:
-            key, session_key = "session_id", "session_id"
             best = macros("funnel_best_entries", self.stored_as, funnel, ENTRIES, self.start, self.end)
         else:
-            key, session_key = "session_uuid", "session_id::uuid"
             chains = macros("funnel_chains", funnel, self._step_conditions, EVENTS, PEOPLE, self.start, self.end)
-            best = macros("funnel_best", funnel, chains, "entrant", [key] if needs_sessions else [])
+            best = macros("funnel_best", funnel, chains, "entrant", ["session_uuid"] if needs_sessions else [])
+            # The best chains are far fewer than the sessions, so theirs is the id to convert.
+            if needs_sessions:
+                best = f"select *, replace(session_uuid::varchar, '-', '') as session_id from ({best})"
         numbers = range(1, len(funnel.steps) + 1)
         reached = ", ".join(f"count(*) filter (steps_reached >= {n})" for n in numbers)
         medians = ", ".join(f"median(seconds_{n})" if n > 1 else "null::double" for n in numbers)
         figures = f"[{reached}] as reached, [{medians}] as medians from ({best})"
         if needs_sessions:
             value = f"if({by.where}, {by.key}, null)" if (by := self._dimension()) else "null"
-            sessions = f"select {session_key} as {key}, {value} as value from {SESSIONS} where {self._sessions()}"
-            figures += f" inner join ({sessions}) using ({key})"
+            sessions = f"select session_id, {value} as value from {SESSIONS} where {self._sessions()}"
+            figures += f" inner join ({sessions}) using (session_id)"
         if self.by:
             figures = (
                 f"value, {figures} group by rollup (value) having value is not null or grouping(value) = 1 "
