@@ -94,7 +94,11 @@ def test_with_no_sales_no_model_of_the_insights_runs_and_a_setting_rebuilds_only
     shop.ingest("products", "product_id,unit_cost\np,1\n")
     ran = run(shop)
     assert "fct_sessions" in ran
-    assert not [name for name in ran if "order_" in name or "sales" in name or name.startswith("customer_")]
+    assert not [
+        name
+        for name in ran
+        if "order_items" in name or "orders" in name or "sales" in name or name.startswith("customer_")
+    ]
     assert shop.rows("select customer_id, revenue from customer_insights") == []
 
     shop.ingest("order_items", SALES, name="sales.csv")

@@ -172,10 +172,12 @@ def test_a_run_of_this_process_is_told_from_one_that_a_server_launched():
     assert '"socket"' in source
 
 
-def test_the_celery_executor_hands_over_its_steps_and_a_worker_takes_our_task_class():
+def test_the_celery_executor_hands_over_its_steps_and_a_worker_takes_our_task_class(monkeypatch):
     from celery import Task
     from dagster_celery import core_execution_loop
 
+    # Celery gives each new app the tasks of earlier ones, which other tests in this process may have made.
+    monkeypatch.setattr("celery._state._on_app_finalizers", set())
     options = {"broker_transport_options": {"visibility_timeout": 7}}
     executor = internals.celery_executor("redis://127.0.0.1:1/0", options, lambda: nullcontext(lambda step: step))
     assert "sleep(TICK_SECONDS)" in inspect.getsource(core_execution_loop)

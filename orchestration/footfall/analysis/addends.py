@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from footfall.analysis.dimensions import DAILY, SESSIONS, Dimension
-from footfall.analysis.marketing import TOUCHES, touches
+from footfall.analysis.marketing import TOUCHES, touches, unknown_to_spend
 from footfall.analysis.metrics import Metric, Metrics, metrics_of
 from footfall.analysis.reports import Query, Reports
 from footfall.analysis.selection import Selection
@@ -67,6 +67,8 @@ def addends_of(
 
 def without_visit(reports: Reports, selection: Selection, metric: Metric, model: str) -> float:
     """The part of an amount of orders that no visit led to, and that no dimension can explain."""
+    if unknown_to_spend(selection):
+        return 0
     found = touches(reports, selection, model).then(
         f"sum({sql.name(metric.name)}) as total", "where session_id is null"
     )

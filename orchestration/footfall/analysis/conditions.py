@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from footfall.analysis.dimensions import NONE, Dimension, dimension_named
-from footfall.analysis.reports import Reports
+from footfall.analysis.reports import Query, Reports
 from footfall.errors import UsageError
 from footfall.storage import sql
 
@@ -13,6 +13,8 @@ IS = "="
 EMPTY = "(empty)"
 """Stands for a text with no characters, which a dimension of the user's own can give."""
 OPERATORS = {IS: "is", "!=": "is not", "~": "contains", "!~": "does not contain"}
+SESSION_ID_OF_UUID = "replace(session_uuid::varchar, '-', '')"
+"""Converting the few sessions that were found is quicker than converting all the others to UUIDs."""
 _WRITTEN = re.compile(r"(.+?)(!?[=~])(.*)", re.DOTALL)
 _FRACTIONS = ("DECIMAL", "DOUBLE", "FLOAT")
 
@@ -66,10 +68,18 @@ def session_condition(reports: Reports, conditions: Iterable[Condition], days: s
         dimension = dimension_named(reports, group[0].name)
         found = row_condition(dimension, group)
         if dimension.is_of_events:
-            found = f"session_id::uuid in (select session_uuid from {dimension.table} where {days} and {found})"
+            found = f"session_id in (select _session_id from {sessions_with(reports, dimension, found, days)})"
         # "Is not" is everything that "is" leaves out, so it includes the visits that have no value.
         terms.append(f"not coalesce({found}, false)" if group[0].is_negated else found)
     return " and ".join(terms) or "true"
+
+
+def sessions_with(reports: Reports, dimension: Dimension, condition: str, days: str) -> str:
+    """A table of each `_session_id` that has such events, and their number as `_events`."""
+    columns = f"{SESSION_ID_OF_UUID} as _session_id, count(*) as _events"
+    return reports.name_of(
+        Query(f"select {columns} from {dimension.table} where {days} and {condition} group by session_uuid")
+    )
 
 
 def row_condition(dimension: Dimension, group: Sequence[Condition]) -> str:

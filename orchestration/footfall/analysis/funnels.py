@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
 
-from footfall.analysis.conditions import Condition, session_condition
+from footfall.analysis.conditions import SESSION_ID_OF_UUID, Condition, session_condition
 from footfall.analysis.dimensions import EVENTS, SESSIONS, Dimension, dimension_named
 from footfall.analysis.funnel_macros import Macros
 from footfall.analysis.reports import Query, Reports, Row
@@ -87,9 +87,8 @@ class Question:
         else:
             chains = macros("funnel_chains", funnel, self._step_conditions, EVENTS, PEOPLE, self.start, self.end)
             best = macros("funnel_best", funnel, chains, "entrant", ["session_uuid"] if needs_sessions else [])
-            # The best chains are far fewer than the sessions, so theirs is the id to convert.
             if needs_sessions:
-                best = f"select *, replace(session_uuid::varchar, '-', '') as session_id from ({best})"
+                best = f"select *, {SESSION_ID_OF_UUID} as session_id from ({best})"
         numbers = range(1, len(funnel.steps) + 1)
         reached = ", ".join(f"count(*) filter (steps_reached >= {n})" for n in numbers)
         medians = ", ".join(f"median(seconds_{n})" if n > 1 else "null::double" for n in numbers)

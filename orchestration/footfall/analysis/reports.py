@@ -1,5 +1,6 @@
 """Reads the published reports for one request, and remembers the answers until the next publication."""
 
+import hashlib
 from collections import OrderedDict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -80,6 +81,7 @@ class Reports:
         self.workspace = workspace
         self._db = db
         self._temporaries: dict[Query, str] = {}
+        self._named: dict[str, Query] = {}
         path = engine.value_of(db, "select path from duckdb_databases() where database_name = current_database()")
         self._publication = f"{path} {workspace.settings.timezone}"
 
@@ -94,6 +96,12 @@ class Reports:
         """Each column's type, as SQL writes it."""
         found = self.rows(Query(f"select column_name, column_type from (describe {sql.name(table)})"))
         return {row["column_name"]: row["column_type"] for row in found}
+
+    def name_of(self, query: Query) -> str:
+        """A name by which a piece of SQL can read these rows. They are found when first needed, and remembered."""
+        name = f"_rows_{hashlib.sha256(query.text.encode()).hexdigest()}"
+        self._named[name] = query
+        return name
 
     def fault_in(self, query: Query) -> str | None:
         """What is wrong with SQL of the user's, found without running it."""
@@ -127,7 +135,8 @@ class Reports:
 
     def _provide(self, query: Query) -> None:
         # Inputs have inputs of their own, which may use the same names. So all are run before any is named.
-        found = [(name, self._temporary(each) if each.is_large else self._table(each)) for name, each in query.inputs]
+        inputs = [*query.inputs, *((name, each) for name, each in self._named.items() if name in query.text)]
+        found = [(name, self._temporary(each) if each.is_large else self._table(each)) for name, each in inputs]
         for name, table in found:
             if isinstance(table, str):
                 self._db.execute(f"create or replace temporary view {name} as from {table}")

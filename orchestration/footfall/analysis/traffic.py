@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from footfall.analysis.conditions import IS, row_condition
+from footfall.analysis.conditions import IS, row_condition, sessions_with
 from footfall.analysis.dimensions import DAILY, SESSIONS, Dimension, dimension_named, known_dimension, obstacle_to
 from footfall.analysis.metrics import Metric, Metrics, metrics_of, select_list
 from footfall.analysis.reports import Query, Reports
@@ -110,11 +110,8 @@ class Traffic:
         source, occurrences = SESSIONS, "1"
         if counted := self.counted:
             wanted = next(each for each in selection.conditions if each.name == counted.name and not each.is_negated)
-            found = (
-                f"select session_uuid as _session, count(*) as _events from {counted.table} "
-                f"where {selection.dates()} and {row_condition(counted, [wanted])} group by all"
-            )
-            source, occurrences = f"{SESSIONS} inner join ({found}) on session_id::uuid = _session", "_events"
+            found = sessions_with(reports, counted, row_condition(counted, [wanted]), selection.dates())
+            source, occurrences = f"{SESSIONS} inner join {found} on session_id = _session_id", "_events"
             selection = replace(selection, conditions=tuple(each for each in selection.conditions if each != wanted))
         query = Query(
             f"select {_AS_DAILY}, {occurrences} as {OCCURRENCES}, {sql.names(columns)} "

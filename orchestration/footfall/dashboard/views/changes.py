@@ -1,5 +1,7 @@
 """The panel "What changed": the few dimension values that explain most of a metric's change."""
 
+from dataclasses import replace
+
 from footfall.analysis.addends import ATTRIBUTED, explainable_metrics, without_visit
 from footfall.analysis.changes import Cause, Explanation, explain
 from footfall.analysis.comparison import why_not_compared
@@ -8,6 +10,7 @@ from footfall.analysis.marketing import USUAL_MODEL
 from footfall.analysis.metrics import Metric
 from footfall.analysis.reports import Reports, Row
 from footfall.analysis.selection import Selection, extent_of
+from footfall.analysis.traffic import Traffic, traffic_metrics
 from footfall.dashboard import formats, parts
 from footfall.dashboard.filters import Filters
 from footfall.dashboard.markup import tag
@@ -20,10 +23,8 @@ _MOST_VISITS_UNASKED = 300_000
 """More than these take a noticeable time, which every click on the page would pay."""
 
 
-def show(
-    reports: Reports, filters: Filters, selection: Selection, usual: str, model: str = USUAL_MODEL, visits: int = 0
-) -> None:
-    """`usual` is the metric, unless the reader chooses another. `visits` is how many both periods have."""
+def show(reports: Reports, filters: Filters, selection: Selection, usual: str, model: str = USUAL_MODEL) -> None:
+    """`usual` is the metric, unless the reader chooses another."""
     if (extent := extent_of(reports)) is None:
         return
     metrics, currency = explainable_metrics(reports), reports.workspace.settings.currency
@@ -35,9 +36,9 @@ def show(
         if selection.compared is None:
             parts.note(f"{why_not_compared(selection, formats.day)}.")
             return
-        if visits > _MOST_VISITS_UNASKED and filters.address.get("explain") is None:
+        if filters.address.get("explain") is None and _visits_to_read(reports, selection) > _MOST_VISITS_UNASKED:
             asked = filters.address.changed(explain=metric.name)
-            parts.note(tag("a", f"Search these {visits:,} visits for causes", href=asked.href, data_stays=""))
+            parts.note(tag("a", "Search these visits for causes", href=asked.href, data_stays=""))
             return
         found = explain(reports, *selection.compared, metric, model)
         parts.note(_summary(found, metric, currency))
@@ -57,6 +58,12 @@ def show(
                 parts.note(
                     f"Apart from these, the orders with no visit went {_from_to(before, now, metric, currency)}."
                 )
+
+
+def _visits_to_read(reports: Reports, selection: Selection) -> int:
+    """Those of both periods, since filters do not spare reading them."""
+    periods = (Traffic(reports, replace(each, conditions=())) for each in selection.compared or ())
+    return sum(reports.row(each.figures(traffic_metrics(reports).named("visits")))["visits"] or 0 for each in periods)
 
 
 def _summary(found: Explanation, metric: Metric, currency: str | None) -> str:

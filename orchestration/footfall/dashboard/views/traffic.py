@@ -34,10 +34,10 @@ def show(reports: Reports, filters: Filters) -> None:
     dimension = dimensions[filters.chosen("dimension", list(dimensions), "channel")]
     traffic = Traffic(reports, selection, () if obstacle_to(reports, dimension) else (dimension,))
     headlines = _metrics_for(reports, traffic.counted)
-    totals = _headlines(traffic, list(headlines.values()), extent)
+    _headlines(traffic, list(headlines.values()), extent)
     metric = traffic_series.show(traffic, filters, headlines)
     _breakdown(traffic, filters, dimension, list(dimensions), metric)
-    changes.show(reports, filters, selection, metric.name, visits=totals["visits"] + (totals["visits" + BEFORE] or 0))
+    changes.show(reports, filters, selection, metric.name)
 
 
 def _metrics_for(reports: Reports, dimension: Dimension | None) -> Metrics:
@@ -58,7 +58,7 @@ def _compared(traffic: Traffic, by: Sequence[Dimension], metrics: list[Metric], 
     )
 
 
-def _headlines(traffic: Traffic, metrics: list[Metric], extent: Extent) -> Row:
+def _headlines(traffic: Traffic, metrics: list[Metric], extent: Extent) -> None:
     reports, selection = traffic.reports, traffic.selection
     currency = reports.workspace.settings.currency
     asked = [*metrics, WITHOUT_RATE]
@@ -80,7 +80,6 @@ def _headlines(traffic: Traffic, metrics: list[Metric], extent: Extent) -> Row:
         parts.notice(events_left_out(int(left_out or left_out_before), "" if left_out else " of the earlier period"))
     if not totals["visits"]:
         parts.note(f"No visits match. There are visits from {formats.day(extent.first_date)} on.")
-    return totals
 
 
 def _breakdown(traffic: Traffic, filters: Filters, dimension: Dimension, names: list[str], charted: Metric) -> None:
