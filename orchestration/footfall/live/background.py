@@ -11,6 +11,7 @@ from typing import Self
 
 from footfall.dbt.graph import WHOLE_STAGES
 from footfall.errors import FootfallError
+from footfall.ledger import builds
 from footfall.live.troubles import Troubles, log_attempt, start_logging
 from footfall.plugins.delivery import deliver, plugins_with_calls
 from footfall.privacy.forget import finish_erasures
@@ -60,12 +61,17 @@ def _work(root: Path) -> None:
     workspace = Workspace(root, entry_point="live", needs_settings=False)
     callers: dict[str, threading.Thread] = {}
 
+    def last_changes() -> object:
+        with workspace.ledger.read() as tx:
+            return tx.get(builds.CHANGED_IN)
+
     def build_whole_tables() -> None:
         workspace.reload_settings()
-        started = time.monotonic()
+        started, before = time.monotonic(), last_changes()
         drain(workspace, WHOLE_STAGES, wait=False, on_attempt=log_attempt)
         # Resting twice as long leaves the processors to the days when input never stops.
-        time.sleep(min(2 * (time.monotonic() - started), _LONGEST_REST_SECONDS))
+        if last_changes() != before:
+            time.sleep(min(2 * (time.monotonic() - started), _LONGEST_REST_SECONDS))
 
     def erase() -> None:
         workspace.reload_settings()
