@@ -50,7 +50,9 @@ select
     events.monetary_value <> 0 and {{ rate() }} is null and not {{ is_report_currency('event_money', currency) }}
         as lacks_rate,
     if(
-        lacks_rate, struct_pack(amount := events.monetary_value, currency := {{ currency }}, source := events._source), null
+        lacks_rate,
+        struct_pack(amount := events.monetary_value, currency := {{ currency }}, source := events._source),
+        null
     ) as unconverted,
     events.duration_seconds,
     events.referrer,

@@ -90,9 +90,9 @@ def live_areas(tx: Transaction) -> list[str]:
     return list(tx.db.scalars(sa.select(files.c.area).where(files.c.removed_in.is_(None)).distinct()))
 
 
-def last_added_in(tx: Transaction, areas: Collection[str]) -> int | None:
+def last_added_in(tx: Transaction, areas: Collection[str]) -> int:
     query = sa.select(sa.func.max(files.c.added_in)).where(files.c.area.in_(areas), files.c.removed_in.is_(None))
-    return tx.db.scalars(query).one()
+    return int(tx.db.scalar(query) or 0)
 
 
 def note_checked(tx: Transaction, checked: Iterable[DataFile]) -> None:

@@ -5,17 +5,30 @@ with sales as not materialized (
     where is_counted and revenue >= 0
 ),
 
--- With one source there are none, and then no line is read.
-further_sources as (
-    select distinct source from {{ ref('int_sales_days') }}
+sources as (
+    select
+        source,
+        source > min(source) over () as has_earlier,
+        source < max(source) over () as has_later
+    from {{ ref('int_sales_days') }}
     where left_out_reason is null
-    qualify source > min(source) over ()
+    group by source
 ),
 
-further_sales as (
-    select sales.* from sales
-    semi join further_sources on sales.source = further_sources.source
-),
+-- With one source both are empty, and no line is read. Unless they are materialized, DuckDB joins all lines first.
+{% for name, has_other in (('earlier_sales', 'has_later'), ('further_sales', 'has_earlier')) %}
+    {{ name }} as materialized (
+        select distinct
+            order_id,
+            source,
+            customer_id
+        from sales
+        where source in (
+            select sources.source from sources
+            where sources.{{ has_other }}
+        )
+    ),
+{% endfor %}
 
 clashes as (
     select
@@ -23,7 +36,7 @@ clashes as (
         further_sales.source as further_source,
         count(distinct sales.order_id) as orders,
         min(sales.order_id) as example
-    from sales
+    from earlier_sales as sales
     inner join further_sales on sales.order_id = further_sales.order_id
     where sales.source < further_sales.source and sales.customer_id <> further_sales.customer_id
     group by all

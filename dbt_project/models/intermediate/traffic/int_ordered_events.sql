@@ -34,8 +34,8 @@ runs as (
     select
         *,
         case
-            when visitor_id is distinct from lag(visitor_id) over () then true
-            when _sent_id is distinct from lag(_sent_id) over () then true
+            when (visitor_id is distinct from lag(visitor_id) over ()) then true
+            when (_sent_id is distinct from lag(_sent_id) over ()) then true
             -- A sent id starts afresh after a whole day, from noon to noon, without an event.
             when _sent_id is not null
                 then
@@ -46,9 +46,10 @@ runs as (
                 > {{ setting('traffic.session_timeout_minutes') }} * 60e6
         end as _opens_run,
         row_number() over () as _number,
-        count(if(is_page_view, true, null)) over (rows unbounded preceding) as _views,
+        count(if(is_page_view, true, null)) over (stream rows unbounded preceding) as _views,
         {{ latest_where("coalesce(page, '(none)')", 'is_page_view') }} as _open_page
     from sorted
+    window stream as ()  -- noqa: PRS
 ),
 
 starts as (
@@ -61,6 +62,7 @@ starts as (
             else _date > {{ local_date(plus_seconds(latest_where('occurred_at', '_opens_run'), longest_run)) }}
         end as _opens
     from runs
+    window stream as ()  -- noqa: PRS
 ),
 
 numbered as (
@@ -73,17 +75,18 @@ numbered as (
         _number - {{ latest_where('_number', '_opens') }} + 1 as position,
         _views - {{ latest_where('_views - is_page_view::int', '_opens') }} as view_number
     from starts
+    window stream as ()  -- noqa: PRS
 )
 
 select
     columns('^[^_]'),
     {{ latest_where('_id', '_opens') }} as session_id,
     {{ latest_where('_id::uuid', '_opens') }} as session_uuid,
-    _attributes is distinct from lag(_attributes) over () as has_new_attributes,
+    (_attributes is distinct from lag(_attributes) over ()) as has_new_attributes,
     -- Trackers stamp a batch with one time, and logs count in seconds. Such events are not known to follow the view.
     view_number = is_page_view::int or (
         occurred_at = {{ latest_where('occurred_at', 'is_page_view and view_number = 1') }}
-        and _sequence is not distinct from lag(_sequence) over ()
+        and (_sequence is not distinct from lag(_sequence) over ())
     ) as is_arrival,
     if(view_number > is_page_view::int, lag(_open_page) over (), null) as previous_page,
     -- A page that was sent with no duration is taken to be open until the next view, or the session's last event.
@@ -94,4 +97,5 @@ select
         else (epoch_us(lead(occurred_at) over ()) // 100 - epoch_us(occurred_at) // 100)::decimal(14, 0) * 0.0001
     end::decimal(18, 4) as seconds_on_page
 from numbered
+window stream as ()  -- noqa: PRS
 qualify {{ in_scope('session_date') }}

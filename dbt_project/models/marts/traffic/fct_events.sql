@@ -2,6 +2,11 @@
 
 {%- set derived = ['view_number', 'previous_page', 'seconds_on_page', 'session_uuid'] %}
 
+with bots as (
+    select session_key from {{ ref('int_sessions') }}
+    where is_bot
+)
+
 select
     session_id,
     session_date,
@@ -20,4 +25,4 @@ select
     {{ derived | join(', ') }}
 {{ and_sent_columns('events', from_prefix='own_', apart_from=event_links(), taken=derived) }}
 from {{ ref('int_session_events') }}
-anti join (select session_key from {{ ref('int_sessions') }} where is_bot) using (session_key)
+anti join bots using (session_key)
