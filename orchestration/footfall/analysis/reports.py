@@ -103,6 +103,13 @@ class Reports:
         self._named[name] = query
         return name
 
+    @contextmanager
+    def reopened(self) -> Iterator["Reports"]:
+        """For a query of this request that runs after it has ended, as a download does."""
+        with reading(self.workspace) as reports:
+            reports._named = self._named
+            yield reports
+
     def fault_in(self, query: Query) -> str | None:
         """What is wrong with SQL of the user's, found without running it."""
         try:

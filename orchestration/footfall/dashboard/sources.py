@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from footfall.analysis.reports import Query, Reports, Row, reading
+from footfall.analysis.reports import Query, Reports, Row
 from footfall.storage import sql
 
 
@@ -40,7 +40,7 @@ class Queried:
         return rows, rows[0]["all_rows"] if rows else 0
 
     def every(self, order: Order) -> Iterator[Row]:
-        with reading(self.reports.workspace) as reports:
+        with self.reports.reopened() as reports:
             yield from reports.stream(self.query.then(rest=self._order_by(order)))
 
     def _order_by(self, order: Order) -> str:

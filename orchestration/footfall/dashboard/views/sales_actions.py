@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from footfall.analysis.metrics import Metric, metrics_of, select_list
-from footfall.analysis.reports import Reports, Row, reading
+from footfall.analysis.reports import Reports, Row
 from footfall.dashboard import formats, parts
 from footfall.dashboard.downloads import as_csv, file_name, offer
 from footfall.dashboard.markup import put, tag
@@ -43,7 +43,7 @@ class _Handout(Table):
     def offer_download(self, header: Any, sort: str | None = None) -> None:
         def content() -> bytes:
             shared = {"currency": self.currency, "as_of_date": self.page.window.days.last}
-            with reading(self.page.reports.workspace) as reports:
+            with self.page.reports.reopened() as reports:
                 rows = ([_plain(row | shared, name) for name in self.fields] for row in self.rows(reports))
                 return as_csv(self.fields, rows, is_for_import=True)
 
