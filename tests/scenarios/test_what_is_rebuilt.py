@@ -105,10 +105,17 @@ def test_with_no_sales_no_model_of_the_insights_runs_and_a_setting_rebuilds_only
     ran = run(shop)
     assert ("customer_insights" in ran, "fct_sessions" in ran) == (True, False)
     assert run(shop) == set()
-    shop.configure("[insights]\nspecialty_margin = 0.9")
-    assert {name for name in run(shop) if "_add_up_" not in name and not name.startswith("unique_")} == {
-        "product_insights"
+    shop.configure("[attribution]\nhalf_life_days = 3")
+    assert {name for name in run(shop) if "_up_to_" not in name and not name.startswith("unique_")} == {
+        "int_order_touches",
+        "attribution_touches",
+        "attribution_daily",
+        "marketing_daily",
     }
+    shop.configure("[insights]\nspecialty_margin = 0.9")
+    ran = run(shop)
+    assert {"product_insights", "segment_products"} <= ran
+    assert not {"int_line_sums", "customer_product_monthly", "dim_customers", "customer_periods"} & ran
     shop.ingest("events", [view("2024-01-02 10:00")])
     assert not {"customer_insights", "metric_definitions"} & run(shop)
 
