@@ -1,6 +1,7 @@
 """Errors whose text is written for users. The entry points print them without a traceback."""
 
 from collections.abc import Iterable
+from datetime import date
 from difflib import get_close_matches
 
 
@@ -33,3 +34,8 @@ def summary_of(error: object, lines: int = 2) -> str:
     """The opening of a library's message, without the SQL listing and hints that follow it."""
     opening = str(error).split("\nLINE ")[0].replace("\0", "")
     return " ".join([line.strip() for line in opening.splitlines() if line.strip()][:lines])[:600]
+
+
+def require_in_order(first: date | None, last: date | None) -> None:
+    if first and last and first > last:
+        raise UsageError(f"--from {first} is after --to {last}.")

@@ -5,6 +5,8 @@ from datetime import timedelta
 import pytest
 from pyarrow.parquet import read_metadata
 
+from page_figures import change, euros
+
 pytestmark = pytest.mark.xdist_group("demo")
 
 LAST_28_DAYS = "session_date > (select max(session_date) - 28 from fct_sessions)"
@@ -19,14 +21,6 @@ def reader(demo_reader):
 @pytest.fixture
 def sql(reader):
     return reader.shop.rows
-
-
-def euros(amount):
-    return f"€{amount:,.0f}" if amount >= 0 else f"\N{MINUS SIGN}€{-amount:,.0f}"
-
-
-def change(now, before):
-    return f"{now / before - 1:+.1%}".replace("+0.0%", "0.0%").replace("-0.0%", "0.0%").replace("-", "\N{MINUS SIGN}")
 
 
 def test_traffic_headlines_follow_the_dates_and_the_site(reader, sql):

@@ -4,11 +4,12 @@ from decimal import Decimal
 
 import pytest
 
+from page_figures import change, euros
+
 pytestmark = pytest.mark.xdist_group("demo")
 
 COUNTED = "fct_order_items, insights_window where is_counted and customer_id is not null"
 LINES = f"{COUNTED} and order_date >= start_date and order_date < end_date"
-MINUS = "\N{MINUS SIGN}"
 
 
 @pytest.fixture
@@ -19,14 +20,6 @@ def reader(demo_reader):
 @pytest.fixture
 def sql(reader):
     return reader.shop.rows
-
-
-def euros(amount):
-    return f"€{amount:,.0f}" if amount >= 0 else f"{MINUS}€{-amount:,.0f}"
-
-
-def change(now, before):
-    return f"{now / before - 1:+.1%}".replace("+0.0%", "0.0%").replace("-0.0%", "0.0%").replace("-", MINUS)
 
 
 def amount(text):

@@ -10,7 +10,7 @@ import typer
 from footfall.cli.arguments import parse_date, workspace_to_read
 from footfall.cli.inspecting import FormatOption
 from footfall.cli.output import Format, Row, show_rows, warn
-from footfall.errors import FootfallError, UsageError, did_you_mean, summary_of
+from footfall.errors import FootfallError, UsageError, did_you_mean, require_in_order, summary_of
 
 if TYPE_CHECKING:
     from footfall.analysis.funnels import Step
@@ -68,8 +68,7 @@ def funnel(
     from footfall.analysis.values import unknown_values
     from footfall.days import ONE_DAY
 
-    if first and last and first > last:
-        raise UsageError(f"--from {first} is after --to {last}.")
+    require_in_order(first, last)
     workspace = workspace_to_read(context)
     chosen = _funnel_of(workspace.settings, steps, within, per)
     conditions = [Condition.parse(text) for text in where or ()]

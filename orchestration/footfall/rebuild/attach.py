@@ -7,7 +7,7 @@ from footfall.dbt.graph import WHOLE_STAGES, Graph, Node
 from footfall.dbt.scope import Scope
 from footfall.dbt.staleness import boundaries_of, has_other_boundaries
 from footfall.dbt.versions import DEFINITION, Versions
-from footfall.errors import FootfallError, UsageError
+from footfall.errors import FootfallError, require_in_order
 from footfall.ledger import builds, files, pool, refreshes, targets
 from footfall.ledger.database import Transaction
 from footfall.ledger.pool import Work
@@ -25,8 +25,7 @@ def start_rebuild(
 
     All the rest is carried over from the primary, as are the days outside the range.
     """
-    if first and last and first > last:
-        raise UsageError(f"--from {first} is after --to {last}.")
+    require_in_order(first, last)
     graph, plan = current_graph(workspace), {"from": str(first) if first else None, "to": str(last) if last else None}
     with workspace.ledger.write() as tx:
         primary, secondary = targets.primary(tx), targets.other(tx)

@@ -9,7 +9,7 @@ from functools import partial
 
 from footfall.dbt.leasing import Wanted, lease
 from footfall.dbt.scope import Scope
-from footfall.errors import FootfallError, LeaseLostError, UsageError, summary_of
+from footfall.errors import FootfallError, LeaseLostError, require_in_order, summary_of
 from footfall.ledger import files, pool
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import TASKS
@@ -42,8 +42,7 @@ def run_task(
     group: WorkerGroup | None = None, on_progress: Callable[[int, int], None] = lambda _done, _total: None,
 ) -> TaskReport:  # fmt: skip
     """An unfinished run over the same range goes on from its checkpoints. Any other starts afresh."""
-    if first and last and first > last:
-        raise UsageError(f"--from {first} is after --to {last}.")
+    require_in_order(first, last)
     task, group = task_named(workspace, name), group or LocalWorkers(workspace)
     with workspace.ledger.write() as tx:
         unfinished = _cursors_of(tx, name)
