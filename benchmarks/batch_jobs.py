@@ -1,10 +1,11 @@
 """Benchmarks of the commands that start, work and end."""
 
+import shutil
 import sys
 from datetime import date, timedelta
 from pathlib import Path
 
-from harness import BIN, LAST_DAY, Bench, footfall, report, timed
+from harness import BIN, LAST_DAY, Bench, Timing, footfall, report, timed, total
 
 EVENTS, LINES = 10_000_000, 41_000_000
 SHOP = ("events", "order_items", "ad_spend")
@@ -15,6 +16,33 @@ db.execute("set TimeZone = 'UTC'")
 rows = f"select *, occurred_at::date as day from '{sys.argv[1]}'"
 db.execute(f"copy ({rows}) to ? (format parquet, partition_by day)", [sys.argv[2]])
 """
+
+
+def inputs(bench: Bench) -> None:
+    """Times nothing. It makes and loads the headline benchmarks' input ahead of them."""
+    for share in (1, 10):
+        bench.loaded(bench.made("shop", EVENTS // share), *SHOP)
+        bench.loaded(bench.made("sales", LINES // share), "order_items")
+    bench.loaded(bench.made("events", EVENTS), "events")
+    bench.loaded(busy_day(bench), "events")
+    _three_years(bench)
+
+
+def busy_day(bench: Bench) -> Path:
+    return bench.made("events", EVENTS // 5, days=1)
+
+
+def _three_years(bench: Bench) -> Path:
+    return bench.made("events", EVENTS // 10, days=1095)
+
+
+def every_job(bench: Bench, origin: Path, settings: str = "") -> dict[str, Timing]:
+    (workspace := bench.fresh("workspace")).mkdir()
+    (workspace / "footfall.toml").write_text(settings)
+    commands = [("ingest", "events", origin), ("run",), ("export", "--date", NEXT_DAY)]
+    timings = {command[0]: footfall(workspace, *command) for command in commands}
+    shutil.rmtree(workspace)
+    return timings
 
 
 def ingest(bench: Bench) -> None:
@@ -38,33 +66,61 @@ def ingest_text(bench: Bench) -> None:
 
 
 def traffic(bench: Bench) -> None:
-    origin, workspace = bench.made("events", EVENTS), bench.fresh("workspace")
+    origin = bench.made("events", EVENTS)
     yardstick = bench.against("traffic", origin)
-    footfall(workspace, "ingest", "events", origin)
-    report("run", footfall(workspace, "run"), traffic=yardstick)
-    report("rebuild", footfall(workspace, "rebuild"), traffic=yardstick)
-    for command in ("diff", "switch", "status", "run", "--help"):
-        report(f"{command}, after that", footfall(workspace, command))
-    report("sql", footfall(workspace, "sql", "select sum(visits) from traffic_daily where dimension = 'total'"))
-    (workspace / "footfall.toml").write_text('[traffic.dimensions.site]\nkey = "site"')
-    report("rebuild after adding a dimension", footfall(workspace, "rebuild"), traffic=yardstick)
+    report("run", bench.first_run(origin, "events"), traffic=yardstick)
+    with bench.built(origin, "events") as workspace:
+        report("rebuild", rebuild := footfall(workspace, "rebuild"), traffic=yardstick)
+        for command in ("diff", "switch", "status", "run", "--help"):
+            report(f"{command}, after that", footfall(workspace, command))
+        report("sql", footfall(workspace, "sql", "select sum(visits) from traffic_daily where dimension = 'total'"))
+        (workspace / "footfall.toml").write_text('[traffic.dimensions.site]\nkey = "site"')
+        report("rebuild after adding a dimension", footfall(workspace, "rebuild"), traffic=yardstick)
+    bench.once("rebuild", origin, lambda: rebuild)
+
+
+def terminal(bench: Bench) -> None:
+    origin, project = bench.made("events", EVENTS), Path(__file__).parents[1] / "dbt_project"
+    with bench.built(origin, "events") as workspace:
+        ours = timed(BIN / "dbt", "run", cwd=project, FOOTFALL_WORKSPACE=str(workspace))
+        rebuild = bench.once("rebuild", origin, lambda: footfall(workspace, "rebuild", "--full"))
+        report("dbt run", ours, rebuild=rebuild, traffic=bench.against("traffic", origin))
+        report("dbt run, beyond a rebuild", Timing(ours.seconds - rebuild.seconds))
 
 
 def journeys(bench: Bench) -> None:
-    origin, workspace = bench.made("shop", EVENTS), bench.fresh("workspace")
-    for source in SHOP:
-        footfall(workspace, "ingest", source, origin / source)
-    report("first run of a shop", footfall(workspace, "run"), journeys=bench.against("journeys", origin))
+    origin = bench.made("shop", EVENTS)
+    report("first run of a shop", bench.first_run(origin, *SHOP), journeys=bench.against("journeys", origin))
+
+
+def small_site(bench: Bench) -> None:
+    origin = _three_years(bench)
+    timings, copy = every_job(bench, origin), bench.against("copy", origin)
+    for job, timing in timings.items():
+        report(f"small site: {job}", timing)
+    yardstick = total(bench.against("traffic", origin), copy, copy)
+    report("small site: all three", total(*timings.values()), **{"traffic and two copies": yardstick})
+
+
+def full_insights(bench: Bench, origin: Path) -> Timing:
+    def measure() -> Timing:
+        return footfall(bench.copy(bench.loaded(origin, "order_items")), "insights", "--full")
+
+    return bench.once("insights --full", origin, measure)
 
 
 def insights(bench: Bench) -> None:
     origin = bench.made("sales", LINES)
-    yardstick = bench.against("insights", origin)
+    report("insights --full", full_insights(bench, origin), insights=bench.against("insights", origin))
+
+
+def insights_refresh(bench: Bench) -> None:
+    origin = bench.made("sales", LINES)
     with bench.built(origin, "order_items") as workspace:
         for setting in ('batch_by = "customer_id"', "batch_rows = 100_000", ""):
             (workspace / "footfall.toml").write_text(f"[insights]\n{setting}")
             full = footfall(workspace, "insights", "--full")
-            report(f"insights --full {setting}", full, insights=yardstick)
+            report(f"insights --full again {setting}", full, insights=bench.against("insights", origin))
         for name, day in (("the as-of date", LAST_DAY), ("the next day", NEXT_DAY)):
             columns = f"'{day}-' || order_id as order_id, timestamptz '{day} 12:00' as ordered_at"
             query = f"select * replace ({columns}) from rows using sample 10000 rows (reservoir, 1)"
@@ -86,32 +142,7 @@ def insights_wide(bench: Bench) -> None:
 
 def _insights_with(bench: Bench, column: str, name: str, label: str) -> None:
     origin = bench.derived(name, bench.made("sales", LINES), f"select * replace ({column}) from rows")
-    with bench.built(origin, "order_items") as workspace:
-        ours = footfall(workspace, "insights", "--full")
-        report(f"insights --full, {label}", ours, insights=bench.against("insights", origin))
-
-
-def export(bench: Bench) -> None:
-    origin = bench.made("events", EVENTS)
-    with bench.built(origin, "events") as workspace:
-        first = footfall(workspace, "export", "--date", LAST_DAY)
-        report("first export", first, copy=bench.against("copy", origin))
-        report("the next day's export", footfall(workspace, "export", "--date", NEXT_DAY), first=first)
-        people = [f"c{5 * number}" for number in range(1000)]
-        report("forget 1,000 people, with those two exports", footfall(workspace, "forget", *people))
-
-
-def export_long(bench: Bench) -> None:
-    with bench.built(bench.made("events", EVENTS, days=730), "events") as workspace:
-        report("first export of 730 days", footfall(workspace, "export", "--date", NEXT_DAY))
-
-
-def terminal(bench: Bench) -> None:
-    origin = bench.made("events", EVENTS)
-    with bench.built(origin, "events") as workspace:
-        project = Path(__file__).parents[1] / "dbt_project"
-        ours = timed(BIN / "dbt", "run", cwd=project, FOOTFALL_WORKSPACE=str(workspace))
-        report("dbt run", ours, traffic=bench.against("traffic", origin))
+    report(f"insights --full, {label}", full_insights(bench, origin), insights=bench.against("insights", origin))
 
 
 def demo(bench: Bench) -> None:

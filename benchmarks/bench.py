@@ -2,63 +2,89 @@
 
 import argparse
 import tempfile
+import time
 from pathlib import Path
 
 import batch_jobs
 import dagster_ui
 import funnels
+import lake_jobs
 import live_work
 import many_workers
 import ready_sources
 import shapes
-from harness import Bench
+from harness import Bench, report_medians
 
-BENCHMARKS = {
-    each.__name__: each
-    for each in (
-        batch_jobs.ingest,
-        batch_jobs.ingest_text,
-        ready_sources.ready_sources,
-        batch_jobs.traffic,
-        batch_jobs.journeys,
-        batch_jobs.terminal,
-        batch_jobs.insights,
-        batch_jobs.insights_skewed,
-        batch_jobs.insights_wide,
-        batch_jobs.export,
-        batch_jobs.export_long,
-        batch_jobs.demo,
-        funnels.funnels,
-        shapes.shapes,
-        shapes.tenfold,
-        shapes.tight_memory,
-        many_workers.cluster,
-        dagster_ui.dagster,
-        live_work.live,
-        live_work.live_shop,
-        live_work.endpoint,
-        live_work.soak,
-        live_work.crashes,
-    )
-}
+HEADLINES = (
+    batch_jobs.traffic,
+    batch_jobs.terminal,
+    batch_jobs.journeys,
+    batch_jobs.insights,
+    batch_jobs.small_site,
+    lake_jobs.export,
+    lake_jobs.forget,
+    live_work.live,
+    live_work.live_busy_day,
+    shapes.tenfold_shop,
+    shapes.tenfold_insights,
+    funnels.funnels,
+)
+OTHERS = (
+    batch_jobs.inputs,
+    batch_jobs.ingest,
+    batch_jobs.ingest_text,
+    ready_sources.ready_sources,
+    batch_jobs.insights_refresh,
+    batch_jobs.insights_skewed,
+    batch_jobs.insights_wide,
+    batch_jobs.demo,
+    lake_jobs.export_long,
+    lake_jobs.forget_many,
+    shapes.shapes,
+    shapes.tenfold,
+    shapes.tight_memory,
+    many_workers.cluster,
+    dagster_ui.dagster,
+    live_work.live_long,
+    live_work.live_shop,
+    live_work.endpoint,
+    live_work.soak,
+    live_work.crashes,
+)
+BENCHMARKS = {each.__name__: each for each in (*HEADLINES, *OTHERS)}
 
 
-def main() -> None:
+def _options() -> argparse.Namespace:
+    headlines, others = ([each.__name__ for each in group] for group in (HEADLINES, OTHERS))
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: all of {', '.join(BENCHMARKS)}")
-    parser.add_argument("--yardstick", type=Path, default=Path(__file__).parents[2] / "shared/yardstick")
-    parser.add_argument("--folder", type=Path, default=Path(tempfile.gettempdir()) / "footfall-bench")
-    parser.add_argument("--scale", type=float, default=1, help="of the input's rows")
-    parser.add_argument("--seed", type=int, default=1)
+    names = f"default: {', '.join(headlines)}. Also: {', '.join(others)}"
+    parser.add_argument("names", nargs="*", default=headlines, metavar="NAME", help=names)
+    folder = Path(tempfile.gettempdir()) / "footfall-bench"
+    parser.add_argument("--folder", type=Path, default=folder, help="keeps input and workspaces for later runs")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the input's rows")
+    parser.add_argument("--seed", type=int, nargs="+", default=[1], help="with several, medians follow at the end")
+    parser.add_argument("--cycles", type=int, default=30, help="deliveries that a benchmark of live times")
     options = parser.parse_args()
     if unknown := set(options.names) - BENCHMARKS.keys():
         parser.error(f"there is no benchmark {min(unknown)}")
-    if not (options.yardstick / "yardstick.py").exists():
-        parser.error(f"{options.yardstick} does not hold the yardstick; name its folder with --yardstick")
+    if options.cycles < 2:
+        parser.error("--cycles must be at least 2")
+    return options
+
+
+def main() -> None:
+    options, started = _options(), time.monotonic()
     options.folder.mkdir(parents=True, exist_ok=True)
-    bench = Bench(options.yardstick, options.folder.resolve(), options.scale, options.seed)
-    for name in options.names or BENCHMARKS:
-        BENCHMARKS[name](bench)
+    try:
+        for seed in options.seed:
+            bench = Bench(options.folder.resolve(), options.scale, seed, options.cycles)
+            for name in options.names:
+                print(f"# {name}, seed {seed}, at minute {(time.monotonic() - started) / 60:.1f}", flush=True)
+                BENCHMARKS[name](bench)
+    finally:
+        # Also after Ctrl-C or a failure.
+        if options.seed[1:]:
+            report_medians()
 
 
 if __name__ == "__main__":

@@ -3,15 +3,18 @@
 import json
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 BIN = Path(sys.executable).parent
+YARDSTICK = Path(__file__).parent / "yardstick/yardstick.py"
 LAST_DAY = "2026-11-30"
 _DERIVE = """import duckdb, sys
 duckdb.execute("set TimeZone = 'UTC'")
@@ -25,6 +28,14 @@ class Timing:
     seconds: float
     peak_mb: int | None = None
     """Of the largest process."""
+
+
+_reported: defaultdict[str, list[tuple[Timing, dict[str, Timing]]]] = defaultdict(list)
+
+
+def total(*timings: Timing) -> Timing:
+    """Of commands that ran one after another."""
+    return Timing(sum(each.seconds for each in timings), max(each.peak_mb or 0 for each in timings))
 
 
 def timed(*command: object, cwd: Path | None = None, **env: str) -> Timing:
@@ -42,17 +53,33 @@ def footfall(workspace: Path, *arguments: object) -> Timing:
 
 
 def report(name: str, ours: Timing, **others: Timing) -> None:
-    ratios = "".join(f"  {ours.seconds / t.seconds:.2f}x {label} ({t.seconds:.3g} s)" for label, t in others.items())
-    print(f"{name:<52}{ours.seconds:7.2f} s{f'{ours.peak_mb:7,} MB' if ours.peak_mb else '':10}{ratios}", flush=True)
+    _reported[name].append((ours, others))
+    _print_median(name, [(ours, others)])
+
+
+def report_medians() -> None:
+    print("\nMedians, with the number of runs in brackets")
+    for name, runs in _reported.items():
+        _print_median(f"[{len(runs)}] {name}", runs)
+
+
+def _print_median(name: str, runs: list[tuple[Timing, dict[str, Timing]]]) -> None:
+    peak_mb = statistics.median(ours.peak_mb or 0 for ours, _ in runs)
+    line = f"{name:<56}{statistics.median(ours.seconds for ours, _ in runs):7.2f} s"
+    line += f"{peak_mb:7,.0f} MB" if peak_mb else " " * 10
+    for label in runs[0][1]:
+        ratio = statistics.median(ours.seconds / others[label].seconds for ours, others in runs)
+        line += f"  {ratio:.2f}x {label} ({statistics.median(others[label].seconds for _, others in runs):.3g} s)"
+    print(line, flush=True)
 
 
 @dataclass
 class Bench:
-    yardstick: Path
     folder: Path
     scale: float
     seed: int
-    _yardsticks: dict[tuple[str, Path], Timing] = field(default_factory=dict)
+    cycles: int
+    _measured: dict[tuple[str, Path], Timing] = field(default_factory=dict)
 
     def made(self, entity: str, rows: int, days: int = 90) -> Path:
         """Input from the yardstick's generator, kept for later runs."""
@@ -75,33 +102,59 @@ class Bench:
             draft.rename(path.parent)
         return path.parent
 
+    def once(self, job: str, origin: Path, measure: Callable[[], Timing]) -> Timing:
+        """A figure that several benchmarks need is measured by the first of them."""
+        if (job, origin) not in self._measured:
+            self._measured[job, origin] = measure()
+        return self._measured[job, origin]
+
     def against(self, job: str, origin: Path) -> Timing:
-        """The yardstick's own time, measured once in this run."""
-        if (job, origin) not in self._yardsticks:
+        """The yardstick's own time."""
+
+        def measure() -> Timing:
             found = json.loads(self._script("run", job, origin, self.fresh("yardstick-output")))
-            self._yardsticks[job, origin] = Timing(found["seconds"], found["peak_mb"])
-        return self._yardsticks[job, origin]
+            return Timing(found["seconds"], found["peak_mb"])
+
+        return self.once(job, origin, measure)
 
     def fresh(self, name: str) -> Path:
         shutil.rmtree(self.folder / name, ignore_errors=True)
         return self.folder / name
 
+    def loaded(self, origin: Path, *sources: str) -> Path:
+        """A workspace with this input loaded, kept for later runs. Several sources each have a subfolder."""
+        path = self.folder / f"loaded-{origin.name}"
+        if not path.exists():
+            draft = self.fresh("draft")
+            for source in sources:
+                footfall(draft, "ingest", source, origin / source if sources[1:] else origin)
+            draft.rename(path)
+        return path
+
+    def copy(self, workspace: Path, name: str = "copy") -> Path:
+        return shutil.copytree(workspace, self.fresh(name), symlinks=True, copy_function=_link_data)
+
+    def first_run(self, origin: Path, *sources: str) -> Timing:
+        """It leaves its workspace for `built`."""
+        name = f"built-{origin.name}"
+        return self.once("run", origin, lambda: footfall(self.copy(self.loaded(origin, *sources), name), "run"))
+
     @contextmanager
     def built(self, origin: Path, *sources: str) -> Iterator[Path]:
-        """A copy of a workspace in which this input is loaded and built. Several sources each have a subfolder."""
-        original = self.folder / f"workspace-{origin.name}"
-        if not (original / "reporting.duckdb").exists():
-            for source in sources:
-                footfall(original, "ingest", source, origin / source if sources[1:] else origin)
-        footfall(original, "run")
-        copy = shutil.copytree(original, self.fresh("copy"), symlinks=True, copy_function=_link_data)
-        footfall(copy, "run")
+        """A copy of a workspace in which this input is loaded and built."""
+        original = self.folder / f"built-{origin.name}"
+        if original.exists():
+            # The code may have changed since.
+            footfall(original, "run")
+        else:
+            self.first_run(origin, *sources)
+        footfall(copy := self.copy(original), "run")
         yield copy
         shutil.rmtree(copy)
 
     def _script(self, *arguments: object) -> str:
-        command = [sys.executable, self.yardstick / "yardstick.py", *arguments]
-        return subprocess.run(list(map(str, command)), check=True, capture_output=True, text=True).stdout
+        command = [sys.executable, YARDSTICK, *arguments]
+        return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
 def _link_data(origin: str, destination: str) -> None:

@@ -14,7 +14,7 @@ from pathlib import Path
 import duckdb
 import requests
 
-from batch_jobs import EVENTS, SHOP
+from batch_jobs import EVENTS, SHOP, busy_day
 from crashes import crash_repeatedly
 from harness import BIN, LAST_DAY, Bench, Timing, report
 from helpers import Shop, eventually, free_port
@@ -70,21 +70,30 @@ def landing_seconds(workspace: Path, number: int, day: str = LAST_DAY) -> float:
     return _until_seen(workspace, number, lambda: draft.rename(folder / f"{number}.csv"), day)
 
 
-def _thirty(name: str, cycle: Callable[[int], float], **others: Timing) -> Timing:
+def _cycles(bench: Bench, name: str, cycle: Callable[[int], float]) -> None:
     seconds = []
-    for number in range(30):
+    for number in range(bench.cycles):
         seconds.append(cycle(number))
         time.sleep(1)
-    report(f"{name}, median", median := Timing(statistics.median(seconds)), **others)
-    report(f"{name}, 95th percentile", Timing(statistics.quantiles(seconds, n=20)[-1]))
-    return median
+    report(f"{name}, median", Timing(statistics.median(seconds)))
+    report(f"{name}, 95th percentile", Timing(statistics.quantiles(seconds, n=20, method="inclusive")[-1]))
+
+
+def _live_on(bench: Bench, name: str, origin: Path) -> None:
+    with bench.built(origin, "events") as workspace, _running(workspace):
+        _cycles(bench, f"live on {name}", partial(landing_seconds, workspace))
 
 
 def live(bench: Bench) -> None:
-    medians: dict[str, Timing] = {}
-    for days in (90, 900):
-        with bench.built(bench.made("events", EVENTS, days), "events") as workspace, _running(workspace):
-            medians[f"{days} days"] = _thirty(f"live on {days} days", partial(landing_seconds, workspace), **medians)
+    _live_on(bench, "90 days", bench.made("events", EVENTS))
+
+
+def live_long(bench: Bench) -> None:
+    _live_on(bench, "900 days", bench.made("events", EVENTS, days=900))
+
+
+def live_busy_day(bench: Bench) -> None:
+    _live_on(bench, "one busy day", busy_day(bench))
 
 
 def live_shop(bench: Bench) -> None:
@@ -92,19 +101,19 @@ def live_shop(bench: Bench) -> None:
     query = "select coalesce(sum(visits), 0) from marketing_daily where model = 'linear' and campaign = ?"
     with bench.built(bench.made("shop", EVENTS), *SHOP) as workspace, _running(workspace):
         delays = []
-        for number in range(30, 36):
+        for number in range(bench.cycles, bench.cycles + 6):
             days = landing_seconds(workspace, number)
             delays.append(days + _seconds_until(workspace, query, [f"cycle-{number}"], lambda: None))
         report("live on a shop, until marketing_daily, median", Timing(statistics.median(delays[1:])))
         report("live on a shop, until marketing_daily, slowest", Timing(max(delays[1:])))
-        _thirty("live on a shop, until traffic_daily", partial(landing_seconds, workspace))
+        _cycles(bench, "live on a shop, until traffic_daily", partial(landing_seconds, workspace))
 
 
 def endpoint(bench: Bench) -> None:
     port = free_port()
     post = partial(requests.post, f"http://127.0.0.1:{port}/sources/events", headers=_SIGNED, timeout=60)
     with bench.built(bench.made("events", EVENTS), "events") as workspace, _running(workspace, "--listen", str(port)):
-        _thirty("live over HTTP", lambda number: _until_seen(workspace, number, partial(post, _events(number))))
+        _cycles(bench, "live over HTTP", lambda number: _until_seen(workspace, number, partial(post, _events(number))))
 
 
 def soak(bench: Bench) -> None:
