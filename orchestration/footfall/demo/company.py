@@ -71,7 +71,7 @@ def _write_landing_files(workspace: Workspace, first_demo_day: date, last_day: d
         db.execute(f"set TimeZone = {sql.text(workspace.settings.timezone)}; set preserve_insertion_order = true")
         db.execute("set variable anchor = ?", [first_demo_day])
         db.execute("set variable last_day = ?", [last_day])
-        for script in ("catalogue.sql", "sales.sql", "visits.sql", "web.sql"):
+        for script in ("catalogue.sql", "sales.sql", "intentions.sql", "visits.sql", "ad_spend.sql", "web.sql"):
             db.execute(files(__package__).joinpath(script).read_text(encoding="utf-8"))
         for entity in _ENTITIES:
             draft = worker.scratch / f"demo.{_FORMATS.get(entity, 'csv')}"
