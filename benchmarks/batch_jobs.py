@@ -18,21 +18,7 @@ db.execute(f"copy ({rows}) to ? (format parquet, partition_by day)", [sys.argv[2
 """
 
 
-def inputs(bench: Bench) -> None:
-    """Times nothing. It makes and loads the headline benchmarks' input ahead of them."""
-    for share in (1, 10):
-        bench.loaded(bench.made("shop", EVENTS // share), *SHOP)
-        bench.loaded(bench.made("sales", LINES // share), "order_items")
-    bench.loaded(bench.made("events", EVENTS), "events")
-    bench.loaded(busy_day(bench), "events")
-    _three_years(bench)
-
-
-def busy_day(bench: Bench) -> Path:
-    return bench.made("events", EVENTS // 5, days=1)
-
-
-def _three_years(bench: Bench) -> Path:
+def three_years(bench: Bench) -> Path:
     return bench.made("events", EVENTS // 10, days=1095)
 
 
@@ -94,7 +80,7 @@ def journeys(bench: Bench) -> None:
 
 
 def small_site(bench: Bench) -> None:
-    origin = _three_years(bench)
+    origin = three_years(bench)
     timings, copy = every_job(bench, origin), bench.against("copy", origin)
     for job, timing in timings.items():
         report(f"small site: {job}", timing)

@@ -12,8 +12,21 @@ import lake_jobs
 import live_work
 import many_workers
 import ready_sources
+import real_events
 import shapes
+from batch_jobs import EVENTS, LINES, SHOP
 from harness import Bench, report_medians
+
+
+def inputs(bench: Bench) -> None:
+    """Times nothing. It makes and loads the headline benchmarks' input ahead of them."""
+    for share in (1, 10):
+        bench.loaded(bench.made("shop", EVENTS // share), *SHOP)
+        bench.loaded(bench.made("sales", LINES // share), "order_items")
+    for origin in (bench.made("events", EVENTS), real_events.made(bench), live_work.busy_day(bench)):
+        bench.loaded(origin, "events")
+    batch_jobs.three_years(bench)
+
 
 HEADLINES = (
     batch_jobs.traffic,
@@ -21,6 +34,7 @@ HEADLINES = (
     batch_jobs.journeys,
     batch_jobs.insights,
     batch_jobs.small_site,
+    real_events.real_events,
     lake_jobs.export,
     lake_jobs.forget,
     live_work.live,
@@ -30,10 +44,11 @@ HEADLINES = (
     funnels.funnels,
 )
 OTHERS = (
-    batch_jobs.inputs,
+    inputs,
     batch_jobs.ingest,
     batch_jobs.ingest_text,
     ready_sources.ready_sources,
+    real_events.real_events_ingest,
     batch_jobs.insights_refresh,
     batch_jobs.insights_skewed,
     batch_jobs.insights_wide,
@@ -75,6 +90,9 @@ def _options() -> argparse.Namespace:
 def main() -> None:
     options, started = _options(), time.monotonic()
     options.folder.mkdir(parents=True, exist_ok=True)
+    # dbt's parse of Footfall's project is cached, and the first command after a change of the code would pay for it.
+    warming = Bench(options.folder.resolve(), 1, 0, options.cycles)
+    warming.first_run(warming.made("events", 1000, days=1), "events")
     try:
         for seed in options.seed:
             bench = Bench(options.folder.resolve(), options.scale, seed, options.cycles)

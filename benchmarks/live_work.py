@@ -14,7 +14,7 @@ from pathlib import Path
 import duckdb
 import requests
 
-from batch_jobs import EVENTS, SHOP, busy_day
+from batch_jobs import EVENTS, SHOP
 from crashes import crash_repeatedly
 from harness import BIN, LAST_DAY, Bench, Timing, report
 from helpers import Shop, eventually, free_port
@@ -90,6 +90,10 @@ def live(bench: Bench) -> None:
 
 def live_long(bench: Bench) -> None:
     _live_on(bench, "900 days", bench.made("events", EVENTS, days=900))
+
+
+def busy_day(bench: Bench) -> Path:
+    return bench.made("events", EVENTS // 5, days=1)
 
 
 def live_busy_day(bench: Bench) -> None:

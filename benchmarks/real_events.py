@@ -1,24 +1,21 @@
 """Events as a tracker sends them, from which pages, channels and devices have to be derived, against plain ones."""
 
-import shutil
 from pathlib import Path
 
 from batch_jobs import EVENTS
-from harness import Bench, Timing, footfall, report
+from harness import Bench, footfall, report
 
 
-def _build(bench: Bench, origin: Path) -> dict[str, Timing]:
-    workspace = bench.fresh("workspace")
-    first = [footfall(workspace, "ingest", "events", origin), footfall(workspace, "run")]
-    rebuild = footfall(workspace, "rebuild", "--full")
-    shutil.rmtree(workspace)
-    both = Timing(sum(each.seconds for each in first), max(each.peak_mb or 0 for each in first))
-    return {"ingest": first[0], "ingest and run": both, "rebuild": rebuild}
+def made(bench: Bench) -> Path:
+    return bench.derived("real", bench.made("events", EVENTS), Path(__file__).with_suffix(".sql").read_text())
+
+
+def real_events_ingest(bench: Bench) -> None:
+    origins = (bench.made("events", EVENTS), made(bench))
+    plain, real = (footfall(bench.fresh("workspace"), "ingest", "events", origin) for origin in origins)
+    report("ingest of real-looking events", real, plain=plain)
 
 
 def real_events(bench: Bench) -> None:
-    plain = bench.made("events", EVENTS)
-    real = bench.derived("real", plain, Path(__file__).with_suffix(".sql").read_text())
-    usual = _build(bench, plain)
-    for job, timing in _build(bench, real).items():
-        report(f"10M real-looking events: {job}", timing, plain=usual[job])
+    plain = bench.first_run(bench.made("events", EVENTS), "events")
+    report("run of real-looking events", bench.first_run(made(bench), "events"), plain=plain)

@@ -16,7 +16,7 @@ from footfall.analysis.reports import reading
 from footfall.analysis.selection import Selection
 from footfall.errors import UsageError
 from footfall.workspace import Workspace
-from helpers import Shop, view
+from helpers import ROOT, Shop, view
 
 pytestmark = pytest.mark.xdist_group("attribution")
 
@@ -185,10 +185,12 @@ def test_every_order_of_the_real_ga4_export_is_tied_to_its_session(shop, shared)
     assert not shop.rows("from attribution_daily where channel = '(no visit)'")
 
 
-def test_journeys_agree_with_the_yardstick_when_the_input_comes_in_shuffled_parts(shop, shared, tmp_path):
+def test_journeys_agree_with_the_yardstick_when_the_input_comes_in_shuffled_parts(shop, tmp_path):
     made, expected = tmp_path / "made", tmp_path / "expected"
     for arguments in (("make", "shop", made, "--rows", "30000", "--days", "40"), ("run", "journeys", made, expected)):
-        subprocess.run([sys.executable, shared / "yardstick/yardstick.py", *arguments], check=True, capture_output=True)
+        subprocess.run(
+            [sys.executable, ROOT / "benchmarks/yardstick/yardstick.py", *arguments], check=True, capture_output=True
+        )
     # Each half has some lines of most orders and some events of most sessions.
     for half, entities in enumerate((["order_items", "events", "ad_spend"], ["ad_spend", "events", "order_items"])):
         for entity in entities:

@@ -19,6 +19,7 @@ from footfall.analysis.funnels import Question
 from footfall.analysis.reports import reading
 from footfall.settings.funnels import Funnel
 from footfall.workspace import Workspace
+from helpers import ROOT
 
 ZONE = ZoneInfo("America/New_York")
 FIRST_DAY = date(2026, 3, 6)
@@ -115,8 +116,8 @@ def test_saved_and_unsaved_funnels_equal_a_search_of_all_chains(shop):
             assert figures({"paid": paid}) == {key: each for key, each in right.items() if key[0] == "paid"}
 
 
-def test_the_yardsticks_funnel_has_the_same_counts(shop, shared, tmp_path):
-    yardstick, made = [sys.executable, shared / "yardstick/yardstick.py"], tmp_path / "made"
+def test_the_yardsticks_funnel_has_the_same_counts(shop, tmp_path):
+    yardstick, made = [sys.executable, ROOT / "benchmarks/yardstick/yardstick.py"], tmp_path / "made"
     subprocess.run([*yardstick, "make", "shop", made, "--rows", "30000", "--days", "20"], check=True)
     subprocess.run([*yardstick, "run", "journeys", made, tmp_path / "right"], check=True, capture_output=True)
     steps = ["page:/p/1", "page:/p/2", "type:goal", "type:outcome"]

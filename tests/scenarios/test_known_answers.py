@@ -7,6 +7,8 @@ from decimal import Decimal
 
 import pytest
 
+from helpers import ROOT
+
 TOTALS = "select sum(line_count), sum(revenue) from customer_product_monthly"
 
 
@@ -76,10 +78,12 @@ def test_online_retail_gives_its_known_answers(shop, shared):
     assert shop.rows(TOTALS) == [(519_386, Decimal("9370259.484"))]
 
 
-def test_reports_agree_with_the_yardstick(shop, shared, tmp_path):
+def test_reports_agree_with_the_yardstick(shop, tmp_path):
     def yardstick(*arguments):
         subprocess.run(
-            [sys.executable, shared / "yardstick/yardstick.py", *map(str, arguments)], check=True, capture_output=True
+            [sys.executable, ROOT / "benchmarks/yardstick/yardstick.py", *map(str, arguments)],
+            check=True,
+            capture_output=True,
         )
 
     shop.configure("[processing]\ncursor_rows = 25_000")
