@@ -26,6 +26,15 @@
 {%- endmacro %}
 
 
+{# A query that gives the order for each other id that a tracker may know it by, such as Shopify's internal number. #}
+{% macro order_aliases() -%}
+    select order_alias, min(order_id) as aliased_id
+    from {{ source('collection', 'order_items') }}
+    where {{ is_in_use('order_items.order_alias') }} and order_alias is not null
+    group by order_alias
+{%- endmacro %}
+
+
 {# The last instant of the day if a time is only a date, else null. Ingest has read that as midnight in some zone. #}
 {% macro end_of_bare_date(instant) -%}
     case

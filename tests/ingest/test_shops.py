@@ -59,6 +59,17 @@ def test_shopify_takes_each_discount_off_once(shop):
     ]
 
 
+def test_shopifys_internal_number_is_the_alias_of_all_lines_unless_it_was_altered(shop):
+    numbers = {"whole": "5500000000001", "rounded": "5.5E+12", "own": "1001"}
+    shop.ingest(
+        "shopify", [row for name, id_ in numbers.items() for row in order(name, MUGS, POT, Subtotal=50, Id=id_)]
+    )
+    assert (
+        lines(shop, "order_id, order_alias")
+        == [("own", None)] * 2 + [("rounded", None)] * 2 + [("whole", "5500000000001")] * 2
+    )
+
+
 def test_shopifys_lines_add_up_to_the_subtotal_wherever_they_stand(shop):
     thirds = order("#1", ("A", 1, 10), ("B", 1, 10), ("C", 1, 10), Subtotal=20, Discount_Amount=10, Total=20)
     shop.ingest("shopify", [thirds[1], *order("#2", POT, Subtotal=30, Total=30), thirds[0], thirds[2]])

@@ -69,6 +69,9 @@ sources:
           - name: refund_basis
             data_type: varchar
             description: "{{ doc('refund_basis') }}"
+          - name: order_alias
+            data_type: varchar
+            description: Another id of the line's order, which a tracker may send in place of `order_id`.
           - &row_id
             name: _row_id
             data_type: bigint

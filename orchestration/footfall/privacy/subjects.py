@@ -94,8 +94,8 @@ def _add_orders(edit: CollectionEdit, primary: Snapshot, named: Suppression) -> 
     settings = edit.worker.workspace.settings
     is_shared = f"coalesce(customer_id in {sql.texts(['', *settings.attribution.shared_accounts])}, false)"
     sales = (
-        f"select order_id, _source, {is_anonymous(name, collection.layout(name))} or {is_shared} as is_anonymous "
-        f"from ({collection.select(name)})"
+        f"select order_id, _source, {is_anonymous(name, collection.layout(name))} or {is_shared} as is_anonymous, "
+        f"{'order_alias' if name == ORDER_ITEMS.name else 'null'} as order_alias from ({collection.select(name)})"
         for name in SALES
     )
     db.execute(
@@ -103,9 +103,11 @@ def _add_orders(edit: CollectionEdit, primary: Snapshot, named: Suppression) -> 
             __package__,
             "their_orders.sql",
             key_of_value=order_key("value"),
+            key_of_alias=order_key("order_alias"),
             key=order_key(real_id("order_id")),
             trackers=sql.texts(["", *settings.tracker_sources]),
-            sales=f"from ({' union all '.join(sales)}) where {have_order_ids(collection)}",
+            sales=" union all ".join(sales),
+            have_order_ids=have_order_ids(collection),
             events=collection.select(EVENTS.name),
         )
     )

@@ -30,15 +30,20 @@ with reported as not materialized (
     where {{ has_tracker_sales() }}
 ),
 
+aliases as (
+    {{ order_aliases() }}
+),
+
 -- An order is judged by its first day, so that its refunds go where it goes.
 tracked as (
     select
         order_id,
-        order_key,
+        coalesce({{ loose_order_id('aliased_id') }}, reported.order_key) as order_key,
         min(order_date) as order_date
     from reported
+    left join aliases on order_id = order_alias
     where is_tracked
-    group by order_id, order_key
+    group by all
 ),
 
 same_ids as (

@@ -74,11 +74,12 @@ unit_tests:
       - input: source('collection', 'order_items')
         format: csv
         rows: |
-          order_id,ordered_at,revenue,_source
-          #A1,2024-03-01,10,erp
-          other,2024-03-01,10,erp
-          a1,2024-02-01,10,ga4
-          same day,2024-03-01,10,ga4
+          order_id,ordered_at,revenue,_source,order_alias
+          #A1,2024-03-01,10,erp,
+          other,2024-03-01,10,erp,5500
+          a1,2024-02-01,10,ga4,
+          5500,2024-02-01,10,ga4,
+          same day,2024-03-01,10,ga4,
       - {input: "source('collection', 'orders')", rows: []}
       - {input: "ref('int_orders_without_lines')", rows: []}
     expect:
@@ -86,6 +87,7 @@ unit_tests:
       rows: |
         order_id,left_out_reason
         a1,replaced_by_shop
+        5500,replaced_by_shop
         same day,replaced_by_shop
 
   - name: sales_that_are_set_to_be_separate_are_replaced_only_by_their_id

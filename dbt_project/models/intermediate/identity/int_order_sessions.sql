@@ -1,12 +1,17 @@
 {{ config(materialized='working_table') }}
 
-with mentions as (
+with aliases as (
+    {{ order_aliases() }}
+),
+
+mentions as (
     select
-        order_id as sent_id,
+        coalesce(aliased_id, order_id) as sent_id,
         session_id,
         visitor_id,
         min(occurred_at) as occurred_at
     from {{ ref('fct_events') }}
+    left join aliases on order_id = order_alias
     where
         {{ is_in_use('events.order_id') }} and order_id is not null
         -- A refund is often sent by staff or by a server, and is never where the order was placed.
@@ -16,7 +21,7 @@ with mentions as (
                 lower(concat_ws(' ', type, name)), regexp_escape({{ text(word | lower) }}) || '(\PL|$)'
             )
         {%- endfor %}
-    group by order_id, session_id, visitor_id
+    group by sent_id, session_id, visitor_id
 ),
 
 orders as (

@@ -9,7 +9,9 @@ models:
     columns:
       - name: order_id
         data_type: varchar
-        description: The id that the order's lines have. The event's may differ from it in case, or by a leading `#`.
+        description: >
+          The id that the order's lines have. The event's may differ from it in case or by a leading `#`, or be its
+          `order_alias`.
       - name: session_id
         data_type: varchar
         description: "{{ doc('session_id') }}"
@@ -41,6 +43,9 @@ unit_tests:
           lookup,staff,2024-01-05,1001,,
           lookup,staff,2024-01-05,b,,
           unknown,phone,2024-01-06,z,,
+          aliased,watch,2024-01-07,5500,,
+      - input: source('collection', 'order_items')
+        rows: [{order_id: c, order_alias: "5500"}]
       - input: ref('fct_order_items')
         format: csv
         rows: |
@@ -50,6 +55,7 @@ unit_tests:
           1001,login,10,replaced_by_shop
           b,sam,10,cancelled
           B,other,10,
+          c,kim,10,
     expect:
       format: csv
       rows: |
@@ -57,6 +63,7 @@ unit_tests:
         #1001,bought,true,pat
         #1001,reopened,false,pat
         b,second,true,sam
+        c,aliased,true,kim
 
   - name: an_account_that_is_shared_or_has_too_many_devices_is_no_buyer
     model: int_order_sessions
@@ -75,6 +82,7 @@ unit_tests:
           4,d,4
           5,e,5
           6,f,6
+      - {input: "source('collection', 'order_items')", rows: []}
       - input: ref('fct_order_items')
         format: csv
         rows: |

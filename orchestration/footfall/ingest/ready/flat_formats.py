@@ -25,6 +25,7 @@ _SHOPIFY = {
     **_of(
         Kind.TEXT,
         order_id="Name",
+        internal_id="Id",
         email="Email",
         customer_name="Billing Name",
         fulfillment_status="Fulfillment Status",
@@ -100,7 +101,7 @@ FLAT_FORMATS = {
     "shopify": replace(
         _flat(_SHOPIFY, "Name Created_at Financial_Status Lineitem_quantity Lineitem_price", "order_id quantity price"),
         is_in_utc=False,
-        helpers=("shopify_rows",),
+        helpers=("shopify_rows", "shopify_orders"),
     ),
     "stripe": _flat(
         _STRIPE,
