@@ -6,10 +6,10 @@ with visits as (
         hash(event_id) as luck,
         coalesce(occurred_at - lag(occurred_at) over in_order > interval 30 minutes, true) as is_landing,
         'https://www.' || site || '.example' as host,
-        'offer_' || hash(event_id, 1) % 200 as offer,
+        'offer_' || hash(event_id || 'offer') % 200 as offer,
         md5(event_id) || md5(event_id || 'click') as click_id,
         -- Half of the visitors share a few common agents.
-        if(hash(visitor_id, 1) % 2 = 0, hash(visitor_id, 2) % 100, hash(visitor_id, 2) % 20000) as agent
+        if(hash(visitor_id || 'common') % 2 = 0, hash(visitor_id) % 100, hash(visitor_id) % 20000) as agent
     from (select distinct event_id, occurred_at, visitor_id, site, page, channel, referring_site from rows)
     window in_order as (partition by visitor_id order by occurred_at, event_id)
 ),
@@ -18,7 +18,7 @@ pages as (
     select
         *,
         host || '/collections/' || ['garden', 'kitchen-and-dining', 'sale', 'caf%C3%A9'][1 + (hash(page) % 61 // 20)::int]
-        || page || '-' || left(md5(page), 12) || if(hash(page, 1) % 3 = 0, '/', '')
+        || page || '-' || left(md5(page), 12) || if(hash(page || '/') % 3 = 0, '/', '')
         || case
             when not is_landing then case luck % 20
                 when 0 then '?page=' || 2 + luck // 20 % 3

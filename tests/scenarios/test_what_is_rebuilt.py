@@ -151,7 +151,7 @@ def test_a_rebuild_for_a_new_dimension_does_not_make_the_sessions_again(shop, le
     with contextlib.closing(Workspace(shop.root)) as workspace:
         start_rebuild(workspace)
         ran = names_in(build_cursor(workspace, ["2024-01-01", "2024-01-02"]))
-    assert ran == {"stg_events", "traffic_daily", "traffic_adds_up_to_sessions"}
+    assert ran == {"stg_urls", "stg_events", "traffic_daily", "traffic_adds_up_to_sessions"}
     shop("rebuild", "--resume")
     shop("switch")
     assert files_of(shop, "fct_sessions", "b") == files_of(shop, "fct_sessions", "a")

@@ -85,10 +85,7 @@
 {# A page or a route, without a Java session's id, a last slash or unwanted parameters. What gives only the query its
    structure is decoded in the path, and the other way round. #}
 {% macro path_and_query(part, parameters) -%}
-    {%- set names = parameters | map(attribute='pattern') | list -%}
-    {%- for name in setting('traffic.tracking_parameters', []) -%}
-        {%- do names.append(modules.re.escape(name) | replace('\\*', '[^=&]*')) -%}
-    {%- endfor -%}
+    {%- set names = unwanted_parameters(parameters) -%}
     {%- set path = "replace(replace(replace(split_part(" ~ part ~ ", '?', 1), '%26', '&'), '%3D', '='), '%2B', '+')" -%}
     {%- set query = "replace(replace(replace(substr(" ~ part ~ ", instr(" ~ part ~ ", '?') + 1), ' ', '+'), '%2F', '/'), '%3F', '?')" -%}
     (
@@ -99,3 +96,13 @@
         ), '&&+', '&', 'g'), '&'), ''), ''), '')
     )
 {%- endmacro %}
+
+
+{# Patterns for the parameters that a page's name loses: those of the seed, and those of the settings. #}
+{% macro unwanted_parameters(parameters) %}
+    {%- set names = parameters | map(attribute='pattern') | list -%}
+    {%- for name in setting('traffic.tracking_parameters', []) -%}
+        {%- do names.append(modules.re.escape(name) | replace('\\*', '[^=&#]*')) -%}
+    {%- endfor -%}
+    {{ return(names) }}
+{% endmacro %}

@@ -49,23 +49,3 @@
         false
     {%- endif -%}
 {%- endmacro %}
-
-
-{# A campaign tag of an event: from a column of that name, else from its page. `utm_` goes before Matomo's names. #}
-{% macro campaign_tag(tag) -%}
-    {%- set matomo = '(?:mtm|pk|matomo|piwik)_' ~ ('(?:campaign|cpn)' if tag == 'campaign' else tag) -%}
-    {%- set in_page -%}
-        coalesce(
-            nullif(regexp_extract(events.page, '(?i)[?&#;]utm_{{ tag }}=([^&#]+)', 1), ''),
-            regexp_extract(events.page, '(?i)[?&#;]{{ matomo }}=([^&#]+)', 1)
-        )
-    {%- endset -%}
-    coalesce(
-        {%- for column in ['utm_' ~ tag, 'mtm_' ~ tag, 'pk_' ~ tag] if column in fact('sent_columns.events', []) %}
-        events.{{ column }},
-        {%- endfor %}
-        case when contains(events.page, '=') then {% call(encoded) with_value('encoded', in_page) -%}
-            nullif(trim(coalesce(try(url_decode(replace({{ encoded }}, '+', ' '))), {{ encoded }})), '')
-        {%- endcall %} end
-    )
-{%- endmacro %}

@@ -5,12 +5,11 @@
     }}
 ) }}
 
-{%- set parameters = url_parameters() %}
 {%- set currency = currency_of('event_money', 'events.currency', 'events._source') %}
 {%- set name = label_or('labels', 'events.name') %}
 {%- set goal_value = if_joined(is_in_use('goals'), 'goals.engagement_value') %}
 
-with scoped as (
+with events as (
     select
         *,
         -- Events with no id and the same time still need an order that does not depend on their files.
@@ -18,10 +17,6 @@ with scoped as (
             as _tie_break
     from {{ source('collection', 'events') }}
     where {{ is_near_built_days() }} and {{ is_before_cutoff('occurred_at') }}
-),
-
-events as (
-    {{ with_page_name('scoped', 'page', parameters) }}
 )
 
 select
@@ -38,11 +33,8 @@ select
     coalesce(lower(events.type), 'page_view') as type,
     coalesce(lower(events.type), 'page_view') = 'page_view' as is_page_view,
     events.site,
-    events._page_name as page,
-    case
-        when contains(events.page, '//') or (not starts_with(events.page, '/') and contains(events.page, '.'))
-            then {{ host_of('events.page') }}
-    end as page_host,
+    urls.page,
+    urls.page_host,
     {{ name }} as name,
     coalesce(events.engagement_value, if(lower(events.type) = 'goal', {{ goal_value }}, null), 0)
         as engagement_value,
@@ -59,16 +51,10 @@ select
     {{ without_addresses('events.referring_site') }} as referring_site,
     events.channel,
     coalesce(events.campaign, if(lower(events.type) = 'campaign', events.name, null)) as campaign,
-    coalesce(
-        {{ campaign_tag('source') }},
-        {%- for parameter in parameters if parameter.source %}
-            if({{ has_parameter('events.page', [parameter]) }}, {{ text(parameter.source) }}, null),
-        {%- endfor %}
-        null
-    ) as tagged_source,
+    {{ campaign_tag('source') }} as tagged_source,
     {{ campaign_tag('medium') }} as tagged_medium,
     {{ campaign_tag('campaign') }} as tagged_campaign,
-    {{ has_parameter('events.page', parameters | selectattr('kind', '==', 'paid_click') | list) }} as has_paid_click,
+    coalesce(urls.has_paid_click, false) as has_paid_click,
     events.referrer is not null or coalesce(contains(events.page, '='), false) as may_name_origin,
     events.country,
     events.region,
@@ -83,6 +69,7 @@ select
     events.variant
 {{ and_sent_columns('events', renamed_from='events', apart_from=event_links()) }}
 from events
+left join {{ ref('stg_urls') }} as urls on events.page = urls.url
 {{ join_label('labels', 'events.name') }}
 {%- if is_in_use('goals') %}
     left join {{ source('collection', 'goals') }} as goals on {{ name }} = goals.name

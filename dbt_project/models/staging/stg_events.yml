@@ -6,7 +6,7 @@ models:
       being built, it holds only the events on and near those days.
     config:
       meta:
-        settings: [timezone, traffic.session_timeout_minutes, traffic.tracking_parameters]
+        settings: [timezone, traffic.session_timeout_minutes]
     columns:
       - name: event_key
         data_type: bigint
@@ -135,54 +135,6 @@ models:
         description: "{{ doc('variant') }}"
 
 unit_tests:
-  - name: a_page_loses_its_spelling_its_anchor_and_what_is_tracking_or_private
-    model: stg_events
-    given:
-      - input: source('collection', 'events')
-        format: csv
-        rows: |
-          _row_id,page
-          1,/shop?utm_source=x&colour=red&gclid=1&size=2#reviews
-          2,/reset?Email=a%40example.com&access_token=t&password=p
-          3,https://me:secret@example.com/a?to=a@example.com&page=2
-          4,/plain
-          5,
-          6,http://www.Example.com:80/caf%C3%A9%2Fbar/#/cart/
-      - {input: "source('collection', 'labels')", rows: []}
-      - {input: "source('collection', 'goals')", rows: []}
-      - {input: "source('collection', 'exchange_rates')", rows: []}
-    expect:
-      rows:
-        - {event_key: 1, page: "/shop?colour=red&size=2"}
-        - {event_key: 2, page: /reset}
-        - {event_key: 3, page: "https://example.com/a?to=(email)&page=2"}
-        - {event_key: 4, page: /plain}
-        - {event_key: 5, page: null}
-        - {event_key: 6, page: "https://example.com/café%2Fbar#/cart"}
-
-  - name: tags_and_click_ids_are_read_from_the_page
-    model: stg_events
-    given:
-      - input: source('collection', 'events')
-        format: csv
-        rows: |
-          _row_id,page
-          1,/?utm_source=news&utm_medium=email&utm_campaign=spring+sale
-          2,/?gclid=abc
-          3,/?fbclid=abc
-          4,/?pk_source=old&utm_source=new&mtm_medium=sms&pk_cpn=May
-      - {input: "source('collection', 'labels')", rows: []}
-      - {input: "source('collection', 'goals')", rows: []}
-      - {input: "source('collection', 'exchange_rates')", rows: []}
-    expect:
-      format: csv
-      rows: |
-        event_key,tagged_source,tagged_medium,tagged_campaign,has_paid_click
-        1,news,email,spring sale,false
-        2,,,,true
-        3,facebook,,,false
-        4,new,sms,May,false
-
   - name: a_goal_without_a_value_takes_it_from_goals_by_its_label
     model: stg_events
     given:
@@ -205,6 +157,7 @@ unit_tests:
           name,engagement_value
           Signup,10
       - {input: "source('collection', 'exchange_rates')", rows: []}
+      - {input: "ref('stg_urls')", rows: []}
     expect:
       format: csv
       rows: |
@@ -237,6 +190,7 @@ unit_tests:
           valid_from,currency,rate
           2024-01-01,USD,0.9
           2024-02-01,USD,0.8
+      - {input: "ref('stg_urls')", rows: []}
     expect:
       format: csv
       rows: |

@@ -1,0 +1,54 @@
+{# The names under which a campaign tag may stand in a URL: the usual one, then Matomo's. #}
+{% macro names_of_tag(tag) %}
+    {%- set names = ['utm_' ~ tag] -%}
+    {%- for prefix in ('mtm_', 'pk_', 'matomo_', 'piwik_') -%}
+        {%- do names.extend([prefix ~ tag, prefix ~ 'cpn'] if tag == 'campaign' else [prefix ~ tag]) -%}
+    {%- endfor -%}
+    {{ return(names) }}
+{% endmacro %}
+
+
+{# A campaign tag in a URL, decoded. `utm_` goes before Matomo's names. #}
+{% macro tag_in(url, tag) -%}
+    {%- set names = names_of_tag(tag) -%}
+    {%- set found -%}
+        coalesce(
+            nullif(regexp_extract({{ url }}, '(?i)[?&#;]{{ names[0] }}=([^&#]+)', 1), ''),
+            regexp_extract({{ url }}, '(?i)[?&#;](?:{{ names[1:] | join('|') }})=([^&#]+)', 1)
+        )
+    {%- endset -%}
+    case when contains({{ url }}, '=') then {% call(encoded) with_value('encoded', found) -%}
+        nullif(trim(coalesce(try(url_decode(replace({{ encoded }}, '+', ' '))), {{ encoded }})), '')
+    {%- endcall %} end
+{%- endmacro %}
+
+
+{# A campaign tag of an event: from a column of that name, else from its URL. #}
+{% macro campaign_tag(tag) -%}
+    coalesce(
+        {%- for column in ['utm_' ~ tag, 'mtm_' ~ tag, 'pk_' ~ tag] if column in fact('sent_columns.events', []) -%}
+            events.{{ column }},
+        {%- endfor -%}
+        urls.tagged_{{ tag }}
+    )
+{%- endmacro %}
+
+
+{# A URL's query and fragment, with the same name and tags but fewer ids. It drops the unwanted parameters that are
+   plain to see, and leaves those that are encoded or could hold a tag. The pattern captures nothing, which RE2 runs
+   ten times as fast. #}
+{% macro without_ids(ending, parameters) -%}
+    {%- set tags = (names_of_tag('source') + names_of_tag('medium') + names_of_tag('campaign')) | join('\n') -%}
+    {%- set names = [] -%}
+    {%- for name in unwanted_parameters(parameters)
+        if '%' not in name and ' ' not in name and not modules.re.search('(?im)^' ~ name ~ '$', tags) -%}
+        {%- do names.append(name | replace('[^=&#]*', '[\\w.-]*')) -%}
+    {%- endfor -%}
+    {%- set query = "'&' || substr(split_part(" ~ ending ~ ", '#', 1), 2) || '&'" -%}
+    case
+        when starts_with({{ ending }}, '?') and {{ names != [] }}
+            then '?' || regexp_replace({{ query }}, {{ text('(?i)&(?:(?:' ~ names | join('|') ~ ')=[^&?;]*&)+') }}, '&', 'g')
+                || if(contains({{ ending }}, '#'), substr({{ ending }}, instr({{ ending }}, '#')), '')
+        else {{ ending }}
+    end
+{%- endmacro %}
