@@ -2,21 +2,23 @@
 
 import pickle
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
-from dbt.compilation import Linker
-from dbt.context.macros import MacroNamespace
+from dbt.adapters.duckdb.impl import DuckDBAdapter
+from dbt.clients.jinja import MacroGenerator
+from dbt.context.macros import MacroNamespace, MacroNamespaceBuilder
 from dbt.context.manifest import ManifestContext
-from dbt.events.types import CatchableExceptionOnRun, NodeStart
-from dbt.graph.selector_methods import QualifiedNameSelectorMethod
 from dbt.plugins.manager import PluginManager
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients.jinja import get_template
+from dbt_common.events.base_types import EventLevel
 from dbt_common.events.event_manager import EventManager
+from dbt_common.events.types import Note
 
 from footfall.dbt import internals
 from footfall.dbt.builder import Builder
-from footfall.dbt.internals import install_caches
+from footfall.dbt.internals import speed_up
 from footfall.dbt.parsing import parse
 from footfall.dbt.project import Project
 from footfall.dbt.scope import Scope
@@ -25,7 +27,7 @@ from footfall.workspace import Workspace
 
 
 def test_a_template_is_compiled_once_and_rendered_with_each_builds_values():
-    install_caches()
+    speed_up()
     source = "{{ rows }}"
     first, second = get_template(source, {"rows": 1}), get_template(source, {"rows": 2})
     assert first.root_render_func.__code__ is second.root_render_func.__code__
@@ -33,22 +35,47 @@ def test_a_template_is_compiled_once_and_rendered_with_each_builds_values():
     assert get_template(source, {}, native=True).render({"rows": [3]}) == [3]
 
 
-def test_a_selector_matches_only_its_own_node():
-    install_caches()
-    matches = QualifiedNameSelectorMethod(None, None, []).node_is_match
-    found = [matches("shop.marts.orders", ["shop", "marts", name], False) for name in ("orders", "visits", "orders")]
-    assert found == [True, False, True]
+def test_a_compiled_template_is_kept_for_other_processes_unless_it_is_a_value_of_yaml(tmp_path, monkeypatch):
+    speed_up()
+    monkeypatch.setattr(internals, "user_cache", lambda name: tmp_path / name)
+    get_template("{{ 'secret' }}", {}, native=True)
+    get_template("{{ 6 * 7 }} kept", {})
+    assert len(list(tmp_path.glob("templates/*"))) == 1
+    internals._code_of.cache_clear()
+    monkeypatch.setattr(internals, "_plain_compile", None)
+    assert get_template("{{ 6 * 7 }} kept", {}).render({}) == "42 kept"
+
+
+@pytest.mark.parametrize("search_package", ["root", "other"])
+def test_macros_are_bound_together_as_dbt_binds_them_one_by_one(search_package):
+    speed_up()
+    macros = [Mock(package_name=package) for package in ("root", "other", "dbt")]
+    ours, dbts = (MacroNamespaceBuilder("root", search_package, "stack", ["dbt"], "node") for _ in range(2))
+    for macro in macros:
+        ours.add_macros([macro], {"a": 1})
+        dbts.add_macro(macro, {"a": 1})
+
+    def described(found):
+        if isinstance(found, MacroGenerator):
+            return [getattr(found, name) for name in vars(MacroGenerator(None))]
+        return {key: described(value) for key, value in found.items()} if isinstance(found, dict) else found
+
+    assert described(vars(ours)) == described(vars(dbts))
+
+
+def test_the_adapter_still_has_the_search_for_keys_that_is_left_out():
+    assert "_existing_key_constraint_types" in DuckDBAdapter._acquire_foreign_key_lock.__code__.co_names
 
 
 def test_dbt_asks_the_patched_functions_for_its_plugins_and_for_a_flags_source():
-    install_caches()
+    speed_up()
     assert PluginManager.get_prefixed_modules() is PluginManager.get_prefixed_modules()
     flag = BehaviorFlagRendered({"name": "x", "default": False, "description": "y"}, {})
     assert flag._behavior_change_event.flag_source == "dbt"
 
 
 def test_a_context_holds_each_macro_that_dbt_would_look_up():
-    install_caches()
+    speed_up()
     context = object.__new__(ManifestContext)
     context._ctx, context._context_members_ = {}, {}
     context.namespace = MacroNamespace({"a": 1, "b": 1}, {"a": 2}, {"b": 3, "c": 3}, {"c": {}})
@@ -56,15 +83,15 @@ def test_a_context_holds_each_macro_that_dbt_would_look_up():
     assert [context.to_dict()[name] for name in "abc"] == [2, 1, {}]
 
 
-def test_with_no_log_failures_are_still_announced_and_the_graph_is_not_summarized():
-    install_caches()
-    manager, heard = EventManager(), []
-    manager.add_callback(lambda event: heard.append(event.info.name))
-    manager.fire_event(NodeStart())
-    manager.fire_event(CatchableExceptionOnRun())
-    assert heard == ["CatchableExceptionOnRun"]
-    assert "get_graph_summary" in internals.Compiler.compile.__code__.co_names
-    assert Linker().get_graph_summary(None) == {}
+def test_with_no_log_only_warnings_are_worded():
+    speed_up()
+    manager, heard, note = EventManager(), [], Note(msg="unheard")
+    manager.add_callback(lambda event: heard.append(event.info.msg))
+    manager.fire_event(note)
+    manager.fire_event(Note(msg="warned"), level=EventLevel.WARN)
+    assert heard == ["warned"]
+    assert "pb_msg" not in vars(note)
+    assert note.message() == "unheard"
 
 
 def test_a_manifest_is_whole_after_pickling_its_contents(tmp_path):
@@ -81,7 +108,7 @@ def test_a_plugin_learns_the_invocation_and_a_reset_leaves_nothing_of_it(tmp_pat
         with builder.run(Scope.empty(workspace), [builder.graph.named("metric_definitions")]) as (build, _):
             dbt = internals.Invocation()
             assert (dbt.selected, dbt.builds, dbt.stores) == ({"model.footfall.metric_definitions"}, True, True)
-            assert (dbt.folder, dbt.vars) == (Project.of(workspace).folder, {})
+            assert (dbt.folder, dbt.vars, dbt.build) == (Project.of(workspace).folder, {}, build)
             assert '"collection"."experience_definitions"' in dbt.compile(
                 "model.footfall.export_experience_definitions"
             )
@@ -95,7 +122,7 @@ def test_a_plugin_learns_the_invocation_and_a_reset_leaves_nothing_of_it(tmp_pat
         build.db.execute("from metric_definitions")
 
 
-def test_the_exception_behind_a_failed_model_is_caught_from_dbts_events(tmp_path):
+def test_the_exception_behind_a_failed_model_is_caught(tmp_path):
     (tmp_path / "footfall.toml").write_text('[traffic.dimensions.x]\nkey = "no_such_column"')
     workspace = Workspace(tmp_path)
     with Worker(workspace, "test") as worker:

@@ -8,7 +8,7 @@ from dbt.adapters.base.plugin import AdapterPlugin
 from dbt.adapters.duckdb.credentials import DuckDBCredentials
 from dbt.adapters.duckdb.impl import DuckDBAdapter
 
-from footfall.dbt.internals import import_package
+from footfall.dbt.internals import import_package, speed_up
 from footfall.dbt.project import PACKAGE, bundled_project
 from footfall.own_project.amending import OwnFiles, amend
 
@@ -19,5 +19,6 @@ class _Adapter(DuckDBAdapter):
         return PACKAGE
 
 
+speed_up()
 import_package(lambda **found: amend(OwnFiles(**found)))
 Plugin = AdapterPlugin(_Adapter, DuckDBCredentials, str(bundled_project()), ["duckdb"], PACKAGE)  # type: ignore[arg-type]

@@ -3,14 +3,17 @@
 from footfall.dbt.graph import Node
 from footfall.errors import FootfallError
 from footfall.ledger.files import Layout
-from footfall.storage import engine, sql
+from footfall.storage import engine
 from footfall.storage.engine import Connection
+
+_spellings: dict[str, str] = {}
 
 
 def declared_layout(db: Connection, node: Node) -> Layout:
     """With each type as DuckDB spells it."""
-    columns = ", ".join(f"null::{type_} as {sql.name(name.lower())}" for name, type_ in node.contract.items())
-    return engine.layout_of(db, f"select {columns}")
+    for type_ in set(node.contract.values()) - _spellings.keys():
+        _spellings[type_] = engine.value_of(db, f"select typeof(null::{type_})")
+    return tuple((name.lower(), _spellings[type_]) for name, type_ in node.contract.items())
 
 
 def check_contract(db: Connection, node: Node, relation: str) -> None:

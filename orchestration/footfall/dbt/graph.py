@@ -27,7 +27,6 @@ class Node:
     id: str
     name: str
     """What it is stored under. No other model has it."""
-    selector: str
     kind: str
     """Its materialization, or `table` for one that can only be kept right by storing it whole."""
     schema: str

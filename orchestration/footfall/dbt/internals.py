@@ -2,14 +2,20 @@
 
 import copy
 import os
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import cache, lru_cache, wraps
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
+import jinja2
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+from dbt.adapters.duckdb.impl import DuckDBAdapter
 from dbt.adapters.factory import FACTORY
+from dbt.cli.main import dbtRunner
+from dbt.clients.jinja import MacroGenerator
 from dbt.compilation import Compiler, Linker
 from dbt.config.runtime import RuntimeConfig
 from dbt.constants import PARTIAL_PARSE_FILE_NAME as PARTIAL_PARSE_FILE_NAME
@@ -17,28 +23,29 @@ from dbt.context.context_config import ContextConfig
 from dbt.context.macros import MacroNamespace, MacroNamespaceBuilder
 from dbt.context.manifest import ManifestContext
 from dbt.contracts.graph.manifest import Manifest as Manifest
+from dbt.contracts.graph.nodes import ParsedNode
 from dbt.flags import get_flags
-from dbt.graph.selector_methods import QualifiedNameSelectorMethod
+from dbt.graph import Graph, GraphQueue
 from dbt.parser import read_files
 from dbt.parser.manifest import ManifestLoader
 from dbt.plugins.manager import PluginManager
+from dbt.task.build import BuildTask
+from dbt.version import __version__ as dbt_version
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients import agate_helper
 from dbt_common.clients.jinja import MacroFuzzEnvironment, NativeSandboxEnvironment, get_environment
+from dbt_common.events.base_types import BaseEvent
 from dbt_common.events.event_manager import EventManager
 from dbt_common.exceptions import DbtRuntimeError
 
 from dbt import selected_resources
-from footfall.dbt.project import PACKAGE, Amendments, bundled_project
+from footfall.dbt.project import PACKAGE, Amendments, bundled_project, user_cache
 from footfall.errors import FootfallError
 
-FAILURE_EVENTS = ("CatchableExceptionOnRun", "InternalErrorOnRun", "GenericExceptionOnRun")
-"""dbt fires these while it is still handling a node's exception."""
 _plain_compile: Any = MacroFuzzEnvironment.compile
-_plain_to_dict: Any = ManifestContext.to_dict
-_plain_fire: Any = EventManager.fire_event
-_node_is_match: Any = QualifiedNameSelectorMethod.node_is_match
 _parsing: dict[str, Any] = {}
+_one_at_a_time = threading.Lock()
+"""dbt keeps its flags, adapter and database in globals."""
 
 
 class Invocation:
@@ -48,6 +55,8 @@ class Invocation:
         flags = get_flags()
         adapter: Any = next(iter(FACTORY.adapters.values()))
         self._adapter = adapter
+        self.build: Any = getattr(adapter.config, "footfall_build", None)
+        """None for dbt in a terminal."""
         self.selected = set(selected_resources.SELECTED_RESOURCES)
         self.builds = flags.WHICH in ("run", "build", "seed")
         self.stores = self.builds and not (getattr(flags, "EMPTY", False) or getattr(flags, "SAMPLE", None))
@@ -61,7 +70,8 @@ class Invocation:
         return self._adapter.get_macro_resolver()
 
     def compile(self, node_id: str) -> str:
-        node = copy.deepcopy(self.manifest.nodes[node_id])
+        node = copy.copy(self.manifest.nodes[node_id])
+        node.extra_ctes = []
         return str(Compiler(self._adapter.config).compile_node(node, self.manifest, {}, write=False).compiled_code)
 
     def seed_columns(self, seed: Any) -> dict[str, str]:
@@ -85,7 +95,63 @@ def manifest_of(contents: Mapping[str, Any]) -> Manifest:
     return manifest
 
 
-def reset(manifest: Manifest) -> None:
+@contextmanager
+def building(
+    manifest: Manifest, ids: Collection[Any], arguments: list[str], build: object
+) -> Iterator[tuple[Any, list[Exception]]]:
+    """`dbt build` of exactly these nodes. Yields dbt's result and the exceptions, of which it keeps only the text.
+
+    The plugin is told of the `build`. The database lasts until the block ends.
+    """
+    raised: list[Exception] = []
+
+    def noting(plain: Any, error: Exception, context: Any) -> Any:
+        raised.append(error)
+        return plain(error, context)
+
+    class Task(BuildTask):
+        def compile_manifest(self) -> None:
+            vars(self.config)["footfall_build"] = build
+            if "_kept" not in vars(manifest):
+                vars(manifest)["_kept"] = _linked(manifest), self.config.load_dependencies()
+            self.graph, self.config.dependencies = vars(manifest)["_kept"]
+
+        def get_graph_queue(self) -> GraphQueue:
+            selected = {each for each in ids if not manifest.nodes[each].empty}
+            selected_resources.set_selected_resources(selected)
+            assert self.graph
+            return GraphQueue(self.graph.get_subset_graph(selected).graph, manifest, selected)
+
+        def create_schemas(self, adapter: Any, schemas: Any) -> None:
+            adapter.connections.query_header = None
+            adapter.execute("".join(f"create schema if not exists {schema};" for schema in schemas))
+            plugins: Any = vars(DuckDBConnectionManager.env())["_plugins"]
+            plugins[PACKAGE].provide_parents()
+
+        def get_runner(self, node: Any) -> Any:
+            runner: Any = super().get_runner(node)
+            runner.before_execute = runner.after_execute = lambda *_: None
+            _patch(runner, "handle_exception")(noting)
+            return runner
+
+    with _one_at_a_time, mock.patch("dbt.task.build.BuildTask", Task), mock.patch.object(ParsedNode, "write_node"):
+        _reset(manifest)
+        try:
+            yield dbtRunner(manifest).invoke(["build", *arguments]), raised
+        finally:
+            _reset(manifest)
+
+
+def _linked(manifest: Manifest) -> Graph:
+    linker = Linker()
+    for node in manifest.nodes.values():
+        linker.link_node(node, manifest)
+    manifest.build_parent_and_child_maps()
+    linker.add_test_edges(manifest)
+    return Graph(linker.graph)
+
+
+def _reset(manifest: Manifest) -> None:
     """A warm dbt would reuse its database, and each ephemeral model as it was compiled for the last scope."""
     DuckDBConnectionManager.close_all_connections()
     for node in manifest.nodes.values():
@@ -94,51 +160,80 @@ def reset(manifest: Manifest) -> None:
 
 
 @cache
-def install_caches() -> None:
-    """Keeps what dbt would work out again for each build. All is looked up by its text, so an edit is seen at once."""
+def speed_up() -> None:
+    """Spares dbt what it would work out again for each node, or for nobody. No result changes."""
     for owner, name, replacement in (
-        (MacroFuzzEnvironment, "compile", _compile),
-        (QualifiedNameSelectorMethod, "node_is_match", lambda _, name, fqn, is_v: _match(name, (*fqn,), is_v)),
         # This one lists every folder on Python's path, and the next searches every module to word a warning.
         (PluginManager, "get_prefixed_modules", staticmethod(cache(PluginManager.get_prefixed_modules))),
         (BehaviorFlagRendered, "_default_source", staticmethod(lambda: "dbt")),
-        (ManifestContext, "to_dict", _with_macros),
-        (EventManager, "fire_event", _fire_if_wanted),
-        (Linker, "get_graph_summary", lambda *_: {}),
+        (MacroNamespaceBuilder, "add_macros", _add_macros),
+        (agate_helper, "empty_table", cache(agate_helper.empty_table)),
+        # It would search the catalog for the keys of an earlier table, and no table outlasts a command.
+        (DuckDBAdapter, "_existing_key_constraint_types", lambda *_: set()),
     ):
         setattr(owner, name, replacement)
 
+    @_patch(MacroFuzzEnvironment, "compile")
+    def _(plain: Any, environment: Any, source: Any, *arguments: Any, **options: Any) -> Any:
+        if arguments or options or not isinstance(source, str):
+            return plain(environment, source, *arguments, **options)
+        return _code_of(source, isinstance(environment, NativeSandboxEnvironment))
 
-def _with_macros(context: Any) -> Any:
-    """dbt would look up each of 600 names in five places, twice for every node."""
-    if not isinstance(context.namespace, MacroNamespace):
-        return _plain_to_dict(context)
-    members = super(ManifestContext, context).to_dict()
-    for macros in reversed([*context.namespace._search_order()]):
-        members.update(macros)
-    return members
+    @_patch(ManifestContext, "to_dict")
+    def _(plain: Any, context: Any) -> Any:
+        # dbt would look up each of 600 names in five places, twice for every node.
+        if not isinstance(context.namespace, MacroNamespace):
+            return plain(context)
+        members = super(ManifestContext, context).to_dict()
+        for macros in reversed([*context.namespace._search_order()]):
+            members.update(macros)
+        return members
+
+    @_patch(BaseEvent, "__init__")
+    def _(plain: Any, event: Any, *arguments: Any, **fields: Any) -> None:
+        vars(event)["_fill"] = lambda: plain(event, *arguments, **fields)
+
+    @_patch(BaseEvent, "__getattr__")
+    def _(plain: Any, event: Any, name: str) -> Any:
+        vars(event).pop("_fill", lambda: None)()
+        return plain(event, name)
+
+    @_patch(EventManager, "fire_event")
+    def _(plain: Any, manager: Any, event: Any, level: Any = None, **options: Any) -> None:
+        # With no log, only a warning matters, since a project can ask to fail on it.
+        if manager.loggers or (level or event.level_tag()) == "warn" or options.get("force_warn_or_error_handling"):
+            plain(manager, event, level, **options)
 
 
-def _fire_if_wanted(manager: Any, event: Any, level: Any = None, **options: Any) -> None:
-    """dbt would word each debugging event even when it has no log."""
-    if manager.loggers or (level or event.level_tag()) != "debug" or type(event).__name__ in FAILURE_EVENTS:
-        _plain_fire(manager, event, level, **options)
+def _add_macros(builder: Any, macros: Collection[Any], context: dict[str, Any]) -> None:
+    """One package's macros, which dbt would bind to the node's context one by one."""
+    shared = {"context": context, "node": builder.node, "stack": builder.thread_ctx, "__init__": _hold_macro}
+    bound, package = type("Bound", (MacroGenerator,), shared), next(iter(macros)).package_name
+    found = {macro.name: bound(macro) for macro in macros}
+    is_internal = package in builder.internal_package_names
+    (builder.internal_packages if is_internal else builder.packages)[package] = found
+    if not is_internal and package in (builder.search_package, builder.root_package):
+        (builder.locals if package == builder.search_package else builder.globals).update(found)
 
 
-def _compile(environment: MacroFuzzEnvironment, source: Any, *arguments: Any, **options: Any) -> Any:
-    if arguments or options or not isinstance(source, str):
-        return _plain_compile(environment, source, *arguments, **options)
-    return _code_of(source, isinstance(environment, NativeSandboxEnvironment))
+def _hold_macro(generator: Any, macro: Any) -> None:
+    generator.macro = macro
 
 
 @lru_cache(maxsize=2000)
 def _code_of(source: str, is_native: bool) -> Any:
-    return _plain_compile(get_environment(native=is_native), source)
-
-
-@lru_cache(maxsize=50_000)
-def _match(selector: str, fqn: tuple[str, ...], is_versioned: bool) -> bool:
-    return bool(_node_is_match(None, selector, list(fqn), is_versioned))
+    """Looked up by its text, so an edit is seen at once. Values of YAML are native, and may be secrets."""
+    environment, folder = get_environment(native=is_native), None if is_native else user_cache("templates")
+    if not folder:
+        return _plain_compile(environment, source)
+    kept = jinja2.FileSystemBytecodeCache(str(folder))
+    bucket = kept.get_bucket(environment, source, f"{dbt_version} {jinja2.__version__}", source)
+    if bucket.code is None:
+        bucket.code = _plain_compile(environment, source)
+        with suppress(OSError):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            kept.set_bucket(bucket)
+    return bucket.code
 
 
 @contextmanager

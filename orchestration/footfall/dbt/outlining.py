@@ -49,7 +49,6 @@ def outline(manifest: Manifest, project_vars: object = None) -> Graph:
         nodes[node_id] = Node(
             id=node_id,
             name=names[node_id],
-            selector=".".join(node.fqn),
             kind=TEST if node.resource_type == TEST else kind,
             schema=node.schema,
             alias=node.alias,

@@ -41,7 +41,7 @@ _latest: dict[Path, Parsed] = {}
 
 
 def parse(project: Project) -> Parsed:
-    internals.install_caches()
+    internals.speed_up()
     fingerprint = project.fingerprint()
     if (parsed := _latest.get(project.folder)) and parsed.fingerprint == fingerprint:
         return parsed

@@ -26,21 +26,6 @@ from footfall.storage.engine import Connection
 from footfall.storage.faults import explain
 from footfall.workspace import Workspace
 
-_served: list[Build] = []
-_failed_starts: list[Exception] = []
-
-
-@contextmanager
-def serving(build: Build) -> Iterator[None]:
-    """Have dbt work on this build, and leave the commit to the caller."""
-    _served.append(build)
-    try:
-        yield
-    finally:
-        _served.pop()
-        if _failed_starts:
-            raise _failed_starts.pop()
-
 
 class Plugin(BasePlugin):
     def initialize(self, plugin_config: dict[str, Any]) -> None:
@@ -49,28 +34,25 @@ class Plugin(BasePlugin):
 
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
         with _as_dbt_error():
-            self._terminal = None if _served else TerminalRun(self._dbt, self._role)
-        self._build = self._terminal.build if self._terminal else _served[-1]
+            self._terminal = None if self._dbt.build else TerminalRun(self._dbt, self._role)
+        self._build: Build = self._terminal.build if self._terminal else self._dbt.build
         config.update(engine.options(self._build.scope.workspace.settings.processing, self._build.scratch))
 
     def configure_connection(self, conn: Connection) -> None:
         self._build.open(conn)
 
     def configure_cursor(self, cursor: Connection) -> None:
-        """Parents wait for the first cursor, since compiling one may itself need a connection."""
+        """In a terminal, parents wait for the first cursor, since compiling one may itself need a connection."""
         cursor.execute("set enable_progress_bar = false")
-        if self._has_parents:
-            return
-        self._has_parents = True
-        try:
-            if self._terminal:
+        if self._terminal and not self._has_parents:
+            self._has_parents = True
+            try:
                 self._terminal.provide_parents()
-            else:
-                provide(self._build, self._dbt, (), self._dbt.selected, ())
-        except Exception as error:
-            # Of an error in opening a connection, dbt keeps only the text.
-            _failed_starts.extend([error] if _served else [])
-            raise DbtRuntimeError(explain(error) or summary_of(error)) from error
+            except Exception as error:
+                raise DbtRuntimeError(explain(error) or summary_of(error)) from error
+
+    def provide_parents(self) -> None:
+        provide(self._build, self._dbt, (), self._dbt.selected, ())
 
     def store(self, target_config: TargetConfig) -> None:
         request = target_config.config
@@ -88,8 +70,10 @@ class Plugin(BasePlugin):
         return self._build.facts
 
     def _on_drop_relation(self, node: Node) -> None:
+        """`dbt retry` names no selection, so its models have been provided like parents."""
+        if node.id in self._dbt.selected:
+            return
         with self._build.db.cursor() as db:
-            # Asking the catalog which it is takes ten times as long.
             try:
                 db.execute(f"drop view if exists {node.relation}")
             except duckdb.CatalogException:

@@ -41,6 +41,12 @@ def bundled_project() -> Path:
     return packaged if packaged.is_dir() else _CODE.parents[1] / "dbt_project"
 
 
+def user_cache(name: str) -> Path | None:
+    """A folder that all workspaces share. None if it cannot be written."""
+    cache = platformdirs.user_cache_path("footfall") / name
+    return cache if os.access(next(path for path in (cache, *cache.parents) if path.exists()), os.W_OK) else None
+
+
 def overrides_a_macro(path: Path) -> bool:
     core = b"".join(each.read_bytes() for each in bundled_project().glob("macros/**/*.sql"))
     return not set(_MACRO.findall(core)).isdisjoint(_MACRO.findall(path.read_bytes()))
@@ -99,9 +105,8 @@ class Project:
     @classmethod
     def shared(cls, folder: Path) -> "Project | None":
         """Workspaces share what was parsed of Footfall's own files, so a new one does not wait for a full parse."""
-        cache = platformdirs.user_cache_path("footfall") / hashlib.sha256(bytes(folder)).hexdigest()[:12]
-        is_writable = os.access(next(path for path in (cache, *cache.parents) if path.exists()), os.W_OK)
-        return cls(folder, cache) if is_writable else None
+        cache = user_cache(hashlib.sha256(bytes(folder)).hexdigest()[:12])
+        return cache and cls(folder, cache)
 
     def fingerprint(self) -> str:
         """Changes with any file of the project or the package, or with the code that reads them."""

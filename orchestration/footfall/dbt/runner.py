@@ -1,24 +1,17 @@
 """Runs dbt inside this process on one build, reusing the parsed project."""
 
-import sys
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
-from dbt.cli.main import dbtRunner
-from dbt_common.events.base_types import EventMsg
+import duckdb
 
-from footfall.dbt import internals, plugin
+from footfall.dbt import internals
 from footfall.dbt.build import Build
 from footfall.dbt.graph import LIST, Node
 from footfall.dbt.outcome import Outcome
 from footfall.dbt.parsing import Parsed
 from footfall.errors import FootfallError, summary_of
 from footfall.storage import engine
-
-# dbt keeps its flags, adapter and database in globals.
-_one_at_a_time = threading.Lock()
 
 
 @contextmanager
@@ -27,26 +20,13 @@ def dbt_build(parsed: Parsed, build: Build, nodes: Sequence[Node]) -> Iterator[O
     if not nodes:
         yield Outcome()
         return
-    selection = ["--select", *(f"fqn:{node.selector}" for node in nodes if node.kind != LIST)]
-    selection += ["--indirect-selection", "empty", "--exclude-resource-type", "unit_test"]
+    ids = [node.id for node in nodes if node.kind != LIST]
     threads = engine.queries_at_once(build.scope.workspace.settings.processing)
     options = ["--no-populate-cache", "--threads", str(threads), *parsed.arguments(build.scratch / "dbt")]
-    raised: list[BaseException] = []
-
-    def keep_exception(event: EventMsg) -> None:
-        # dbt's results hold only text.
-        if event.info.name in internals.FAILURE_EVENTS and (error := sys.exception()):
-            raised.append(error)
-
-    with _one_at_a_time, plugin.serving(build):
-        internals.reset(parsed.manifest)
-        try:
-            result = dbtRunner(parsed.manifest, [keep_exception]).invoke(["build", *selection, *options])
-            if isinstance(result.exception, Exception) and not isinstance(result.exception, FootfallError):
-                raise FootfallError(f"dbt could not run: {summary_of(result.exception)}") from result.exception
-            if result.exception:
-                raise result.exception
-            results: Any = result.result
-            yield Outcome.of(results, raised)
-        finally:
-            internals.reset(parsed.manifest)
+    with internals.building(parsed.manifest, ids, options, build) as (result, raised):
+        error = result.exception
+        if isinstance(error, Exception) and not isinstance(error, FootfallError | OSError | duckdb.Error):
+            raise FootfallError(f"dbt could not run: {summary_of(error)}") from error
+        if error:
+            raise error
+        yield Outcome.of(result.result, raised)

@@ -8,8 +8,6 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-import duckdb
-
 from footfall.dbt.contract import declared_layout
 from footfall.dbt.graph import PINNED_VIEW, STAGES, WHOLE_STAGES, Graph, Node, digest
 from footfall.dbt.scope import Scope
@@ -20,8 +18,8 @@ from footfall.ledger.database import Transaction
 from footfall.ledger.files import WHOLE, StoredModel
 from footfall.ledger.pool import Work
 from footfall.reports.changed_days import Reader, days_added_by
-from footfall.storage import engine
 from footfall.storage.snapshot import PINNED
+from footfall.storage.spare import spare_connection
 from footfall.workspace import Workspace
 
 WAITS = "waits_for_rebuild"
@@ -55,7 +53,7 @@ def queue_stale_work(
 def store_empty(tx: Transaction, versions: Versions, models: Collection[Node]) -> None:
     """Publish tables with no rows and no build. One without a contract is left out, since its columns are unknown."""
     target, entry_point = versions.scope.target.area, versions.scope.workspace.entry_point
-    with duckdb.connect(config=engine.OFFLINE) as db:
+    with spare_connection() as db:
         for node in models:
             _drop(tx, target, node.name)
             for source in node.sources if node.kind == PINNED_VIEW else ():

@@ -19,6 +19,8 @@ WHOLE = ""  # the one part of a table that is not partitioned
 
 Layout = tuple[tuple[str, str], ...]
 """Column names with their SQL types, in order."""
+_layouts: dict[str, Layout] = {}
+"""An id is a digest of its layout, so it means the same in every ledger."""
 
 
 class DataFile(NamedTuple):
@@ -53,7 +55,6 @@ class StoredModel:
 
 
 def live(tx: Transaction, area: str) -> dict[str, list[DataFile]]:
-    known = _layouts(tx)
     c = files.c
     details = (c.row_count, c.currencies, c.added_in, c.bytes, c.checksum, c.changed_ns, c.shared_rows)
     query = sa.select(c.table_name, c.part, c.path, c.layout_id, *details)
@@ -61,7 +62,7 @@ def live(tx: Transaction, area: str) -> dict[str, list[DataFile]]:
     for table, part, path, layout_id, *rest in tx.db.execute(
         query.where(c.area == area, c.removed_in.is_(None)).order_by(c.table_name, c.part, c.id)
     ):
-        by_table[table].append(DataFile(table, part, path, known[layout_id], *rest))
+        by_table[table].append(DataFile(table, part, path, _layout(tx, layout_id), *rest))
     return dict(by_table)
 
 
@@ -118,9 +119,8 @@ def remove_parts(tx: Transaction, area: str, table: str, parts: Collection[str] 
 
 
 def stored_models(tx: Transaction, area: str) -> dict[str, StoredModel]:
-    known = _layouts(tx)
     return {
-        m.name: StoredModel(m.name, m.schema_name, m.alias, known[m.layout_id], m.view_sql, m.depth, m.built_in)
+        m.name: StoredModel(m.name, m.schema_name, m.alias, _layout(tx, m.layout_id), m.view_sql, m.depth, m.built_in)
         for m in tx.db.execute(sa.select(models).where(models.c.area == area).order_by(models.c.name))
     }
 
@@ -163,8 +163,10 @@ def _removal(tx: Transaction, area: str) -> sa.Update:
     return still_live.values(removed_in=tx.revision, removed_at=tx.now)
 
 
-def _layouts(tx: Transaction) -> dict[str, Layout]:
-    return {row.id: tuple((name, type_) for name, type_ in row.columns) for row in tx.db.execute(sa.select(layouts))}
+def _layout(tx: Transaction, layout_id: str) -> Layout:
+    if layout_id not in _layouts:
+        _layouts.update({row.id: tuple(map(tuple, row.columns)) for row in tx.db.execute(sa.select(layouts))})
+    return _layouts[layout_id]
 
 
 def _register(tx: Transaction, layout: Layout) -> str:

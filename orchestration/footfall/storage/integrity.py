@@ -3,7 +3,7 @@
 import errno
 import os
 import zlib
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 import duckdb
@@ -12,6 +12,7 @@ from footfall.errors import DamagedStoreError
 from footfall.ledger.files import COLLECTION, TASKS, DataFile
 from footfall.storage import engine, sql
 from footfall.storage.faults import is_machine_fault
+from footfall.storage.spare import spare_connection
 
 MISSING, DAMAGED = "missing", "damaged"
 _BLOCK_BYTES = 1 << 20
@@ -75,16 +76,9 @@ def _rows_in(path: Path) -> int | None:
     """Decodes every value. None if that fails."""
     query = f"select count(*), max(hash(rows)) from read_parquet({sql.path(path)}, hive_partitioning = false) as rows"
     try:
-        with _reader().cursor() as db:
-            db.execute("set enable_progress_bar = false")
+        with spare_connection() as db:
             return int(engine.value_of(db, query))
     except duckdb.Error as error:
         if is_machine_fault(error):
             raise
         return None
-
-
-@cache
-def _reader() -> engine.Connection:
-    """Opening a database takes longer than reading a small file."""
-    return duckdb.connect(config={**engine.OFFLINE, "enable_external_file_cache": False})

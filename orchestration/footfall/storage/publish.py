@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import uuid
 from pathlib import Path
 
@@ -17,7 +18,8 @@ from footfall.storage.damage import find_damage, known_damage
 from footfall.storage.engine import Connection
 from footfall.storage.integrity import DAMAGED, MISSING, checksum_of
 from footfall.storage.snapshot import Snapshot
-from footfall.storage.views import create_views_for_readers
+from footfall.storage.spare import spare_connection
+from footfall.storage.views import create_views_for_readers, shapes_of
 from footfall.storage.writer import flush
 from footfall.workspace import Workspace
 
@@ -34,19 +36,26 @@ def publish(workspace: Workspace) -> bool:
         with ledger.read() as tx:
             signature = _signature(workspace, tx)
             current = current_publication(workspace)
-            if current and current.name.startswith(signature) and not fault_of_publication(workspace, tx):
+            sound = current if current and not fault_of_publication(workspace, tx) else None
+            if sound and sound.name.startswith(signature):
                 return False
+            latest = tx.get(_LATEST, {})
             snapshots = [Snapshot.take(tx, workspace.store, area) for area in (files.TASKS, targets.primary(tx))]
         path, revision = workspace.publications / f"{signature}-{uuid.uuid4().hex[:8]}.duckdb", tx.revision
         with ledger.write() as tx:
             tx.db.execute(sa.insert(publications).values(path=path.name, revision=revision, published_at=tx.now))
-        _write_views(workspace, snapshots, path)
+        shapes, present = [shape for snapshot in snapshots for shape in shapes_of(snapshot)], []
+        # Binding views takes most of the time. While none has gone or changed its columns, a copy spares most of it.
+        if sound and sound.name == latest.get("name") and {*latest.get("shapes", [None])} <= {*shapes}:
+            shutil.copyfile(sound, path)
+            present = latest["views"]
+        views = _write_views(workspace, snapshots, path, present)
         link = workspace.state / "next.duckdb"
         # A publisher that has stalled can have lost its lock on a server, and must not put older reports back.
         with ledger.write() as tx:
             if tx.db.scalar(sa.select(sa.func.max(publications.c.revision))) > revision:
                 return False
-            tx.set(_LATEST, {"name": path.name, "checksum": checksum_of(path)})
+            tx.set(_LATEST, {"name": path.name, "checksum": checksum_of(path), "shapes": shapes, "views": views})
             link.unlink(missing_ok=True)
             link.symlink_to(path.relative_to(workspace.root))
             os.replace(link, workspace.reporting)
@@ -108,13 +117,15 @@ def _digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
-def _write_views(workspace: Workspace, snapshots: list[Snapshot], path: Path) -> None:
-    with duckdb.connect(config=engine.OFFLINE) as db:
+def _write_views(workspace: Workspace, snapshots: list[Snapshot], path: Path, present: list[str]) -> list[str | None]:
+    name = sql.name(path.stem)
+    with spare_connection() as db:
         # The oldest storage format, so that the DuckDB inside a BI tool can open it too.
-        db.execute(f"attach {sql.text(path)} as reporting (storage_version 'v1.0.0'); use reporting; begin")
-        are_whole = [create_views_for_readers(db, snapshot) for snapshot in snapshots]
-        db.execute("commit")
+        db.execute(f"attach {sql.text(path)} as {name} (storage_version 'v1.0.0'); use {name}; begin")
+        views = [view for snapshot in snapshots for view in create_views_for_readers(db, snapshot, present)]
+        db.execute(f"commit; checkpoint {name}; use memory; detach {name}")
     flush([path, path.parent])
-    if not all(are_whole):
+    if None in views:
         # Once it is noted, the file's return changes the signature.
         find_damage(workspace)
+    return views

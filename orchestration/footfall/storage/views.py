@@ -1,6 +1,7 @@
 """Shows a target's models as views in a database."""
 
-from collections.abc import Callable, Iterator
+import hashlib
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
 import duckdb
@@ -20,17 +21,28 @@ def create_views(db: Connection, snapshot: Snapshot) -> None:
         engine.create_view(db, schema, alias, query())
 
 
-def create_views_for_readers(db: Connection, snapshot: Snapshot) -> bool:
-    """A table that cannot be read holds back no other: its view gives the reason. Returns False if there is one."""
-    is_whole = True
-    for schema, alias, layout, query in _views(snapshot):
+def create_views_for_readers(db: Connection, snapshot: Snapshot, present: Collection[str]) -> list[str | None]:
+    """Returns a digest of each view. Those that are `present` are left as they are.
+
+    A table that cannot be read holds back no other: its view gives the reason, and has no digest.
+    """
+    digests: list[str | None] = []
+    for schema, alias, layout, select in _views(snapshot):
         try:
-            engine.create_view(db, schema, alias, query())
+            digest = hashlib.sha256(repr((schema, alias, query := select())).encode()).hexdigest()
+            if digest not in present:
+                engine.create_view(db, schema, alias, query)
+            digests.append(digest)
         except (DamagedStoreError, duckdb.BinderException, duckdb.CatalogException) as error:
             reason = sql.text(f"{alias} cannot be read. {summary_of(error)}")
             engine.create_view(db, schema, alias, f"select {conform((), layout)} where error({reason}) is null")
-            is_whole = False
-    return is_whole
+            digests.append(None)
+    return digests
+
+
+def shapes_of(snapshot: Snapshot) -> list[str]:
+    """A digest of each view's name and columns."""
+    return [hashlib.sha256(repr(shape).encode()).hexdigest() for *shape, _ in _views(snapshot)]
 
 
 def source_name(table: str) -> str:
