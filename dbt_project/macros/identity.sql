@@ -33,3 +33,57 @@
     left join {{ ref('int_contact_keys') }} as known on lookups.key = known.key
     group by lookups.contact_lookup
 {%- endmacro %}
+
+
+{# Whose each device is, from `since` until before `until`: whoever last identified themselves on it, and before that
+   whoever did first. Of two sessions that begin together on one device, the second has a contact who is not the owner.
+   Its row has its `session_id`, and no times. #}
+{% macro device_owners(sign_ins) -%}
+    with devices as (
+        select visitor_id, min(contact_id) as contact_id, min(contact_id) <> max(contact_id) as is_shared
+        from {{ sign_ins }}
+        group by visitor_id
+    ),
+
+    shared as (
+        select *, min(contact_id) over (partition by visitor_id, started_at) as owner_id
+        from {{ sign_ins }}
+        where visitor_id in (select visitor_id from devices where is_shared)
+    ),
+
+    changes as (
+        select visitor_id, owner_id, if(row_number() over device = 1, '-infinity', started_at) as since
+        from (select distinct visitor_id, started_at, owner_id from shared)
+        window device as (partition by visitor_id order by started_at)
+        qualify owner_id is distinct from lag(owner_id) over device
+    )
+
+    select visitor_id, contact_id, '-infinity'::timestamptz as since, 'infinity'::timestamptz as until, null as session_id
+    from devices
+    where not is_shared
+    union all
+    select visitor_id, owner_id, since, lead(since, 1, 'infinity') over (partition by visitor_id order by since), null
+    from changes
+    union all
+    select visitor_id, contact_id, null, null, session_id from shared where contact_id <> owner_id
+{%- endmacro %}
+
+
+{# These sessions, each with some `columns` of its row among those of `device_owners`. #}
+{% macro with_owners(sessions, owners, columns) -%}
+    select
+        sessions.*
+        {%- for column in columns %},
+        coalesce(others.{{ column }}, owners.{{ column }}) as {{ column }}
+        {%- endfor %}
+    from {{ sessions }} as sessions
+    left join (select * from {{ owners }} where session_id is not null) as others on sessions.session_id = others.session_id
+    left join {{ owners }} as owners
+        on sessions.visitor_id = owners.visitor_id and sessions.started_at >= owners.since and sessions.started_at < owners.until
+{%- endmacro %}
+
+
+{# A user's replacement of fct_sessions or fct_events may lack the column. #}
+{% macro with_session_index(rows) -%}
+    select * from {{ rows }} union all by name select null::integer as session_index where false
+{%- endmacro %}

@@ -1,83 +1,111 @@
-{# A chain is an event of the first step, then the earliest event of the second step after it, and so on while the time
-   lasts. No other choice of events gets further from that start. This query has a row for each step that each chain
-   reaches, with `entrant` (a person or a session), the start's `session_uuid` and `started_us`, `steps_reached`,
-   `seconds_2` and so on, and a `rank` that is least for the best chain. Chains start from `start` until before `end`. #}
-{% macro funnel_chains(funnel, conditions, events, people, start=none, end=none) -%}
-    {%- set steps = range(1, conditions | length + 1) -%}
-    {%- set until = local_midnight("date '" ~ end ~ "'") if end else none -%}
-    with matching as (
+{# The events that match any step, each with its `entrant`, which is a person or a session, and its `session`.
+   `session` is SQL that tells sessions apart. `spans` are pairs of some days and the key that joins their people. #}
+{% macro funnel_matches(funnel, conditions, events, people, session, spans, start=none, end=none) -%}
+    {%- for days, key in spans %}
+    {{ 'union all' if not loop.first }}
+    select {{ 'people.person_number' if funnel.per == 'person' else 'session' }} as entrant, matching.* exclude (key)
+    from (
         select
-            session_uuid,
+            {{ key }} as key,
+            {{ session }} as session,
             epoch_us(occurred_at) as at_us,
-            position
+            position::integer as position
             {%- for condition in conditions %},
-            ({{ condition.exact }}) as is_step_{{ loop.index }}
+            coalesce({{ condition.exact }}, false) as is_step_{{ loop.index }}
             {%- endfor %}
         from {{ events }}
         where
-            ({{ conditions | map(attribute='rough') | unique(case_sensitive=true) | join(' or ') }})
+            {{ days }} and ({{ conditions | map(attribute='rough') | unique(case_sensitive=true) | join(' or ') }})
             {%- if start %}
             and occurred_at >= {{ local_midnight("date '" ~ start ~ "'") }}
             {%- endif %}
             {%- if end %}
-            and occurred_at < {{ plus_seconds(until, funnel.within_seconds) }}
+            and occurred_at < {{ plus_seconds(local_midnight("date '" ~ end ~ "'"), funnel.within_seconds) }}
             {%- endif %}
-    ),
-
-    matches as materialized (
-        select
-            matching.* exclude (position),
-        {%- if funnel.per == 'session' %}
-            session_uuid as entrant,
-            position as place
-        from matching
-        {%- else %}
-            people.person_number as entrant,
-            {#- An asof join orders by one value. This has the time, then the position, then the start of the session's id. #}
-            at_us::hugeint * {{ 2 ** 64 }} + ((position << 32) + (matching.session_uuid::uhugeint >> 96)::bigint) as place
-        from matching
-        inner join {{ people }} as people on matching.session_uuid = people.session_uuid
-        {%- endif %}
-    ),
-
-    step_1 as not materialized (
-        select entrant, session_uuid, at_us as started_us, place as first_place, at_us, place
-        from matches
-        where is_step_1 {{- ' and at_us < epoch_us(' ~ until ~ ')' if end }}
-    )
-    {%- for step in steps[1:] %},
-
-    step_{{ step }} as materialized (
-        select
-            chains.* replace (following.at_us as at_us, following.place as place),
-            (following.at_us - chains.at_us) / 1e6 as seconds_{{ step }}
-        from step_{{ step - 1 }} as chains
-        asof inner join (
-            {#- The join sorts these, and few entrants are left by the later steps. #}
-            select entrant, at_us, place from matches
-            where is_step_{{ step }} {{- ' and entrant in (select entrant from step_' ~ (step - 1) ~ ')' if step > 2 }}
-        ) as following on chains.entrant = following.entrant and chains.place < following.place
-        where following.at_us - chains.started_us <= {{ funnel.within_seconds * 1000000 }}
-    )
-    {%- endfor %}
-    {% for step in steps %}
-    {{ 'union all by name ' if not loop.first -}}
-    select * exclude (first_place, at_us, place), {{ step }} as steps_reached, first_place - {{ step * 2 ** 119 }} as rank
-    from step_{{ step }}
+    ) as matching
+    {%- if funnel.per == 'person' %}
+    inner join (select {{ key }} as key, person_number from {{ people }} where {{ days }}) as people using (key)
+    {%- endif %}
     {%- endfor %}
 {%- endmacro %}
 
 
-{# The best of the chains that share their `keys`: the one that gets furthest, and of those the earliest. #}
-{% macro funnel_best(funnel, chains, keys, columns) -%}
+{# A chain is an event of the first step, then the earliest event of the second step after it, and so on while the time
+   lasts. No other choice of events gets further from that start. This query has a row for each chain that starts before
+   `end`, with `entrant`, the start's `session` and `started_us`, `steps_reached`, `seconds_2` and so on.
+   The events are sorted once, latest first. Each then takes over the times of the steps after it from those that have
+   streamed past, beginning with the last step. #}
+{% macro funnel_chains(funnel, matches, end=none) -%}
+    {%- set last, never = funnel.steps | length, 2 ** 62 -%}
+    with from_step_{{ last + 1 }} as (
+        select *, entrant is distinct from lag(entrant) over () as is_latest
+        from (
+            select * from ({{ matches }})
+            order by entrant desc, {{ 'at_us desc, position desc, session desc' if funnel.per == 'person' else 'position desc' }}
+        )
+    )
+    {%- for step in range(last, 1, -1) %},
+
+    beside_step_{{ step }} as (
+        select
+            *,
+            lag(is_step_{{ step }}) over () as precedes_{{ step }}
+            {%- for later in range(step, last + 1) %},
+            lag({{ 'at_us' if later == step else 'at_' ~ later ~ '_by_' ~ (step + 1) }}) over () as next_{{ later }}_by_{{ step }}
+            {%- endfor %}
+        from from_step_{{ step + 1 }}
+    ),
+
+    from_step_{{ step }} as (
+        select
+            entrant, session, at_us, is_latest
+            {%- for earlier in range(1, step) %}, is_step_{{ earlier }}{% endfor %}
+            {%- for later in range(step, last + 1) %},
+            last_value(
+                case when is_latest then {{ never }} when precedes_{{ step }} then next_{{ later }}_by_{{ step }} end ignore nulls
+            ) over (rows unbounded preceding) as at_{{ later }}_by_{{ step }}
+            {%- endfor %}
+        from beside_step_{{ step }}
+    )
+    {%- endfor %}
+
     select
-        {{ keys }},
-        max(steps_reached) as steps_reached
-        {%- for column in columns + funnel_seconds_columns(funnel) %},
-        arg_min({{ column }}, rank) as {{ column }}
+        entrant,
+        session,
+        at_us as started_us,
+        1 {%- for step in range(2, last + 1) %} + (at_{{ step }}_by_2 - at_us <= {{ funnel.within_seconds * 1000000 }})::integer
+        {%- endfor %} as steps_reached
+        {%- for step in range(2, last + 1) %},
+        if(steps_reached >= {{ step }}, (at_{{ step }}_by_2 - {{ 'at_us' if step == 2 else 'at_' ~ (step - 1) ~ '_by_2' }}) / 1e6, null)
+            as seconds_{{ step }}
         {%- endfor %}
-    from ({{ chains }})
-    group by all
+    from from_step_2
+    where is_step_1 {{- ' and at_us < epoch_us(' ~ local_midnight("date '" ~ end ~ "'") ~ ')' if end }}
+{%- endmacro %}
+
+
+{# The best of the chains that share their `keys`: the one that gets furthest, and of those the earliest.
+   Such chains must come one after another, latest first. #}
+{% macro funnel_best(chains, keys) -%}
+    with opening as (
+        select
+            *,
+            {% for key in keys %}{{ key }} is distinct from lag({{ key }}) over (){{ ' or ' if not loop.last }}{% endfor %} as opens
+        from ({{ chains }})
+    ),
+
+    numbered as (
+        select *, count(if(opens, true, null)) over (rows unbounded preceding) as run from opening
+    ),
+
+    {#- Any chain of a later run scores more than all before it. #}
+    best_so_far as (
+        select *, run * 64 + steps_reached as score from numbered
+        qualify score = max(score) over (rows unbounded preceding)
+    )
+
+    select * exclude (opens, run, score) from best_so_far
+    qualify run is distinct from lead(run) over ()
 {%- endmacro %}
 
 
@@ -88,9 +116,3 @@
     {%- endfor -%}
     {{ return(columns) }}
 {% endmacro %}
-
-
-{# Where DuckDB expects few chains it would compare each with all events, and it expects fewer with each step. #}
-{% macro funnel_sql_header() -%}
-    set asof_loop_join_threshold = 0;
-{%- endmacro %}

@@ -15,9 +15,8 @@
     {%- set chains -%}
         select
             {{ funnel.per }}_id as entrant,
-            session_id,
-            steps_reached,
-            entry_date - date '1970-01-01' - steps_reached * {{ 2 ** 24 }} as rank
+            session_id as session,
+            steps_reached
             {%- for column in funnel_seconds_columns(funnel) %},
             step_seconds[{{ loop.index + 1 }}] as {{ column }}
             {%- endfor %}
@@ -26,7 +25,21 @@
             funnel = {{ text(name) }}
             {{- " and entry_date >= date '" ~ start ~ "'" if start }}
             {{- " and entry_date < date '" ~ end ~ "'" if end }}
-            {{- ' and is_best' if not (start or end) }}
+            {{ 'order by entrant, entry_date desc' if start or end else 'and is_best' }}
     {%- endset -%}
-    {{ funnel_best(funnel, chains, 'entrant', ['session_id']) if start or end else chains }}
+    {{ funnel_best(chains, ['entrant']) if start or end else chains }}
 {%- endmacro %}
+
+
+{# What tells the sessions of these tables apart. Its order is that of `session_key` in analysis/session_keys.py. #}
+{% macro funnel_session_key(events, people) %}
+    {%- set gaps -%}
+        (select 1 from {{ people }} where session_index is null limit 1)
+        union all
+        (select 1 from ({{ with_session_index(events) }}) where session_index is null limit 1)
+    {%- endset -%}
+    {%- if not execute or model.resource_type == 'unit_test' or run_query(gaps) | length -%}
+        {{ return('session_id') }}
+    {%- endif -%}
+    {{ return("((session_date - date '1970-01-01') * " ~ 2 ** 31 ~ ' + session_index)') }}
+{% endmacro %}

@@ -1,5 +1,5 @@
-{# `footfall funnel` and the Funnels page call this folder's macros too, without dbt. What these use of dbt or of other
-   folders has to be in analysis/funnel_macros.py. #}
+{# `footfall funnel` and the Funnels page call this folder's macros too, without dbt. What these use of dbt
+   has to be in analysis/funnel_macros.py. #}
 
 {# For each of a funnel's steps, two conditions on fct_events: the `exact` one, and a `rough` one that is much quicker
    and lets more events through. `parameters` are the rows of `url_parameters()`. #}

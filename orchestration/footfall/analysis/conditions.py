@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from footfall.analysis.dimensions import NONE, Dimension, dimension_named
 from footfall.analysis.reports import Query, Reports
+from footfall.analysis.session_keys import session_key
 from footfall.errors import UsageError
 from footfall.storage import sql
 
@@ -13,8 +14,6 @@ IS = "="
 EMPTY = "(empty)"
 """Stands for a text with no characters, which a dimension of the user's own can give."""
 OPERATORS = {IS: "is", "!=": "is not", "~": "contains", "!~": "does not contain"}
-SESSION_ID_OF_UUID = "replace(session_uuid::varchar, '-', '')"
-"""Converting the few sessions that were found is quicker than converting all the others to UUIDs."""
 _WRITTEN = re.compile(r"(.+?)(!?[=~])(.*)", re.DOTALL)
 _FRACTIONS = ("DECIMAL", "DOUBLE", "FLOAT")
 
@@ -68,18 +67,16 @@ def session_condition(reports: Reports, conditions: Iterable[Condition], days: s
         dimension = dimension_named(reports, group[0].name)
         found = row_condition(dimension, group)
         if dimension.is_of_events:
-            found = f"session_id in (select _session_id from {sessions_with(reports, dimension, found, days)})"
+            found = f"{session_key(reports)} in (select _session from {sessions_with(reports, dimension, found, days)})"
         # "Is not" is everything that "is" leaves out, so it includes the visits that have no value.
         terms.append(f"not coalesce({found}, false)" if group[0].is_negated else found)
     return " and ".join(terms) or "true"
 
 
 def sessions_with(reports: Reports, dimension: Dimension, condition: str, days: str) -> str:
-    """A table of each `_session_id` that has such events, and their number as `_events`."""
-    columns = f"{SESSION_ID_OF_UUID} as _session_id, count(*) as _events"
-    return reports.name_of(
-        Query(f"select {columns} from {dimension.table} where {days} and {condition} group by session_uuid")
-    )
+    """A table of the sessions that have such events: the key as `_session`, and their number as `_events`."""
+    columns = f"{session_key(reports)} as _session, count(*) as _events"
+    return reports.name_of(Query(f"select {columns} from {dimension.table} where {days} and {condition} group by all"))
 
 
 def row_condition(dimension: Dimension, group: Sequence[Condition]) -> str:

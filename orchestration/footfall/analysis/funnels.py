@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
 
-from footfall.analysis.conditions import SESSION_ID_OF_UUID, Condition, session_condition
+from footfall.analysis.conditions import Condition, session_condition
 from footfall.analysis.dimensions import EVENTS, SESSIONS, Dimension, dimension_named
 from footfall.analysis.funnel_macros import Macros
 from footfall.analysis.reports import Query, Reports, Row
+from footfall.analysis.session_keys import Span, session_key, spans
 from footfall.errors import FootfallError, UsageError
 from footfall.settings.funnels import Funnel
 from footfall.storage import sql
@@ -80,29 +81,38 @@ class Question:
         return list(self._macros("funnel_conditions", self.funnel, self._macros("url_parameters") if has_query else []))
 
     def _query(self) -> Query:
-        macros, funnel = self._macros, self.funnel
-        needs_sessions = bool(self.conditions or self.by)
-        if self.stored_as:
-            best = macros("funnel_best_entries", self.stored_as, funnel, ENTRIES, self.start, self.end)
-        else:
-            chains = macros("funnel_chains", funnel, self._step_conditions, EVENTS, PEOPLE, self.start, self.end)
-            best = macros("funnel_best", funnel, chains, "entrant", ["session_uuid"] if needs_sessions else [])
-            if needs_sessions:
-                best = f"select *, {SESSION_ID_OF_UUID} as session_id from ({best})"
-        numbers = range(1, len(funnel.steps) + 1)
+        numbers = range(1, len(self.funnel.steps) + 1)
         reached = ", ".join(f"count(*) filter (steps_reached >= {n})" for n in numbers)
         medians = ", ".join(f"median(seconds_{n})" if n > 1 else "null::double" for n in numbers)
-        figures = f"[{reached}] as reached, [{medians}] as medians from ({best})"
-        if needs_sessions:
-            value = f"if({by.where}, {by.key}, null)" if (by := self._dimension()) else "null"
-            sessions = f"select session_id, {value} as value from {SESSIONS} where {self._sessions()}"
-            figures += f" inner join ({sessions}) using (session_id)"
+        figures, best = f"[{reached}] as reached, [{medians}] as medians", self._best_chains()
+        if not (self.conditions or self.by):
+            return best.then(figures)
+        key = "session_id" if self.stored_as else session_key(self.reports)
+        value = f"if({by.where}, {by.key}, null)" if (by := self._dimension()) else "null"
+        sessions = f"select {key} as session, {value} as value from {SESSIONS} where {self._sessions()}"
+        figures += f" from best inner join ({sessions}) using (session)"
         if self.by:
             figures = (
                 f"value, {figures} group by rollup (value) having value is not null or grouping(value) = 1 "
                 "order by grouping(value) desc, count(*) desc, value"
             )
-        return Query(f"{macros('funnel_sql_header')} select {figures}")
+        # Filters do not change anyone's best chain, so the next ones find the chains remembered.
+        return Query(f"select {figures}", (("best", best.then("* exclude (entrant)")),))
+
+    def _best_chains(self) -> Query:
+        macros, funnel, dates = self._macros, self.funnel, (self.start, self.end)
+        if self.stored_as:
+            return Query(macros("funnel_best_entries", self.stored_as, funnel, ENTRIES, *dates))
+        key = session_key(self.reports)
+        matches = macros("funnel_matches", funnel, self._step_conditions, EVENTS, PEOPLE, key, self._spans(), *dates)
+        return Query(macros("funnel_best", macros("funnel_chains", funnel, matches, self.end), ["entrant"]))
+
+    def _spans(self) -> list[Span]:
+        if self.funnel.per != "person":
+            return [Span("true", "null")]
+        after = timedelta(seconds=self.funnel.within_seconds) + _SESSION_MARGIN
+        end = self.end and self.end + min(after, date.max - self.end)
+        return spans(self.reports, self.start and self.start - _SESSION_MARGIN, end, PEOPLE)
 
     def _dimension(self) -> Dimension | None:
         dimension = dimension_named(self.reports, self.by) if self.by else None

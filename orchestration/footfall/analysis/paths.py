@@ -7,6 +7,7 @@ from footfall.analysis.dimensions import NONE
 from footfall.analysis.metrics import Metric, select_list
 from footfall.analysis.reports import Query, Reports
 from footfall.analysis.selection import Selection
+from footfall.analysis.session_keys import session_key, spans
 from footfall.settings.jobs import PathMap
 from footfall.storage import sql
 
@@ -58,9 +59,12 @@ class Paths:
         return Query.of(name, {"totals": totals}, is_end=is_end, onward=onward, **slots)
 
     def _views(self) -> Query:
-        origins = replace(self._origins(), is_large=True)
         up_to_goal = "" if self.map.goal is None else "and view_number <= last_view"
-        return Query.of("path_views", {"origins": origins}, dates=self.selection.dates(), up_to_goal=up_to_goal)
+        parts = [
+            Query.of("path_views", dates=days, key=key, up_to_goal=up_to_goal).text
+            for days, key in spans(self.reports, self.selection.start, self.selection.end)
+        ]
+        return Query("union all\n".join(parts), (("origins", replace(self._origins(), is_large=True)),))
 
     def _origins(self) -> Query:
         visits = [self.selection.visits(self.reports)]
@@ -72,13 +76,14 @@ class Paths:
             origin, origin_join = "found.view_number", _first("page_view", "page", self.around, "<= last_view")
         elif self.start:
             origin_join = (
-                "semi join events on paths.session_uuid = events.session_uuid "
+                "semi join events on paths.session = events.session "
                 f"and view_number = {origin} and {_is('page_view', 'page', self.start)}"
             )
         goal = self.map.goal
         return Query.of(
             "path_origins",
             dates=self.selection.dates(),
+            key=session_key(self.reports),
             visits=" and ".join(visits),
             last_view="page_views" if goal is None else "found.view_number",
             goal_join="" if goal is None else _first("goal", "name", goal),
@@ -89,8 +94,8 @@ class Paths:
 
 def _first(type_: str, column: str, value: str, bound: str = "> 0") -> str:
     """Joins the number of the page view at which each session first has such an event."""
-    found = f"select session_uuid, min(view_number) as view_number from events where {_is(type_, column, value)}"
-    return f"inner join ({found} group by all) as found using (session_uuid) where found.view_number {bound}"
+    found = f"select session, min(view_number) as view_number from events where {_is(type_, column, value)}"
+    return f"inner join ({found} group by all) as found using (session) where found.view_number {bound}"
 
 
 def _is(type_: str, column: str, value: str) -> str:

@@ -6,16 +6,18 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from threading import Lock
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import duckdb
-import pyarrow as pa
 
 from footfall.errors import summary_of
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
 from footfall.storage.publish import open_reports
 from footfall.workspace import Workspace
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 Row = dict[str, Any]
 _CACHE_BYTES = 256 * 2**20
@@ -53,14 +55,14 @@ class _Answers:
         self._tables: OrderedDict[Query, pa.Table] = OrderedDict()
         self._bytes = 0
 
-    def get(self, publication: str, query: Query) -> pa.Table | None:
+    def get(self, publication: str, query: Query) -> "pa.Table | None":
         with self._lock:
             if publication != self._publication or query not in self._tables:
                 return None
             self._tables.move_to_end(query)
             return self._tables[query]
 
-    def put(self, publication: str, query: Query, table: pa.Table) -> None:
+    def put(self, publication: str, query: Query, table: "pa.Table") -> None:
         with self._lock:
             if publication != self._publication:
                 self._publication, self._tables, self._bytes = publication, OrderedDict(), 0
@@ -77,8 +79,10 @@ _answers = _Answers()
 class Reports:
     """One publication, so that the figures of a page agree with each other."""
 
-    def __init__(self, workspace: Workspace, db: Connection) -> None:
+    def __init__(self, workspace: Workspace, db: Connection, remembers: bool = True) -> None:
         self.workspace = workspace
+        self._remembers = remembers
+        self._facts: dict[Query, list[Row]] = {}
         self._db = db
         self._temporaries: dict[Query, str] = {}
         self._named: dict[str, Query] = {}
@@ -86,7 +90,7 @@ class Reports:
         self._publication = f"{path} {workspace.settings.timezone}"
 
     def has(self, *tables: str) -> bool:
-        found = self.rows(Query("select view_name from duckdb_views() where database_name = current_database()"))
+        found = self.facts(Query("select view_name from duckdb_views() where database_name = current_database()"))
         return {row["view_name"] for row in found} >= set(tables)
 
     def columns(self, table: str) -> list[str]:
@@ -94,7 +98,7 @@ class Reports:
 
     def types(self, table: str) -> dict[str, str]:
         """Each column's type, as SQL writes it."""
-        found = self.rows(Query(f"select column_name, column_type from (describe {sql.name(table)})"))
+        found = self.facts(Query(f"select column_name, column_type from (describe {sql.name(table)})"))
         return {row["column_name"]: row["column_type"] for row in found}
 
     def name_of(self, query: Query) -> str:
@@ -119,7 +123,16 @@ class Reports:
         return None
 
     def rows(self, query: Query) -> list[Row]:
-        return list(self._table(query).to_pylist())
+        if self._remembers:
+            return list(self._table(query).to_pylist())
+        found = self._execute(query)
+        return [dict(zip(found.columns, row, strict=True)) for row in found.fetchall()]
+
+    def facts(self, query: Query) -> list[Row]:
+        """Rows about the tables themselves, which a request asks for again and again. They must not be changed."""
+        if query not in self._facts:
+            self._facts[query] = self.rows(query)
+        return self._facts[query]
 
     def row(self, query: Query) -> Row:
         """The first row, or an empty one."""
@@ -130,7 +143,7 @@ class Reports:
         for batch in self._execute(query).to_arrow_reader(10_000):
             yield from batch.to_pylist()
 
-    def _table(self, query: Query) -> pa.Table:
+    def _table(self, query: Query) -> "pa.Table":
         if (table := _answers.get(self._publication, query)) is None:
             table = self._execute(query).to_arrow_table()
             _answers.put(self._publication, query, table)
@@ -143,7 +156,10 @@ class Reports:
     def _provide(self, query: Query) -> None:
         # Inputs have inputs of their own, which may use the same names. So all are run before any is named.
         inputs = [*query.inputs, *((name, each) for name, each in self._named.items() if name in query.text)]
-        found = [(name, self._temporary(each) if each.is_large else self._table(each)) for name, each in inputs]
+        found = [
+            (name, self._table(each) if self._remembers and not each.is_large else self._temporary(each))
+            for name, each in inputs
+        ]
         for name, table in found:
             if isinstance(table, str):
                 self._db.execute(f"create or replace temporary view {name} as from {table}")
@@ -160,9 +176,12 @@ class Reports:
 
 
 @contextmanager
-def reading(workspace: Workspace) -> Iterator[Reports]:
-    """An open publication keeps its replaced files on disk, so none stays open between requests."""
+def reading(workspace: Workspace, remembers: bool = True) -> Iterator[Reports]:
+    """An open publication keeps its replaced files on disk, so none stays open between requests.
+
+    A process that asks only once need not remember the answers, and then starts without loading Arrow.
+    """
     with open_reports(workspace) as db:
         limit = sql.text(workspace.settings.processing.memory_limit)
         db.execute(f"set memory_limit = {limit}; set parquet_metadata_cache = true")
-        yield Reports(workspace, db)
+        yield Reports(workspace, db, remembers)

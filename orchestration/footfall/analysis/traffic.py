@@ -14,6 +14,7 @@ from footfall.analysis.dimensions import DAILY, SESSIONS, Dimension, dimension_n
 from footfall.analysis.metrics import Metric, Metrics, metrics_of, select_list
 from footfall.analysis.reports import Query, Reports
 from footfall.analysis.selection import Selection, extent_of
+from footfall.analysis.session_keys import session_key
 from footfall.storage import sql
 
 OCCURRENCES = "occurrences"
@@ -105,13 +106,13 @@ class Traffic:
         """A row for each session, with the columns of traffic_daily and those that the expressions name."""
         reports, selection = self.reports, self.selection
         measures = [metric.expression for metric in (*traffic_metrics(reports).values(), WITHOUT_RATE)]
-        keys = ["session_id" if each.is_of_events else f"{each.key} {each.where}" for each in self.asked_by]
+        keys = [session_key(reports) if each.is_of_events else f"{each.key} {each.where}" for each in self.asked_by]
         columns = columns_named(reports, ["session_date", *measures, *keys, *expressions])
         source, occurrences = SESSIONS, "1"
         if counted := self.counted:
             wanted = next(each for each in selection.conditions if each.name == counted.name and not each.is_negated)
             found = sessions_with(reports, counted, row_condition(counted, [wanted]), selection.dates())
-            source, occurrences = f"{SESSIONS} inner join {found} on session_id = _session_id", "_events"
+            source, occurrences = f"{SESSIONS} inner join {found} on {session_key(reports)} = _session", "_events"
             selection = replace(selection, conditions=tuple(each for each in selection.conditions if each != wanted))
         query = Query(
             f"select {_AS_DAILY}, {occurrences} as {OCCURRENCES}, {sql.names(columns)} "
@@ -138,13 +139,13 @@ class Traffic:
         """A row for each visit and each value that its events have, which is in `_value_N`."""
         if not of_events:
             return visits
-        # Finding each visit's distinct values is the costly step. It is quicker with a small number for the visit.
-        visits = visits.then("*, session_id::uuid as _uuid, (row_number() over ())::integer as _visit").once("_chosen")
+        key = session_key(self.reports)
+        visits = visits.then(f"*, {key} as _visit").once("_chosen")
         rows = visits.text
         for n, dimension in of_events.items():
             found = (
                 f"select _visit, {dimension.key} as _value_{n}, count(*) as _events from {dimension.table} "
-                "inner join (select _uuid, _visit from _chosen) on session_uuid = _uuid "
+                f"inner join (select _visit from _chosen) on {key} = _visit "
                 f"where {self.selection.dates()} and {dimension.where} group by all"
             )
             rows = (
@@ -173,7 +174,8 @@ class Traffic:
         if kept_visits <= _MOST_VISITS * all_visits or all_visits != in_daily:
             return None
         # Visits that were found through their events are at hand, and are not searched for again.
-        rest = f"anti join ({kept.text}) using (session_id)" if kept.inputs else f"where ({matching}) is not true"
+        key = session_key(reports)
+        rest = f"where ({f'{key} in (select {key} from ({kept.text}))' if kept.inputs else matching}) is not true"
         others = self._under_each_value(Query(f"from ({every.text}) {rest}", kept.inputs), {0: dimension})
         return Query.of(
             "daily_less_others",

@@ -72,7 +72,7 @@ def funnel(
     workspace = workspace_to_read(context)
     chosen = _funnel_of(workspace.settings, steps, within, per)
     conditions = [Condition.parse(text) for text in where or ()]
-    with reading(workspace) as reports:
+    with reading(workspace, remembers=False) as reports:
         question = Question(reports, chosen, first, last and last + ONE_DAY, conditions, by)
         try:
             counts = question.counts()

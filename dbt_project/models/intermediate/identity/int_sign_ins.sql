@@ -2,6 +2,7 @@
 
 with sessions as not materialized (
     select * from {{ ref('fct_sessions') }}
+    where contact_id is not null or contact_lookup is not null or {{ is_in_use('events.order_id') }}
 ),
 
 found as (

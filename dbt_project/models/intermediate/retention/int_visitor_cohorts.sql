@@ -8,22 +8,34 @@ people as (
     select
         person_number,
         min(started_at) as started_at,
-        list(date_trunc('week', session_date)::date) as weeks
+        -- Week 0 begins on this Monday.
+        list((session_date - date '0001-01-01') // 7) as weeks
     from sessions
     group by person_number
 ),
 
-first_sessions as (
+earliest as materialized (
     select
+        person_number,
         sessions.person_id,
         sessions.session_id as first_session_id,
         started_at as first_seen_at,
         sessions.channel as first_channel,
-        date_trunc('week', sessions.session_date)::date as cohort_week,
+        (sessions.session_date - date '0001-01-01') // 7 as first_week,
         people.weeks
     from sessions
     inner join people using (person_number, started_at)
-    qualify sessions.session_id = min(sessions.session_id) over (partition by person_number)
+),
+
+-- Few people have two sessions that begin together, and only their ids are compared.
+runners_up as (
+    select first_session_id from earliest
+    where person_number in (
+        select tied.person_number from earliest as tied
+        group by tied.person_number
+        having count(*) > 1
+    )
+    qualify first_session_id > min(first_session_id) over (partition by person_number)
 ),
 
 data_end as (
@@ -35,9 +47,10 @@ select
     first_session_id,
     first_seen_at,
     first_channel,
-    cohort_week,
-    list_sort(list_distinct([((week - cohort_week) // 7)::integer for week in weeks])) as active_weeks,
+    date '0001-01-01' + (7 * first_week)::integer as cohort_week,
+    list_sort(list_distinct([(week - first_week)::integer for week in weeks])) as active_weeks,
     -- The newest day may be only partly loaded, so its week is not over even if it is a Sunday.
     ((date_trunc('week', data_end.newest_date)::date - cohort_week) // 7)::integer as complete_weeks
-from first_sessions
+from earliest
+anti join runners_up using (first_session_id)
 cross join data_end

@@ -1,8 +1,7 @@
-{{ config(sql_header=funnel_sql_header()) }}
-
 {%- set events, people = ref('fct_events'), ref('session_people') %}
 {%- set funnels = setting('funnels', {}) %}
 {%- set parameters = url_parameters() %}
+{%- set key = funnel_session_key(events, people) if funnels else none %}
 
 -- With no saved funnel, the table still has its columns.
 select
@@ -18,8 +17,9 @@ select
     null::varchar as definition
 where false
 {%- for name, funnel in funnels.items() %}
-    {%- set chains = funnel_chains(funnel, funnel_conditions(funnel, parameters), events, people) %}
-    {%- set days = 'entrant, ' ~ local_date('make_timestamptz(started_us)') ~ ' as entry_date' %}
+    {%- set conditions = funnel_conditions(funnel, parameters) %}
+    {%- set chains = funnel_chains(funnel, funnel_matches(funnel, conditions, events, people, key, [('true', key)])) %}
+    {%- set dated = 'select *, ' ~ local_date('make_timestamptz(started_us)') ~ ' as entry_date from (' ~ chains ~ ')' %}
     union all
     select
         {{ text(name) }} as funnel,
@@ -33,6 +33,6 @@ where false
         row_number() over (partition by best.entrant order by best.steps_reached desc, best.entry_date) = 1 as is_best,
         {{ funnel_definition(funnel) }} as definition
     -- The best of each day is enough to find the best of any range of days.
-    from ({{ funnel_best(funnel, chains, days, ['session_uuid', 'started_us']) }}) as best
-    inner join {{ people }} as people on best.session_uuid = people.session_uuid
+    from ({{ funnel_best(dated, ['entrant', 'entry_date']) }}) as best
+    inner join {{ people }} as people on best.session = {{ key }}
 {%- endfor %}

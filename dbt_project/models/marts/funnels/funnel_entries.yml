@@ -62,22 +62,22 @@ unit_tests:
       - input: ref('session_people')
         format: csv
         rows: |
-          session_uuid,session_id,person_id,person_number
-          00000000-0000-0000-0000-000000000001,phone,ann,1
-          00000000-0000-0000-0000-000000000002,laptop,ann,1
-          00000000-0000-0000-0000-000000000003,tablet,bob,2
+          session_id,person_id,person_number
+          phone,ann,1
+          laptop,ann,1
+          tablet,bob,2
       - input: ref('fct_events')
         format: csv
         rows: |
-          session_uuid,occurred_at,position,type,page,name
-          00000000-0000-0000-0000-000000000001,2026-03-01 23:40:00+00,1,page_view,/p/1,
-          00000000-0000-0000-0000-000000000001,2026-03-02 00:05:00+00,2,page_view,https://shop.example/p/2,
-          00000000-0000-0000-0000-000000000002,2026-03-02 01:00:00+00,1,page_view,/p/3,
-          00000000-0000-0000-0000-000000000002,2026-03-02 01:05:00+00,2,goal,/p/3,Order
-          00000000-0000-0000-0000-000000000003,2026-03-02 10:00:00+00,1,page_view,/p/1,
-          00000000-0000-0000-0000-000000000003,2026-03-02 10:00:30+00,2,goal,/p/1,Order
-          00000000-0000-0000-0000-000000000003,2026-03-02 10:00:30+00,3,page_view,/p/2,
-          00000000-0000-0000-0000-000000000003,2026-03-02 10:02:00+00,4,page_view,/p/3,
+          session_id,occurred_at,position,type,page,name
+          phone,2026-03-01 23:40:00+00,1,page_view,/p/1,
+          phone,2026-03-02 00:05:00+00,2,page_view,https://shop.example/p/2,
+          laptop,2026-03-02 01:00:00+00,1,page_view,/p/3,
+          laptop,2026-03-02 01:05:00+00,2,goal,/p/3,Order
+          tablet,2026-03-02 10:00:00+00,1,page_view,/p/1,
+          tablet,2026-03-02 10:00:30+00,2,goal,/p/1,Order
+          tablet,2026-03-02 10:00:30+00,3,page_view,/p/2,
+          tablet,2026-03-02 10:02:00+00,4,page_view,/p/3,
     expect:
       format: csv
       rows: |

@@ -29,40 +29,67 @@ taken_ids as (
     select customer_id as id from customers
 ),
 
-people as materialized (
+sessions as not materialized (
     select
-        sessions.*,
-        coalesce(
-            aliases.customer_id,
-            sessions.contact_id,
-            -- Device 7 is not customer 7.
-            if(taken_ids.id is null, sessions.visitor_id, 'device:' || sessions.visitor_id)
-        ) as person_id
-    from {{ ref('int_session_contacts') }} as sessions
-    left join aliases on sessions.contact_id = aliases.contact_id
-    left join taken_ids on sessions.visitor_id = taken_ids.id
+        session_id,
+        session_date,
+        session_index,
+        visitor_id,
+        started_at,
+        ended_at,
+        engagement_value,
+        channel,
+        campaign
+    from ({{ with_session_index(ref('fct_sessions')) }})
 ),
 
-numbers as (
+known as materialized (
+    {{ device_owners('sign_ins') }}
+),
+
+anonymous as (
     select
-        person_id,
-        row_number() over (order by person_id) as person_number
-    from people
-    group by person_id
+        visitor_id,
+        '-infinity'::timestamptz as since,
+        'infinity'::timestamptz as until
+    from (select distinct visitor_id from sessions)
+    anti join known using (visitor_id)
+),
+
+-- People are worked out for each device, so that the many sessions are joined only once.
+named as (
+    select
+        known.*,
+        coalesce(aliases.customer_id, known.contact_id) as person_id
+    from known
+    left join aliases on known.contact_id = aliases.contact_id
+    union all by name
+    select
+        anonymous.*,
+        -- Device 7 is not customer 7.
+        if(taken_ids.id is null, anonymous.visitor_id, 'device:' || anonymous.visitor_id) as person_id
+    from anonymous
+    left join taken_ids on anonymous.visitor_id = taken_ids.id
+),
+
+owners as materialized (
+    select
+        *,
+        dense_rank() over (order by person_id) as person_number
+    from named
 )
 
 select
-    people.session_id,
-    people.session_date,
-    people.person_id,
-    people.contact_id,
-    people.visitor_id,
-    people.started_at,
-    people.ended_at,
-    people.engagement_value,
-    people.channel,
-    people.campaign,
-    try_cast(people.session_id as uuid) as session_uuid,
-    numbers.person_number
-from people
-left join numbers on people.person_id = numbers.person_id
+    session_id,
+    session_date,
+    person_id,
+    contact_id,
+    visitor_id,
+    started_at,
+    ended_at,
+    engagement_value,
+    channel,
+    campaign,
+    session_index,
+    person_number
+from ({{ with_owners('sessions', 'owners', ['person_id', 'contact_id', 'person_number']) }})

@@ -38,10 +38,9 @@ models:
       - name: campaign
         data_type: varchar
         description: "{{ doc('campaign') }}"
-      - name: session_uuid
-        data_type: uuid
-        description: >
-          `session_id` as a UUID, as in `fct_events`. It is quicker to join on.
+      - name: session_index
+        data_type: integer
+        description: As in `fct_sessions` when this table was built. New events change it for their whole day.
       - name: person_number
         data_type: bigint
         description: >
@@ -51,26 +50,26 @@ unit_tests:
   - name: a_login_is_its_only_customer_and_a_device_is_never_taken_for_a_contact
     model: session_people
     given:
-      - input: ref('int_session_contacts')
+      - input: ref('fct_sessions')
         format: csv
         rows: |
-          session_id,visitor_id,contact_id
-          login,a,u1
-          staff,b,clerk
-          gift,c,pat
-          helper,d,u2
-          anonymous,e,
-          same id as a customer,7,
-          same id as a login,u1,
+          session_id,visitor_id,started_at
+          login,a,2024-01-01
+          staff,b,2024-01-01
+          gift,c,2024-01-01
+          helper,d,2024-01-01
+          anonymous,e,2024-01-01
+          same id as a customer,7,2024-01-01
+          same id as a login,u1,2024-01-01
       - input: ref('int_sign_ins')
         format: csv
         rows: |
-          signed_in_as,contact_id,buyer_id,has_several_buyers
-          u1,u1,K1,false
-          clerk,clerk,K2,false
-          clerk,clerk,K3,false
-          pat,pat,K4,false
-          u2,u2,pat,false
+          visitor_id,signed_in_as,contact_id,buyer_id,has_several_buyers
+          a,u1,u1,K1,false
+          b,clerk,clerk,K2,false
+          b,clerk,clerk,K3,false
+          c,pat,pat,K4,false
+          d,u2,u2,pat,false
       - input: ref('dim_customers')
         format: csv
         rows: |

@@ -7,8 +7,8 @@ select
     previous_page,
     view_number,
     view_number = last_view as is_last,
-    origins.engagement_value,
+    engagement_value,
     seconds_on_page
-from fct_events
-inner join origins using (session_uuid)
-where {dates} and view_number > 0 {up_to_goal}
+from (select {key} as session, type, page, previous_page, view_number, seconds_on_page from fct_events where {dates})
+inner join (from origins where {dates}) using (session)
+where view_number > 0 {up_to_goal}

@@ -31,7 +31,7 @@ class Kind:
     unit: str
     table: str
     by_first_session: str
-    """The rows that `table` sums, each with the session that filters apply to."""
+    """The rows that `table` sums, each with the session that filters apply to. `{}` takes the condition on that."""
     sums: tuple[str, ...]
     when_missing: str
 
@@ -48,7 +48,7 @@ _VISITORS = Kind(
     "visitors",
     "week",
     "visitor_retention",
-    "(select *, unnest(active_weeks) as weeks_since, 1 as active from main_internal.int_visitor_cohorts)",
+    "(select *, unnest(active_weeks) as weeks_since, 1 as active from main_internal.int_visitor_cohorts where {})",
     ("active",),
     "To see which visitors come back, load web events with `footfall ingest events FILE`.",
 )
@@ -56,7 +56,7 @@ _CUSTOMERS = Kind(
     "customers",
     "month",
     "customer_cohorts",
-    "main_internal.int_cohort_months",
+    "(from main_internal.int_cohort_months where {})",
     ("active", "orders", "revenue", "margin", "revenue_with_margin"),
     "To see which customers buy again, load sales that have a customer_id with `footfall ingest order_items FILE`.",
 )
@@ -106,7 +106,7 @@ class Cohorts:
         kind, selection, rows = self.kind, self.selection, self.kind.table
         if selection.is_filtered:
             sessions = f"select session_id from fct_sessions where {selection.matching(self.reports)}"
-            rows = f"(from {kind.by_first_session} where first_session_id in ({sessions}))"
+            rows = kind.by_first_session.format(f"first_session_id in ({sessions})")
         sums = ", ".join(f"sum({name}) as {name}" for name in kind.sums)
         return Query.of("cohort_cells", rows=rows, unit=kind.unit, sums=sums, start=selection.start, end=selection.end)
 

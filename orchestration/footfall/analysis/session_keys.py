@@ -1,0 +1,83 @@
+"""What events are joined to their sessions on: a number where the tables have one, and otherwise `session_id`."""
+
+from datetime import date
+from typing import NamedTuple
+
+from footfall.analysis.dimensions import EVENTS, SESSIONS
+from footfall.analysis.reports import Query, Reports, Row
+
+_ID, _INDEX = "session_id", "session_index"
+_MOST_KEYS = 1_000_000
+"""DuckDB joins through a plain array, several times as fast, if the keys lie within this range."""
+_MOST_SPANS = 4
+"""Each opens all of a table's files."""
+
+
+class Span(NamedTuple):
+    """Some days, to be joined in one go."""
+
+    days: str
+    key: str
+
+
+def session_key(reports: Reports) -> str:
+    """SQL on a row of fct_events or fct_sessions."""
+    if not (days := _indexed_days(reports)):
+        return _ID
+    return f"((session_date - date '1970-01-01') * {_keys_in_a_day(days)} + {_INDEX})"
+
+
+def spans(reports: Reports, start: date | None = None, end: date | None = None, copy: str = SESSIONS) -> list[Span]:
+    """Together they have the days from `start` until before `end`.
+
+    `copy` is the table of sessions to be joined. If it is built later than the events, new events have moved the index
+    of their day in the meantime.
+    """
+    start, end, key = start or date.min, end or date.max, session_key(reports)
+    if key == _ID or _INDEX not in reports.columns(copy):
+        return [_span(start, end, _ID)]
+    days = _indexed_days(reports)
+    ours, theirs = (
+        {(row["day"], row["checksum"]) for row in each if start <= row["day"] < end}
+        for each in (days, _days_of(reports, copy))
+    )
+    moved_from = min((day for day, _ in ours ^ theirs), default=end)
+    starts: list[date] = []
+    for day in sorted(day for day, _ in ours if day < moved_from):
+        if not starts or ((day - starts[-1]).days + 1) * _keys_in_a_day(days) > _MOST_KEYS:
+            starts.append(day)
+    starts = [start, *(starts[1:] if len(starts) <= _MOST_SPANS else ())]
+    found = [_span(first, after, key) for first, after in zip(starts, [*starts[1:], moved_from], strict=True)]
+    return found + ([_span(moved_from, end, _ID)] if moved_from < end else [])
+
+
+def _span(start: date, end: date, key: str) -> Span:
+    bounds = [f"session_date >= date '{start}'"] * (start > date.min) + [f"session_date < date '{end}'"] * (
+        end < date.max
+    )
+    return Span(" and ".join(bounds) or "true", key)
+
+
+def _keys_in_a_day(days: list[Row]) -> int:
+    return int(max(row["last_index"] for row in days)) + 1
+
+
+def _indexed_days(reports: Reports) -> list[Row]:
+    """Those of fct_sessions, or none unless both tables have the same index throughout.
+
+    Days stored by an earlier version lack it, and so may a user's model. And dbt can build one table alone.
+    """
+    if not (
+        reports.has(SESSIONS, EVENTS)
+        and {reports.types(each).get(_INDEX) for each in (SESSIONS, EVENTS)} == {"INTEGER"}
+    ):
+        return []
+    if not {"events", "started_at"} <= set(reports.columns(SESSIONS)):
+        return []
+    (found,) = reports.facts(Query.of("has_session_index"))
+    return _days_of(reports, SESSIONS) if found["has_index"] else []
+
+
+def _days_of(reports: Reports, table: str) -> list[Row]:
+    figures = f"max({_INDEX}) as last_index, bit_xor(hash({_INDEX}, started_at)) as checksum"
+    return reports.facts(Query(f"select session_date as day, {figures} from {table} group by all"))
