@@ -7,9 +7,10 @@ import struct
 import sys
 import time
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -18,10 +19,11 @@ from filelock import Timeout
 from footfall.entities import FIRST_EVENTS, OUTBOX
 from footfall.ledger.files import COLLECTION, DataFile
 from footfall.ledger.schema import files, publications, workers
+from footfall.storage import shared_days
 from footfall.storage.damage import known_damage
 from footfall.storage.edit import COLLECTION_LOCK, editing
 from footfall.storage.publish import PUBLISH_LOCK, current_publication
-from footfall.storage.snapshot import Snapshot, select_files
+from footfall.storage.snapshot import Snapshot, by_path, select_files
 from footfall.storage.worker import reap
 from footfall.workspace import Workspace
 
@@ -39,7 +41,7 @@ def tidy_up(workspace: Workspace) -> None:
 
 
 def compact(workspace: Workspace) -> None:
-    """Merge the small files of each part of the collection. It gives way to any ingest that is running."""
+    """Merge the small files of each part of the collection, or month of small days. It gives way to any ingest."""
     with workspace.ledger.read() as tx:
         damaged = known_damage(tx)
         if not _merges(Snapshot.take(tx, workspace.store), damaged):
@@ -55,24 +57,38 @@ def compact(workspace: Workspace) -> None:
 
 
 def _merges(collection: Snapshot, damaged: set[str]) -> list[list[DataFile]]:
-    by_part = defaultdict(list)
-    for table, table_files in collection.tables.items():
-        for file in table_files:
-            if file.rows < _LARGE_FILE_ROWS and table != OUTBOX and file.path not in damaged:
-                by_part[table, file.part].append(file)
     merges = []
-    for group in by_part.values():
-        group.sort(key=lambda file: file.rows)
-        # A file that outweighs all the others stays, or each small addition would copy it again.
-        while (
-            len(group) > 1
-            and group[-1].rows > 4 * sum(file.rows for file in group[:-1]) > 0
-            and group[-1].rows > 10_000
-        ):
-            group.pop()
-        if len(group) >= _FILES_WORTH_MERGING:
-            merges.append(group)
+    for table, table_files in collection.tables.items():
+        by_month = _small_days(table_files) if table in shared_days.TABLES else set()
+        groups = defaultdict(list)
+        for path, listed in by_path(table_files).items():
+            if _rows_in(listed) < _LARGE_FILE_ROWS and table != OUTBOX and path not in damaged:
+                part = listed[0].part
+                groups[part[:7] if listed[0].shared_rows or part in by_month else part].append(listed)
+        for group in groups.values():
+            group.sort(key=_rows_in)
+            # A file that outweighs all the others stays, or each small addition would copy it again.
+            while len(group) > 1 and _outweighs(_rows_in(group[-1]), sum(map(_rows_in, group[:-1]))):
+                group.pop()
+            if len(group) >= _FILES_WORTH_MERGING:
+                merges.append(list(chain(*group)))
     return merges
+
+
+def _outweighs(rows: int, other_rows: int) -> bool:
+    return rows > 4 * other_rows > 0 and rows > shared_days.ROWS_WORTH_A_FILE
+
+
+def _small_days(listed: Sequence[DataFile]) -> set[str]:
+    """The last day is not among them, since it may yet grow."""
+    rows: Counter[str] = Counter()
+    for file in listed:
+        rows[file.part] += file.rows
+    return {day for day in sorted(rows)[:-1] if rows[day] < shared_days.ROWS_WORTH_A_FILE}
+
+
+def _rows_in(listed: Sequence[DataFile]) -> int:
+    return listed[0].shared_rows or listed[0].rows
 
 
 def delete_replaced_files(workspace: Workspace, grace_seconds: float) -> None:

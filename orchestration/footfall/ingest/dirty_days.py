@@ -1,7 +1,7 @@
 """Finds the days whose sessions a change to the events can alter."""
 
 from collections.abc import Iterable
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import pyarrow as pa
 
@@ -11,13 +11,14 @@ from footfall.storage import engine, sql
 from footfall.storage.edit import CollectionEdit
 from footfall.storage.snapshot import select_files
 
-_QUARTER_HOUR_SECONDS = 900  # every zone's midnight falls on one
+_EPOCH = datetime.fromtimestamp(0, UTC)
+_HALF_A_DAY_US = 12 * 3600 * 10**6
 _MOST_ROWS_TO_LOOK_INTO = 100_000
 
 
 def days_of(edit: CollectionEdit, rows: str) -> set[date]:
     """The days on which some events happened."""
-    return {moment.astimezone(edit.worker.workspace.zone).date() for moment in _quarter_hours(edit, rows)}
+    return {moment.astimezone(edit.worker.workspace.zone).date() for moment in _moments(edit, rows)[0]}
 
 
 def dirtied_days(edit: CollectionEdit) -> set[date]:
@@ -26,9 +27,9 @@ def dirtied_days(edit: CollectionEdit) -> set[date]:
     Sparing a neighbour halves the work of a small change. A large one touches the neighbours anyway.
     """
     zone = edit.worker.workspace.zone
-    moments = _quarter_hours(edit, "changed")
+    moments, count = _moments(edit, "changed")
     in_reach = {day for moment in moments for day in days.influenced_by(moment, zone)}
-    if engine.value_of(edit.db, "select count(*) from changed") > _MOST_ROWS_TO_LOOK_INTO:
+    if count > _MOST_ROWS_TO_LOOK_INTO:
         return in_reach
     crossed = _crossed_midnights(edit, [day for day in in_reach if day - days.ONE_DAY in in_reach])
     own = {moment.astimezone(zone).date() for moment in moments}
@@ -58,6 +59,10 @@ def _crossed_midnights(edit: CollectionEdit, candidates: Iterable[date]) -> set[
     return set(engine.values_of(edit.db, query))
 
 
-def _quarter_hours(edit: CollectionEdit, rows: str) -> list[datetime]:
-    query = f"select distinct floor(epoch_ms(occurred_at) / {_QUARTER_HOUR_SECONDS * 1000})::bigint from {rows}"
-    return [datetime.fromtimestamp(n * _QUARTER_HOUR_SECONDS, UTC) for n in engine.values_of(edit.db, query)]
+def _moments(edit: CollectionEdit, rows: str) -> tuple[list[datetime], int]:
+    """The first and last event of each half day, which fall on all the days that the others do, and a count."""
+    query = f"""select min(at_us), max(at_us), count(*) from (select epoch_us(occurred_at) as at_us from {rows})
+        group by floor(at_us / {_HALF_A_DAY_US})"""
+    found = edit.db.execute(query).fetchall()
+    moments = [_EPOCH + timedelta(microseconds=at_us) for *ends, _ in found for at_us in ends]
+    return moments, sum(count for *_, count in found)

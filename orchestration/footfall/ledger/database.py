@@ -14,7 +14,7 @@ from footfall.errors import FootfallError
 from footfall.ledger import schema
 from footfall.ledger.backend import Backend
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 CREATED_ON = "created_on"
 SALT = "salt"
 """A secret of the workspace, with which personal data is hashed."""

@@ -1,7 +1,7 @@
 """Takes people out of the collection, and puts them on the suppression list, in one commit."""
 
 import uuid
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
@@ -33,6 +33,7 @@ from footfall.privacy.subjects import find_subjects
 from footfall.privacy.task_output import TaskOutputEdit
 from footfall.storage import engine
 from footfall.storage.edit import CollectionEdit
+from footfall.storage.shared_days import rewritten_together
 from footfall.storage.snapshot import Snapshot, select_files
 
 ROWS_OF = "rows of "
@@ -165,12 +166,9 @@ class Purge:
         store = self._edit.store
         if not files or not self._suppression.recognise(table, select_files(store, files, layout), layout):
             return 0
-        by_part = defaultdict(list)
-        for file in files:
-            by_part[file.part].append(file)
         total = 0
         also = [ERASED_AS] if table == ORDER_ITEMS.name and new_part is None else []
-        for part_files in by_part.values():
+        for part_files in rewritten_together(files):
             rows = select_files(store, part_files, layout)
             if theirs := self._count_theirs(table, rows, layout):
                 self._edit.replace(part_files, self._suppression.cleared(table, rows, layout), new_part, also)

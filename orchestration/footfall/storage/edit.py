@@ -1,6 +1,5 @@
 """A change to the collection: files to add and to take off the list, all in one commit."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,10 +11,10 @@ from footfall.errors import LeaseLostError
 from footfall.ledger import files
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import COLLECTION, DataFile, Layout
-from footfall.storage import engine, sql, writer
+from footfall.storage import engine, shared_days, sql, writer
 from footfall.storage.damage import rule_out_damage
 from footfall.storage.engine import Connection
-from footfall.storage.snapshot import Snapshot, select_files
+from footfall.storage.snapshot import DAY, Snapshot, select_files
 from footfall.storage.worker import Worker
 from footfall.workspace import Workspace
 
@@ -45,24 +44,27 @@ class CollectionEdit:
 
     def adopt(self, written: Sequence[DataFile]) -> list[DataFile]:
         kept = writer.keep(self.worker, COLLECTION, [self._with_currencies(file) for file in written])
-        self._added += kept
-        return kept
+        listed = [each for file in kept for each in shared_days.listings_of(self.db, self.store, file)]
+        self._added += listed
+        return listed
 
     def delete(self, table: str, condition: str, parts: Collection[str] | None = None, layout: Layout = ()) -> None:
         """Remove matching rows that were there before this edit. `layout` has the columns that the condition needs."""
-        by_part = defaultdict(list)
-        for file in self.before.files(table, parts):
-            if file not in self._removed:
-                by_part[file.part].append(file)
-        for old_files in by_part.values():
-            rows = select_files(self.store, old_files, layout or self.before.layout(table))
-            self.replace(old_files, f"from ({rows}) where ({condition}) is not true")
+        layout, searched = layout or self.before.layout(table), set(self.before.files(table, parts))
+        for old_files in shared_days.rewritten_together(f for f in self.before.files(table) if f not in self._removed):
+            if inside := [file for file in old_files if file in searched]:
+                rows = f"from ({select_files(self.store, inside, layout)}) where ({condition}) is not true"
+                if outside := [file for file in old_files if file not in searched]:
+                    rows += f" union all {select_files(self.store, outside, layout)}"
+                self.replace(old_files, rows)
 
     def replace(
         self, old_files: Sequence[DataFile], rows: str, new_part: str | None = None, also: Sequence[str] = ()
     ) -> None:
-        """Put one file in the place of some files of one part, with only their columns and `also` these."""
+        """Put one file in the place of some, with only their columns and `also` these. Only events may span parts."""
         columns = sql.names(dict.fromkeys([*(name for file in old_files for name, _ in file.layout), *also]))
+        if len({file.part for file in old_files}) > 1:
+            columns += f", {shared_days.DAY_OF_AN_EVENT} as {DAY}"
         written = writer.write_scratch(self.db, self.worker, old_files[0].table, f"select {columns} from ({rows})")
         self.adopt([file._replace(part=new_part or old_files[0].part) for file in written])
         self._removed.update(old_files)

@@ -24,6 +24,7 @@ from footfall.entities import (
 from footfall.ingest.reading.raw import DELIVERY
 from footfall.ledger.files import Layout
 from footfall.storage import sql
+from footfall.storage.shared_days import utc_day
 from footfall.storage.snapshot import Snapshot, select_files
 
 _IS_RETURN = "coalesce(coalesce(revenue, unit_price) < 0 or quantity < 0, false)"
@@ -70,7 +71,7 @@ class Identity:
     def part(self) -> str:
         if not (self.entity.partition_by and self.entity.time_column):
             return "null::date"
-        day = f"make_timestamp(epoch_us({sql.name(self.entity.time_column)}))::date"
+        day = utc_day(self.entity.time_column)
         return day if self.entity.partition_by == "day" else f"date_trunc('month', {day})::date"
 
     def context_parts(self, parts: Collection[str]) -> set[str] | None:

@@ -23,9 +23,10 @@ from footfall.ingest.values.typed import PROBLEM, TypedRows
 from footfall.ledger.files import WHOLE, DataFile, Layout
 from footfall.storage import engine, sql, writer
 from footfall.storage.edit import CollectionEdit
+from footfall.storage.shared_days import with_small_days_together
 from footfall.storage.snapshot import conform, select_files
 
-# Rows that do not go straight to the collection are written aside, as if to days that no row can have.
+# Rows that do not go straight to the collection are written aside, as if to months that no row can have.
 _REJECTED, _CONTESTED = "0001-01-01", "0002-01-01"
 _SLICES_OF_A_BULK_LOAD = 10
 _PLACINGS = pa.schema({"delivery": pa.int64(), "place": pa.int64(), "is_again": pa.bool_(), "follows": pa.int64()})
@@ -135,7 +136,7 @@ class Merge:
         written, options = [], writer.FEW_DICTIONARIES if self._entity is EVENTS else writer.DICTIONARIES
         for rows in group.slices:
             widened = f"select {conform(group.layout, self._layout)}, {PROBLEM} from ({rows})"
-            routed = f"select {columns}, {route} as {writer.PART} from ({widened})"
+            routed = self._into_files(f"select {columns}, {route} as {writer.PART} from ({widened})", widened)
             written += writer.write_scratch(self._db, self._edit.worker, self._entity.name, routed, options)
         if any(file.part == _REJECTED for file in written):
             self._tally += keep_rejects(self._edit, group.rejects_query)
@@ -193,7 +194,10 @@ class Merge:
     def _to_store(self, rows: str, also: Collection[str] = ()) -> str:
         """Leaves out columns that were never sent: they read as constants, so DuckDB skips the rules that use them."""
         columns = sql.names(name for name, _ in self._layout if name in (self._sent - {PLACE}) | {*also})
-        return f"select {columns}, {self._identity.part} as {writer.PART} from {rows}"
+        return self._into_files(f"select {columns}, {self._identity.part} as {writer.PART} from {rows}", f"from {rows}")
+
+    def _into_files(self, by_part: str, rows: str) -> str:
+        return with_small_days_together(self._db, by_part, rows) if self._entity is EVENTS else by_part
 
     def _parts_of(self, rows: str) -> list[str]:
         parts = engine.values_of(self._db, f"select distinct {self._identity.part} from {rows}")
