@@ -3,6 +3,7 @@
 import duckdb
 
 from footfall.upkeep import compact
+from footfall.workspace import Workspace
 from helpers import view
 
 LISTED = (
@@ -50,6 +51,13 @@ def test_a_large_day_has_a_file_of_its_own(shop):
 def test_upkeep_merges_days_that_came_one_by_one_but_for_the_last(shop):
     for day in range(1, 10):
         shop.ingest("events", [view(f"2024-01-0{day} 10:00", f"v{day}")])
-    compact(shop.workspace)
+    compact(Workspace(shop.root))
     assert days_by_file(shop) == [{f"2024-01-0{day}": 1 for day in range(1, 9)}, {"2024-01-09": 1}]
     assert in_the_files(shop) == [(f"0{day} 10", f"v{day}") for day in range(1, 10)]
+
+
+def test_a_lost_shared_file_is_given_up_with_all_its_days(shop):
+    shop.ingest("events", [view(f"2024-{day} 10:00", day) for day in ("01-10", "01-20", "02-01")])
+    (shop.root / "state/store" / min(shop.ledger(LISTED))[2]).unlink()
+    assert "Dropped 2 rows of events 2024-01." in shop("verify", "--drop-damaged", code=3).out
+    assert shop.collected("events", "visitor_id") == [("02-01",)]

@@ -35,7 +35,9 @@ def rot(shop, path):
 
 @pytest.fixture
 def loaded(shop):
-    shop.ingest("events", VISITS, name="visits.csv")
+    # One by one, so that each day has a file of its own.
+    for number, visit in enumerate(VISITS):
+        shop.ingest("events", [visit], name=f"visit-{number}.csv")
     return shop
 
 
@@ -117,7 +119,7 @@ def test_work_waits_for_a_restored_file_or_goes_on_without_it(loaded):
     shop("run")
     sessions = "select visitor_id, session_date::varchar, visitor_type from fct_sessions where visitor_id = 'a'"
     assert shop.rows(sessions) == [("a", "2024-01-10", "new")]
-    shop("ingest", "events", shop.inputs / "visits.csv", "--force")
+    shop("ingest", "events", shop.inputs / "visit-0.csv", "--force")
     shop("run")
     assert sorted(shop.rows(sessions)) == [("a", "2024-01-01", "new"), ("a", "2024-01-10", "returning")]
     shop("verify")

@@ -58,7 +58,9 @@ def _show_dropped(dropped: list["Damage"]) -> None:
     from footfall.entities import SUPPRESSED
 
     for each in dropped:
-        say(f"Dropped {count(each.file.rows, 'row')} of {each.file.table} {each.file.part}".strip() + ".")
+        file = each.file
+        part = file.part[:7] if file.shared_rows else file.part
+        say(f"Dropped {count(file.shared_rows or file.rows, 'row')} of {file.table} {part}".strip() + ".")
     say(_RELOAD)
     if any(each.file.table == SUPPRESSED for each in dropped):
         warn(_ERASED)

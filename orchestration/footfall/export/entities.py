@@ -13,6 +13,7 @@ from footfall.dbt.build import Build
 from footfall.dbt.builder import Builder
 from footfall.dbt.graph import Node
 from footfall.dbt.scope import Scope
+from footfall.entities import ORDER_ITEMS
 from footfall.errors import FootfallError
 from footfall.ingest.inputs import digest_of
 from footfall.lake.manifest import DAILY_ENTITIES, DAY_COLUMN, WHOLE_ENTITIES, ExportedFile
@@ -24,7 +25,8 @@ from footfall.storage.engine import Connection
 SESSIONS = "fct_sessions"
 _TIME_COLUMNS = {"events": "meta_created_at", "sessions": "core_started_at"}
 _ROWS_WORTH_A_QUERY = 50_000
-_BYTES_IN_A_FILE = 8_000_000
+_SMALL_FILES, _LARGE_FILES = "row_group_size 16384, file_size_bytes 500000", "file_size_bytes 8000000"
+_MOST_LINES_IN_SMALL_FILES = 1_000_000
 _OPTIONS = writer.portable(writer.FEW_DICTIONARIES)
 
 
@@ -111,10 +113,11 @@ def _write_one(builder: Builder, build: Build, entity: str, query: str, day: dat
 
 
 def _write_whole(builder: Builder, build: Build, entity: str) -> list[tuple[Path, ExportedFile]]:
-    """In files of a bounded size, so that an erasure has little to write again."""
+    """In files of a bounded size, since no two exports share these and an erasure writes them again in each."""
     folder = builder.worker.scratch / uuid.uuid4().hex
     copy = f"copy (from {_relation(build, entity)}) to {sql.text(folder)}"
-    copy += f" (format parquet, {_OPTIONS}, file_size_bytes {_BYTES_IN_A_FILE}, return_stats)"
+    is_large = entity != "guests" and build.scope.collection.rows(ORDER_ITEMS.name) > _MOST_LINES_IN_SMALL_FILES
+    copy += f" (format parquet, {_OPTIONS}, {_LARGE_FILES if is_large else _SMALL_FILES}, return_stats)"
     with build.db.cursor() as db:
         files = db.execute(f"with f as ({copy}) select filename, count from f order by count desc").fetchall()
     return [describe(Path(path), entity, None, rows, number) for number, (path, rows) in enumerate(files)]

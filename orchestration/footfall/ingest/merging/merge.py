@@ -6,6 +6,7 @@ all their versions are kept, so that the outcome never depends on the order in w
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 import pyarrow as pa
@@ -29,6 +30,7 @@ from footfall.storage.snapshot import conform, select_files
 # Rows that do not go straight to the collection are written aside, as if to months that no row can have.
 _REJECTED, _CONTESTED = "0001-01-01", "0002-01-01"
 _SLICES_OF_A_BULK_LOAD = 10
+_MOST_ROWS_HELD = 20_000
 _PLACINGS = pa.schema({"delivery": pa.int64(), "place": pa.int64(), "is_again": pa.bool_(), "follows": pa.int64()})
 
 
@@ -66,6 +68,7 @@ class Merge:
     def run(self, is_ready_source: bool) -> Tally:
         if self._entity is EVENTS and sum(len(group.slices) for group in self._groups) > _SLICES_OF_A_BULK_LOAD:
             engine.spill_early(self._db)
+        self._groups = [self._held_if_small(group, number) for number, group in enumerate(self._groups)]
         touched = self._touched_parts()
         context = self._identity.context_parts(touched)
         self._find_contested(context)
@@ -88,6 +91,16 @@ class Merge:
             self._db.execute(f"create or replace view rows_added as {fresh_rows}")
             self._db.execute("create or replace view rows_removed as from rows_added where false")
         return self._tally + tally_of(self._db, self.outcomes)
+
+    def _held_if_small(self, group: TypedRows, number: int) -> TypedRows:
+        """The rows are read several times, and for a few of them it is planning their query that takes the time."""
+        if len(group.slices) != 1:
+            return group
+        table = f"typed_rows_{number}"
+        create = f"create or replace temp table {table} as from ({group.query}) limit {_MOST_ROWS_HELD + 1}"
+        if engine.value_of(self._db, create) > _MOST_ROWS_HELD:
+            return group
+        return replace(group, query=f"from {table}", slices=[f"from {table}"])
 
     def _layouts(self) -> list[Layout]:
         stored = [self._edit.before.layout(table) for table in (self._entity.name, self._entity.versions_table)]
