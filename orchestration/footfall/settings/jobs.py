@@ -52,6 +52,7 @@ class Insights(Section):
     sale_statuses: list[str] = []
     non_sale_statuses: list[str] = []
     tracker_sales: Literal["same", "separate"] | None = None
+    stripe_sales: Literal["separate"] | None = None
     trend_thresholds: tuple[float, float, float] = (0.05, 0.15, 0.25)
     revenue_weight: Share = 0.5
     health_thresholds: tuple[float, float, float] = (25, 50, 75)

@@ -20,6 +20,10 @@ waiting as (
     group by all
 ),
 
+repeated as (
+    {{ repeated_payments() }}
+),
+
 formatted as (
     select
         *,
@@ -68,6 +72,18 @@ select
     line_count as amounts_without_rate
 from formatted
 where reason = 'no_rate'
+union all
+select
+    concat_ws(' ', 'payments', source, shop) as subject,
+    format(
+        'The source {} has {:,} {}, such as "{}", with the buyer, time and amount of an order from {}, and both count. '
+        || 'If they are the same sales, take its files back with `ingest --undo`. '
+        || 'Else set [insights] stripe_sales = "separate".',
+        source, count(*), if(count(*) = 1, 'payment', 'payments'), min(order_id), shop
+    ) as message,
+    0 as amounts_without_rate
+from repeated
+group by source, shop
 union all
 -- The reports take the only currency of the sales, but a rate for that one suggests that they are meant in another.
 select distinct

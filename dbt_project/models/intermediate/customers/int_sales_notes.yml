@@ -5,12 +5,14 @@ models:
       rate. `footfall run` shows the messages.
     config:
       meta:
+        settings: [insights.stripe_sales]
         needs: [order_items, orders]
     columns:
       - name: subject
         data_type: varchar
         description: >
-          What the problem is about: `statuses`, `currency`, or `tracker` or `rate` followed by its source and currency.
+          What the problem is about: `statuses`, `currency`, `tracker` or `rate` followed by its source and currency,
+          or `payments` followed by two sources.
       - name: message
         data_type: varchar
         description: What is wrong, and what to do about it.
@@ -37,6 +39,16 @@ unit_tests:
           2024-01-03,no_rate,,erp,USD,4,20
           2024-01-03,replaced_by_shop,,ga4,EUR,1,99
           2024-01-03,,,till,,1,99
+      - input: source('collection', 'order_items')
+        format: csv
+        rows: |
+          _source,order_id,line_id,email,ordered_at,revenue
+          shop,1,,Ann@example.org,2024-01-01 10:00,20
+          shop,1,,Ann@example.org,2024-01-01 10:00,30
+          stripe,taxed,payment,ann@example.org,2024-01-01 10:01,60
+          stripe,later,payment,ann@example.org,2024-01-01 10:11,60
+          stripe,less,payment,ann@example.org,2024-01-01 10:01,25
+          stripe,other,payment,bob@example.org,2024-01-01 10:01,60
       - input: source('collection', 'exchange_rates')
         format: csv
         rows: |
@@ -59,5 +71,10 @@ unit_tests:
           message: >-
             4 lines in USD have no exchange rate for their date, and are left out: 20.00 USD from the source erp, from
             2024-01-03 to 2024-01-03. Ingest exchange_rates.
+        - amounts_without_rate: 0
+          message: >-
+            The source stripe has 1 payment, such as "taxed", with the buyer, time and amount of an order from shop, and
+            both count. If they are the same sales, take its files back with `ingest --undo`. Else set [insights]
+            stripe_sales = "separate".
         - amounts_without_rate: 0
           message: Sales with no currency were taken for EUR, but EUR has an exchange rate. Set the reports' `currency`.
