@@ -9,7 +9,7 @@ import duckdb
 from footfall.storage.engine import Connection
 
 if TYPE_CHECKING:
-    from ua_parser import Parser
+    from ua_parser.regex import Resolver
 
 _LONGEST_READ = 1000
 """Real agents are far shorter. This bounds the time that one takes, and the size of the cache."""
@@ -25,18 +25,23 @@ def define_user_agent_reader(db: Connection) -> None:
 
 
 @lru_cache(maxsize=100_000)
-def _read(agent: str) -> dict[str, str | None]:
-    """The family of each field, or None. That of `crawler` is the list's kind, such as `feed-reader`."""
-    clients, crawlers = _parsers()
-    client = clients.parse(agent)
-    found = (client.user_agent, client.os, client.device, crawlers.parse_user_agent(_MODEL.sub("", agent)))
-    return {field: each.family if each else None for field, each in zip(_FIELDS, found, strict=True)}
+def _read(agent: str) -> tuple[str | None, ...]:
+    """The family of each of the fields, or None. That of `crawler` is the list's kind, such as `feed-reader`."""
+    clients, crawlers = _resolvers()
+    # A resolver's own answer has versions, brands and models, and takes longer to put together than to find.
+    found = (
+        clients.ua.extract(agent),
+        clients.os.extract(agent),
+        clients.de.extract(agent),
+        crawlers.ua.extract(_MODEL.sub("", agent)),
+    )
+    return tuple(each.family if each else None for each in found)
 
 
 @cache
-def _parsers() -> tuple["Parser", "Parser"]:
+def _resolvers() -> tuple["Resolver", "Resolver"]:
     from crawleruseragents import CRAWLER_USER_AGENTS_DATA  # type: ignore[import-untyped]
-    from ua_parser import Parser, load_lazy_builtins
+    from ua_parser import load_lazy_builtins
     from ua_parser.lazy import UserAgentMatcher
     from ua_parser.regex import Resolver
 
@@ -45,4 +50,4 @@ def _parsers() -> tuple["Parser", "Parser"]:
     # The first match wins, and a crawler may also name the library that it is built on.
     kinds.sort(key=lambda each: each[1] == "http-library")
     crawlers = Resolver(([UserAgentMatcher(pattern, kind) for pattern, kind in kinds], [], []))
-    return Parser(Resolver(load_lazy_builtins())), Parser(crawlers)
+    return Resolver(load_lazy_builtins()), crawlers

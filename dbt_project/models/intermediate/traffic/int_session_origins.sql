@@ -29,12 +29,18 @@ mediums as (
 ),
 
 own_pages as (
-    select distinct
+    select
         session_key,
-        -- Where a page is only a path, as in a server's log, the site may name its host.
-        coalesce(page_host, {{ host_of('site') }}) as page_host
+        page_host
+    from {{ events }}
+    where page_host is not null
+    union distinct
+    -- Where a page is only a path, as in a server's log, the site may name its host.
+    select
+        session_key,
+        {{ host_of('site') }} as page_host
     from {{ events }} as events
-    where events.page_host is not null or contains(events.site, '.')
+    where events.page_host is null and contains(events.site, '.')
 ),
 
 classified as (
