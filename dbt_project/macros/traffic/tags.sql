@@ -38,11 +38,16 @@
    plain to see, and leaves those that are encoded or could hold a tag. The pattern captures nothing, which RE2 runs
    ten times as fast. #}
 {% macro without_ids(ending, parameters) -%}
-    {%- set tags = (names_of_tag('source') + names_of_tag('medium') + names_of_tag('campaign')) | join('\n') -%}
+    {%- set tags = names_of_tag('source') + names_of_tag('medium') + names_of_tag('campaign') -%}
+    {%- set tags = '&' ~ tags | join('&') ~ '&' -%}
     {%- set names = [] -%}
-    {%- for name in unwanted_parameters(parameters)
-        if '%' not in name and ' ' not in name and not modules.re.search('(?im)^' ~ name ~ '$', tags) -%}
-        {%- do names.append(name | replace('[^=&#]*', '[\\w.-]*')) -%}
+    {%- for name in unwanted_parameters(parameters) if '%' not in name and ' ' not in name -%}
+        {%- set whole_name = '(?i)(?<=&)' ~ name ~ '(?=&)' -%}
+        {#- RE2 cannot say "any `utm_*` but a tag", so the usual others are named. -#}
+        {%- do names.extend(
+            modules.re.findall(whole_name, '&utm_content&utm_id&utm_term&mtm_cid&mtm_content&mtm_kwd&')
+            if modules.re.search(whole_name, tags) else [name | replace('[^=&#]*', '[\\w.-]*')]
+        ) -%}
     {%- endfor -%}
     {%- set query = "'&' || substr(split_part(" ~ ending ~ ", '#', 1), 2) || '&'" -%}
     case

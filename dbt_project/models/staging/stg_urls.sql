@@ -40,7 +40,7 @@ parts as materialized (
     select
         part,
         _page_name as name,
-        {{ host_of('part') }} as host,
+        case when not starts_with(part, '/') or starts_with(part, '//') then {{ host_of('part') }} end as host,
         {{ tag_in('part', 'source') }} as source,
         {{ tag_in('part', 'medium') }} as medium,
         {{ tag_in('part', 'campaign') }} as campaign
