@@ -39,17 +39,17 @@
    ten times as fast. #}
 {% macro without_ids(ending, parameters) -%}
     {%- set tags = names_of_tag('source') + names_of_tag('medium') + names_of_tag('campaign') -%}
-    {%- set tags = '&' ~ tags | join('&') ~ '&' -%}
     {%- set names = [] -%}
-    {%- for name in unwanted_parameters(parameters) if '%' not in name and ' ' not in name -%}
+    {%- for name in unwanted_parameters(parameters) if name | lower not in tags and '%' not in name and ' ' not in name -%}
         {%- set whole_name = '(?i)(?<=&)' ~ name ~ '(?=&)' -%}
-        {#- RE2 cannot say "any `utm_*` but a tag", so the usual others are named. -#}
-        {%- do names.extend(
-            modules.re.findall(whole_name, '&utm_content&utm_id&utm_term&mtm_cid&mtm_content&mtm_kwd&')
-            if modules.re.search(whole_name, tags) else [name | replace('[^=&#]*', '[\\w.-]*')]
-        ) -%}
+        {%- if '*' in name and modules.re.search(whole_name, '&' ~ tags | join('&') ~ '&') -%}
+            {#- RE2 cannot say "any `utm_*` but a tag", so the usual others are named. -#}
+            {%- do names.extend(modules.re.findall(whole_name, '&utm_content&utm_id&utm_term&mtm_cid&mtm_content&mtm_kwd&')) -%}
+        {%- else -%}
+            {%- do names.append(name | replace('[^=&#]*', '[\\w.-]*')) -%}
+        {%- endif -%}
     {%- endfor -%}
-    {%- set query = "'&' || substr(split_part(" ~ ending ~ ", '#', 1), 2) || '&'" -%}
+    {%- set query = "'&' || substr(string_split(" ~ ending ~ ", '#')[1], 2) || '&'" -%}
     case
         when starts_with({{ ending }}, '?') and {{ names != [] }}
             then '?' || regexp_replace({{ query }}, {{ text('(?i)&(?:(?:' ~ names | join('|') ~ ')=[^&?;]*&)+') }}, '&', 'g')

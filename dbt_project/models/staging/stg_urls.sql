@@ -1,6 +1,7 @@
 {{ config(materialized='working_table') }}
 
 {%- set parameters = url_parameters() %}
+{%- set with_parameters = 'coalesce(split.ending, path)' %}
 
 -- Click ids make many URLs unique, but a site has few paths, and few endings once the ids are gone.
 -- So each path and each ending is read once, as a URL of its own. An ending is read as that of the home page.
@@ -13,7 +14,7 @@ with urls as (
 split as (
     select
         url,
-        split_part(split_part(url, '?', 1), '#', 1) as _path,
+        string_split(string_split(url, '?')[1], '#')[1] as _path,
         -- A tag may begin within such a path and end after it, so the URL stays whole.
         if(contains(_path, '&') or contains(_path, ';'), url, _path) as path,
         case when path <> url then substr(url, length(path) + 1) end as ending
@@ -27,11 +28,11 @@ shortened as materialized (
         '/' || coalesce({{ without_ids('ending', parameters) }}, '') as ending,
         coalesce(
             {%- for parameter in parameters if parameter.source %}
-                if({{ has_parameter('coalesce(split.ending, path)', [parameter]) }}, {{ text(parameter.source) }}, null),
+                if({{ has_parameter(with_parameters, [parameter]) }}, {{ text(parameter.source) }}, null),
             {%- endfor %}
             null::varchar
         ) as implied_source,
-        {{ has_parameter('coalesce(split.ending, path)', parameters | selectattr('kind', '==', 'paid_click') | list) }}
+        {{ has_parameter(with_parameters, parameters | selectattr('kind', '==', 'paid_click') | list) }}
             as has_paid_click
     from split
 ),
