@@ -63,7 +63,8 @@ def test_damaged_reports_are_named_and_built_again(loaded):
     rotten = stored(shop, "a", "traffic_daily", "2024-01-10")
     rot(shop, rotten)
     assert all(name in shop("verify", code=1).out for name in (*names, rotten.name))
-    assert "is missing" in shop("sql", "select count(*) from fct_sessions", code=1).err
+    for condition in ("true", "session_date >= '2020-01-01'"):
+        assert "is missing" in shop("sql", f"select count(*) from fct_sessions where {condition}", code=1).err
     assert "12" in shop("sql", "select sum(revenue) from fct_order_items").out
 
     # What the sensors see.

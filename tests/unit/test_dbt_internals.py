@@ -2,13 +2,12 @@
 
 import pickle
 from pathlib import Path
-from unittest.mock import Mock
 
 import pytest
 from dbt.adapters.duckdb.impl import DuckDBAdapter
-from dbt.clients.jinja import MacroGenerator
-from dbt.context.macros import MacroNamespace, MacroNamespaceBuilder
+from dbt.context.macros import MacroNamespace
 from dbt.context.manifest import ManifestContext
+from dbt.context.providers import generate_runtime_model_context
 from dbt.plugins.manager import PluginManager
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients.jinja import get_template
@@ -46,21 +45,18 @@ def test_a_compiled_template_is_kept_for_other_processes_unless_it_is_a_value_of
     assert get_template("{{ 6 * 7 }} kept", {}).render({}) == "42 kept"
 
 
-@pytest.mark.parametrize("search_package", ["root", "other"])
-def test_macros_are_bound_together_as_dbt_binds_them_one_by_one(search_package):
-    speed_up()
-    macros = [Mock(package_name=package) for package in ("root", "other", "dbt")]
-    ours, dbts = (MacroNamespaceBuilder("root", search_package, "stack", ["dbt"], "node") for _ in range(2))
-    for macro in macros:
-        ours.add_macros([macro], {"a": 1})
-        dbts.add_macro(macro, {"a": 1})
-
-    def described(found):
-        if isinstance(found, MacroGenerator):
-            return [getattr(found, name) for name in vars(MacroGenerator(None))]
-        return {key: described(value) for key, value in found.items()} if isinstance(found, dict) else found
-
-    assert described(vars(ours)) == described(vars(dbts))
+def test_nodes_share_their_macros_and_each_call_sees_its_own_node(tmp_path):
+    workspace = Workspace(tmp_path)
+    with Worker(workspace, "test") as worker:
+        builder = Builder(worker)
+        with builder.run(Scope.empty(workspace), [builder.graph.named("metric_definitions")]):
+            dbt = internals.Invocation()
+            nodes = [dbt.manifest.nodes[f"model.footfall.{name}"] for name in ("fct_sessions", "traffic_daily")]
+            contexts = [generate_runtime_model_context(node, dbt._adapter.config, dbt.manifest) for node in nodes]
+            assert contexts[0]["get_where_subquery"] is contexts[1]["get_where_subquery"]
+            for node, context in zip(nodes, contexts, strict=True):
+                script = get_template("{{ dbt.py_script_postfix(model) }}", context)
+                assert f'identifier = "{node.name}"' in script.render(context)
 
 
 def test_the_adapter_still_has_the_search_for_keys_that_is_left_out():

@@ -22,6 +22,7 @@ from dbt.constants import PARTIAL_PARSE_FILE_NAME as PARTIAL_PARSE_FILE_NAME
 from dbt.context.context_config import ContextConfig
 from dbt.context.macros import MacroNamespace, MacroNamespaceBuilder
 from dbt.context.manifest import ManifestContext
+from dbt.context.providers import ModelContext
 from dbt.contracts.graph.manifest import Manifest as Manifest
 from dbt.contracts.graph.nodes import ParsedNode
 from dbt.flags import get_flags
@@ -34,6 +35,7 @@ from dbt.version import __version__ as dbt_version
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients import agate_helper
 from dbt_common.clients.jinja import MacroFuzzEnvironment, NativeSandboxEnvironment, get_environment
+from dbt_common.dataclass_schema import dbtClassMixin
 from dbt_common.events.base_types import BaseEvent
 from dbt_common.events.event_manager import EventManager
 from dbt_common.exceptions import DbtRuntimeError
@@ -134,7 +136,13 @@ def building(
             _patch(runner, "handle_exception")(noting)
             return runner
 
-    with _one_at_a_time, mock.patch("dbt.task.build.BuildTask", Task), mock.patch.object(ParsedNode, "write_node"):
+    with (
+        _one_at_a_time,
+        mock.patch("dbt.task.build.BuildTask", Task),
+        # Nobody reads the compiled files, and the parse has validated the project's.
+        mock.patch.object(ParsedNode, "write_node"),
+        mock.patch.object(dbtClassMixin, "validate"),
+    ):
         _reset(manifest)
         try:
             yield dbtRunner(manifest).invoke(["build", *arguments]), raised
@@ -166,7 +174,6 @@ def speed_up() -> None:
         # This one lists every folder on Python's path, and the next searches every module to word a warning.
         (PluginManager, "get_prefixed_modules", staticmethod(cache(PluginManager.get_prefixed_modules))),
         (BehaviorFlagRendered, "_default_source", staticmethod(lambda: "dbt")),
-        (MacroNamespaceBuilder, "add_macros", _add_macros),
         (agate_helper, "empty_table", cache(agate_helper.empty_table)),
         # It would search the catalog for the keys of an earlier table, and no table outlasts a command.
         (DuckDBAdapter, "_existing_key_constraint_types", lambda *_: set()),
@@ -179,9 +186,27 @@ def speed_up() -> None:
             return plain(environment, source, *arguments, **options)
         return _code_of(source, isinstance(environment, NativeSandboxEnvironment))
 
+    @_patch(ModelContext, "_build_namespace")
+    def _(plain: Any, context: Any) -> Any:
+        # dbt would bind each of 800 macros to each node, twice. Nodes share them, and bind those that they call.
+        if type(context) is not ModelContext:
+            return plain(context)
+        builder, manifest = context._get_namespace_builder(), context.manifest
+        context._ctx["_bind"] = lambda macro: MacroGenerator(macro, context._ctx, builder.node, builder.thread_ctx)
+        shared, key = vars(manifest).setdefault("_namespaces", {}), (context.search_package, len(manifest.macros))
+        if key not in shared:
+            shared[key] = builder.build_namespace(manifest.get_macros_by_package(), None)
+        return shared[key]
+
+    @_patch(MacroFuzzEnvironment, "call")
+    def _(plain: Any, environment: Any, caller: Any, called: Any, /, *arguments: Any, **options: Any) -> Any:
+        if isinstance(called, MacroGenerator) and called.context is None:
+            called = caller.parent["_bind"](called.macro)
+        return plain(environment, caller, called, *arguments, **options)
+
     @_patch(ManifestContext, "to_dict")
     def _(plain: Any, context: Any) -> Any:
-        # dbt would look up each of 600 names in five places, twice for every node.
+        # dbt would look up each name in five places.
         if not isinstance(context.namespace, MacroNamespace):
             return plain(context)
         members = super(ManifestContext, context).to_dict()
@@ -203,21 +228,6 @@ def speed_up() -> None:
         # With no log, only a warning matters, since a project can ask to fail on it.
         if manager.loggers or (level or event.level_tag()) == "warn" or options.get("force_warn_or_error_handling"):
             plain(manager, event, level, **options)
-
-
-def _add_macros(builder: Any, macros: Collection[Any], context: dict[str, Any]) -> None:
-    """One package's macros, which dbt would bind to the node's context one by one."""
-    shared = {"context": context, "node": builder.node, "stack": builder.thread_ctx, "__init__": _hold_macro}
-    bound, package = type("Bound", (MacroGenerator,), shared), next(iter(macros)).package_name
-    found = {macro.name: bound(macro) for macro in macros}
-    is_internal = package in builder.internal_package_names
-    (builder.internal_packages if is_internal else builder.packages)[package] = found
-    if not is_internal and package in (builder.search_package, builder.root_package):
-        (builder.locals if package == builder.search_package else builder.globals).update(found)
-
-
-def _hold_macro(generator: Any, macro: Any) -> None:
-    generator.macro = macro
 
 
 @lru_cache(maxsize=2000)

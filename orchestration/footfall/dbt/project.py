@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -74,17 +75,30 @@ def workspace_of(project_folder: Path) -> Path:
 
 
 def files_in(project_folder: Path) -> list[Path]:
-    found, seen = [], set()
+    return sorted(map(Path, _stamps_in(project_folder)))
+
+
+def _stamps_in(project_folder: Path) -> dict[str, object]:
+    """By path. Every build asks, and `pathlib` would take five times as long."""
+    stamps: dict[str, object] = {}
+    seen = set()
     for folder, subfolders, names in os.walk(project_folder, followlinks=True):
-        skipped = GENERATED if "dbt_project.yml" in names else ("__pycache__",)
         # A local package is linked in, and can link back.
-        if (real := Path(folder).resolve()) in seen:
+        if (real := os.stat(folder)[1:3]) in seen:
             subfolders.clear()
             continue
         seen.add(real)
+        skipped = GENERATED if "dbt_project.yml" in names else ("__pycache__",)
         subfolders[:] = [name for name in subfolders if name not in skipped and not name.startswith(".")]
-        found += [Path(folder, name) for name in names if not name.startswith(".") or name == ".dbtignore"]
-    return sorted(path for path in found if path.exists())
+        for path in (f"{folder}/{name}" for name in names if not name.startswith(".") or name == ".dbtignore"):
+            with suppress(OSError):
+                stamps[path] = _stamp(path)
+    return stamps
+
+
+def _stamp(path: str | Path) -> object:
+    status = os.stat(path)
+    return status.st_size, status.st_ctime_ns
 
 
 @dataclass(frozen=True)
@@ -111,10 +125,9 @@ class Project:
     def fingerprint(self) -> str:
         """Changes with any file of the project or the package, or with the code that reads them."""
         refuse_old_copy(self.folder)
-        paths = {path for folder in {self.folder, bundled_project()} for path in files_in(folder)}
-        paths.update(_CODE / name for name in _PARSING_CODE)
-        stamps = sorted((str(path), (s := path.stat()).st_size, s.st_ctime_ns) for path in paths)
-        return hashlib.sha256(repr((stamps, self.entities)).encode()).hexdigest()
+        stamps = [sorted(_stamps_in(folder).items()) for folder in sorted({self.folder, bundled_project()})]
+        code = [_stamp(_CODE / name) for name in _PARSING_CODE]
+        return hashlib.sha256(repr((stamps, code, self.entities)).encode()).hexdigest()
 
     def remembered_graph(self) -> Graph | None:
         try:

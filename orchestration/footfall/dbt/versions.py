@@ -1,7 +1,7 @@
 """A model's version is a digest of its definition and of its inputs. One that is stored in another is stale."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -24,6 +24,7 @@ DEFINITION, INPUTS = slice(0, 1), slice(1, 2)
 class Versions:
     graph: Graph
     scope: Scope
+    _apart_from_parents: dict[str, tuple[str, object, list[Node]]] = field(default_factory=dict, init=False)
 
     @cached_property
     def facts(self) -> dict[str, Any]:
@@ -38,13 +39,15 @@ class Versions:
 
     def of(self, model: Node, built_in: Mapping[str, int | None]) -> str:
         """For a whole table. `built_in` has the revisions that replace those of the stored parents."""
-        nodes = self.graph.with_helpers([model])
-        stored, parents = self.scope.target.models, [parent.name for parent in self.graph.parents_of(nodes)]
-        read = [built_in.get(name, name in stored and stored[name].built_in) for name in parents]
-        # A mended test has to give the user's model that it held back a fresh start.
-        tests = self.graph.where(lambda n: model.stage == Work.CUSTOM and n.kind == TEST and model.id in n.parents)
-        inputs = "none" if self.has_no_input(model) else digest(self.data(nodes), read)
-        return f"{self.definition(nodes + tests)} {inputs}"
+        if model.id not in self._apart_from_parents:
+            nodes = self.graph.with_helpers([model])
+            # A mended test has to give the user's model that it held back a fresh start.
+            readers = self.graph.where(lambda n: model.id in n.parents) if model.stage == Work.CUSTOM else []
+            definition = self.definition(nodes + [node for node in readers if node.kind == TEST])
+            self._apart_from_parents[model.id] = definition, self.data(nodes), self.graph.parents_of(nodes)
+        (definition, data, parents), stored = self._apart_from_parents[model.id], self.scope.target.models
+        read = [built_in.get(n.name, n.name in stored and stored[n.name].built_in) for n in parents]
+        return f"{definition} {'none' if self.has_no_input(model) else digest(data, read)}"
 
     def of_months(self, db: Connection, model: Node, content_of: Callable[[Node], object]) -> dict[str, str]:
         """A month rests on its own files of the model's source, and on the small tables that any row may be joined to.

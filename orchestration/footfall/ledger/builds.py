@@ -35,8 +35,9 @@ def rows(tx: Transaction, target: str, *conditions: sa.ColumnElement[bool]) -> l
 def versions(tx: Transaction, target: str, of_days: bool = False) -> dict[str, dict[str, str]]:
     """By model and part: those of days, or all the others."""
     found: dict[str, dict[str, str]] = defaultdict(dict)
-    for row in rows(tx, target, _IS_A_DAY if of_days else ~_IS_A_DAY):
-        found[row["model"]][row["part"]] = row["version"]
+    query = sa.select(builds.c.model, builds.c.part, builds.c.version).where(builds.c.target == target)
+    for model, part, version in tx.db.execute(query.where(_IS_A_DAY if of_days else ~_IS_A_DAY)).all():
+        found[model][part] = version
     return dict(found)
 
 

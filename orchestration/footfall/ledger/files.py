@@ -2,8 +2,7 @@
 
 import hashlib
 import json
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -42,6 +41,9 @@ class DataFile(NamedTuple):
     """All the rows of a file that small days share. It is listed once for each day, until that day is replaced."""
 
 
+_last_lists: dict[str, tuple[str | None, dict[str, list[DataFile]]]] = {}
+
+
 @dataclass(frozen=True)
 class StoredModel:
     name: str
@@ -54,16 +56,21 @@ class StoredModel:
     built_in: int | None = None
 
 
-def live(tx: Transaction, area: str) -> dict[str, list[DataFile]]:
-    c = files.c
-    details = (c.row_count, c.currencies, c.added_in, c.bytes, c.checksum, c.changed_ns, c.shared_rows)
-    query = sa.select(c.table_name, c.part, c.path, c.layout_id, *details)
-    by_table: dict[str, list[DataFile]] = defaultdict(list)
-    for table, part, path, layout_id, *rest in tx.db.execute(
-        query.where(c.area == area, c.removed_in.is_(None)).order_by(c.table_name, c.part, c.id)
-    ):
-        by_table[table].append(DataFile(table, part, path, _layout(tx, layout_id), *rest))
-    return dict(by_table)
+def live(tx: Transaction, area: str) -> Mapping[str, Sequence[DataFile]]:
+    """By table. Years of days make a long list, which is read again only if the text of its entries has changed."""
+    c, is_live = files.c, (files.c.area == area) & files.c.removed_in.is_(None)
+    numbers = (sa.cast(sa.func.coalesce(number, 0), sa.String) for number in (c.added_in, c.changed_ns))
+    entry = sum((" " + number for number in numbers), c.table_name + " " + c.part + " " + c.path)
+    entries = tx.db.scalar(sa.select(sa.func.aggregate_strings(entry, " ")).where(is_live))
+    last_entries, by_table = _last_lists.get(area, (None, {}))
+    if entries != last_entries:
+        details = (c.row_count, c.currencies, c.added_in, c.bytes, c.checksum, c.changed_ns, c.shared_rows)
+        query = sa.select(c.table_name, c.part, c.path, c.layout_id, *details).order_by(c.table_name, c.part, c.id)
+        by_table = {}
+        for table, part, path, layout_id, *rest in tx.db.execute(query.where(is_live)).all():
+            by_table.setdefault(table, []).append(DataFile(table, part, path, _layout(tx, layout_id), *rest))
+        _last_lists[area] = entries, by_table
+    return by_table
 
 
 def add(tx: Transaction, area: str, new_files: Sequence[DataFile]) -> None:

@@ -72,7 +72,7 @@ def items(tx: Transaction, target: str | None = None, kind: Work | None = None) 
         query = query.where(pool.c.target == target)
     if kind:
         query = query.where(pool.c.kind == kind)
-    return [Item(of_target, Work(of_kind), *rest) for of_target, of_kind, *rest in tx.db.execute(query)]
+    return [Item(of_target, Work(of_kind), *rest) for of_target, of_kind, *rest in tx.db.execute(query).all()]
 
 
 def current_items(tx: Transaction) -> list[Item]:

@@ -81,7 +81,8 @@ def select_files(store: Path, files: Iterable[DataFile], layout: Layout) -> str:
     Raises DamagedStoreError for a file that is not as it was written.
     """
     groups: dict[tuple[Layout, str], list[str]] = defaultdict(list)
-    for path, listed in by_path(files).items():
+    # DuckDB estimates a list's rows from its first file. A small one has it build joins on the wrong side.
+    for path, listed in sorted(by_path(files).items(), key=lambda each: -sum(file.rows for file in each[1])):
         require_sound(store, first := listed[0])
         where = f" where {DAY} in ({', '.join(sql.text(file.part) for file in listed)})" if is_partly(listed) else ""
         groups[first.layout, where].append(sql.path(os.path.join(store, path)))

@@ -35,7 +35,9 @@ def create_views_for_readers(db: Connection, snapshot: Snapshot, present: Collec
             digests.append(digest)
         except (DamagedStoreError, duckdb.BinderException, duckdb.CatalogException) as error:
             reason = sql.text(f"{alias} cannot be read. {summary_of(error)}")
-            engine.create_view(db, schema, alias, f"select {conform((), layout)} where error({reason}) is null")
+            # Without the limit, a reader's filter on a column would find no row before the error is raised.
+            failing = f"from (select {conform((), layout)} limit 1) where error({reason}) is null"
+            engine.create_view(db, schema, alias, failing)
             digests.append(None)
     return digests
 
