@@ -22,3 +22,8 @@
 {% macro if_joined(is_joined, value) -%}
     {{ value if is_joined else 'null' }}
 {%- endmacro %}
+
+{# Whether stg_events can have a value in a column that it passes on. A model that replaces it may fill any. #}
+{% macro may_be_filled(column) %}
+    {{ return(is_in_use('events.' ~ column) or 'model.footfall.stg_events' not in model.depends_on.nodes) }}
+{% endmacro %}

@@ -7,7 +7,7 @@
             ~ ' tagged_source tagged_medium tagged_campaign lacks_rate contact_lookup source_session_id started_at ended_at'
             ~ ' events page_views is_bounce conversions time_on_site_seconds entry_page exit_page visitor_type is_bot'
             ~ ' campaign_group is_channel_sent amounts_without_rate traffic_source traffic_medium searches cart_type'
-            ~ ' has_paid_click may_name_origin is_arrival unconverted'
+            ~ ' has_paid_click may_name_origin is_arrival unconverted session_index'
         ).split(),
         'order_items': (
             'source order_date status_class contact_lookup is_counted left_out_reason list_revenue discounts'
@@ -24,10 +24,10 @@
 
 {# Continues a select list with the sent columns: those of a model, or those of the source that `renamed_from` names.
    Under a prefix they cannot clash with the working columns of the models that they pass through. #}
-{% macro and_sent_columns(entity, renamed_from=none, from_prefix='', as_prefix='', apart_from=(), taken=()) -%}
+{% macro and_sent_columns(entity, renamed_from=none, table=none, from_prefix='', as_prefix='', apart_from=(), taken=()) -%}
     {%- for sent_name, name in sent_columns(entity) if name[1:-1] not in apart_from -%}
         {%- set column = renamed_from ~ '.' ~ sent_name if renamed_from else '"' ~ from_prefix ~ name[1:] %},
-    {{ column }} as "{{ 'sent_' if name[1:-1] in taken else as_prefix }}{{ name[1:] }}
+    {{ table ~ '.' if table }}{{ column }} as "{{ 'sent_' if name[1:-1] in taken else as_prefix }}{{ name[1:] }}
     {%- endfor -%}
 {%- endmacro %}
 

@@ -16,7 +16,7 @@ with counts as (
     select
         session_date,
         -count(*) as events
-    from {{ ref('int_session_events') }}
+    from {{ ref('int_ordered_events') }}
     group by all
 )
 

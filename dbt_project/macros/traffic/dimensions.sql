@@ -66,6 +66,13 @@
     sum(time_on_site_seconds)::bigint as time_on_site_seconds
 {%- endmacro %}
 
+{# The same columns, from rows that already have them. #}
+{% macro summed_measures() -%}
+    {{ each_column(['visits', 'page_views', 'bounces', 'conversions', 'engagement_value'], 'sum($)::bigint') }},
+    sum(monetary_value)::decimal(18, 4) as monetary_value,
+    sum(time_on_site_seconds)::bigint as time_on_site_seconds
+{%- endmacro %}
+
 
 {# The columns of a session that come from its first event that has one. #}
 {% macro first_sent_attributes() %}

@@ -60,7 +60,7 @@
         select
             session_key
             {%- for step in steps %},
-            any_value(if(is_page_view and step = {{ step }}, coalesce(page, '(none)'), null)) as page_{{ step }},
+            max(if(is_page_view and step = {{ step }}, subject_key, null)) as page_{{ step }},
             sum(if(step = {{ step }}, seconds_on_page, 0)) as seconds_{{ step }}
             {%- endfor %}
         from events

@@ -1,15 +1,14 @@
 {{ config(materialized='working_table') }}
 
--- An event that repeats the attributes of the one before it cannot be the first to have one.
 with chosen as (
     select
         event_key,
         session_key,
-        session_id,
+        dense_rank() over (partition by session_date order by session_key)::integer as session_index,
         position,
         is_arrival
-    from {{ ref('int_session_events') }}
-    where position = 1 or has_new_attributes or (is_arrival and may_name_origin)
+    from {{ ref('int_ordered_events') }}
+    where may_add_attributes
 )
 
 select

@@ -9,13 +9,13 @@ models:
         data_type: bigint
         description: "{{ doc('event_key') }}"
       - name: session_key
-        data_type: bigint
+        data_type: integer
         description: "{{ doc('session_key') }}"
-      - name: session_id
-        data_type: varchar
-        description: "{{ doc('session_id') }}"
+      - name: session_index
+        data_type: integer
+        description: "{{ doc('session_index') }}"
       - name: position
-        data_type: bigint
+        data_type: integer
         description: "{{ doc('position') }}"
       - name: is_arrival
         data_type: boolean
@@ -91,23 +91,25 @@ models:
         description: "{{ doc('event_user_agent') }}"
 
 unit_tests:
-  - name: an_event_is_left_out_if_it_can_say_nothing_new
+  - name: sessions_are_numbered_within_their_day_and_events_that_add_nothing_are_left_out
     model: int_attribute_events
     given:
       - input: ref('stg_events')
-        rows: [{event_key: 1}, {event_key: 2}, {event_key: 3}, {event_key: 4}]
-      - input: ref('int_session_events')
+        rows: [{event_key: 1}, {event_key: 2}, {event_key: 3}, {event_key: 4}, {event_key: 5}]
+      - input: ref('int_ordered_events')
         format: csv
         rows: |
-          event_key,session_key,position,has_new_attributes,is_arrival,may_name_origin
-          1,1,1,false,true,false
-          2,1,2,false,true,true
-          3,1,3,false,false,true
-          4,1,4,true,false,false
+          event_key,session_key,session_date,may_add_attributes
+          1,1,2024-01-01,true
+          2,1,2024-01-01,true
+          3,1,2024-01-01,false
+          4,2,2024-01-02,true
+          5,3,2024-01-01,true
     expect:
       format: csv
       rows: |
-        event_key,is_arrival
-        1,true
-        2,true
-        4,false
+        event_key,session_index
+        1,1
+        2,1
+        4,1
+        5,2

@@ -59,13 +59,20 @@ unit_tests:
       - input: ref('int_session_events')
         format: csv
         rows: |
-          session_key,type,is_page_view,subject
+          session_key,type,is_page_view,subject_key
+          1,page_view,true,1
+          1,page_view,true,2
+          1,page_view,true,1
+          1,goal,false,3
+          2,page_view,true,1
+          3,page_view,true,1
+      - input: ref('int_actions')
+        format: csv
+        rows: |
+          action_key,type,is_page_view,subject
           1,page_view,true,/a
-          1,page_view,true,/b
-          1,page_view,true,/a
-          1,goal,false,Signup
-          2,page_view,true,/a
-          3,page_view,true,/a
+          2,page_view,true,/b
+          3,goal,false,Signup
     expect:
       format: csv
       rows: |

@@ -10,66 +10,45 @@ models:
       - name: event_key
         data_type: bigint
         description: "{{ doc('event_key') }}"
-      - name: visitor_id
-        data_type: varchar
-        description: "{{ doc('visitor_id') }}"
       - name: event_id
         data_type: varchar
         description: "{{ doc('event_id') }}"
       - name: occurred_at
         data_type: timestamptz
         description: "{{ doc('occurred_at') }}"
-      - name: type
-        data_type: varchar
-        description: "{{ doc('event_type') }}"
-      - name: is_page_view
-        data_type: boolean
-        description: "{{ doc('is_page_view') }}"
-      - name: page
-        data_type: varchar
-        description: "{{ doc('page') }}"
-      - name: name
-        data_type: varchar
-        description: "{{ doc('event_name') }}"
+      - name: action_key
+        data_type: integer
+        description: "{{ doc('action_key') }}"
       - name: engagement_value
         data_type: bigint
         description: "{{ doc('event_engagement_value') }}"
       - name: monetary_value
         data_type: decimal(18, 4)
         description: "{{ doc('event_monetary_value') }}"
-      - name: unconverted
-        data_type: struct(amount decimal(18, 4), currency varchar, source varchar)
-        description: "{{ doc('unconverted') }}"
-      - name: may_name_origin
+      - name: lacks_rate
         data_type: boolean
-        description: "{{ doc('may_name_origin') }}"
+        description: "{{ doc('lacks_rate') }}"
       - name: session_key
-        data_type: bigint
+        data_type: integer
         description: "{{ doc('session_key') }}"
       - name: session_date
         data_type: date
         description: "{{ doc('session_date') }}"
-      - name: session_id
-        data_type: varchar
-        description: "{{ doc('session_id') }}"
-      - name: session_uuid
-        data_type: uuid
-        description: "{{ doc('session_uuid') }}"
       - name: position
-        data_type: bigint
+        data_type: integer
         description: "{{ doc('position') }}"
       - name: view_number
-        data_type: bigint
+        data_type: integer
         description: "{{ doc('view_number') }}"
-      - name: has_new_attributes
-        data_type: boolean
-        description: "{{ doc('has_new_attributes') }}"
       - name: is_arrival
         data_type: boolean
         description: "{{ doc('is_arrival') }}"
-      - name: previous_page
-        data_type: varchar
-        description: "{{ doc('previous_page') }}"
+      - name: may_add_attributes
+        data_type: boolean
+        description: "{{ doc('may_add_attributes') }}"
+      - name: previous_view_key
+        data_type: integer
+        description: "{{ doc('previous_view_key') }}"
       - name: seconds_on_page
         data_type: decimal(18, 4)
         description: "{{ doc('seconds_on_page') }}"
@@ -78,6 +57,7 @@ unit_tests:
   - name: events_are_ordered_by_time_then_sequence_then_id_for_each_visitor_and_sent_session
     model: int_ordered_events
     given:
+      - {input: "ref('int_actions')", rows: []}
       - input: ref('stg_events')
         format: csv
         rows: |
@@ -102,6 +82,7 @@ unit_tests:
   - name: a_gap_of_over_30_minutes_starts_a_session
     model: int_ordered_events
     given:
+      - {input: "ref('int_actions')", rows: []}
       - input: ref('stg_events')
         format: csv
         rows: |
@@ -115,11 +96,12 @@ unit_tests:
         event_key,session_key,session_date
         1,1,2024-01-01
         2,1,2024-01-01
-        3,3,2024-01-01
+        3,2,2024-01-01
 
   - name: a_session_crosses_midnight_and_belongs_to_its_first_day
     model: int_ordered_events
     given:
+      - {input: "ref('int_actions')", rows: []}
       - input: ref('stg_events')
         format: csv
         rows: |
@@ -139,6 +121,7 @@ unit_tests:
       vars:
         settings.traffic.session_timeout_minutes: 720
     given:
+      - {input: "ref('int_actions')", rows: []}
       - input: ref('stg_events')
         format: csv
         rows: |
@@ -152,11 +135,12 @@ unit_tests:
         event_key,session_key,session_date
         1,1,2024-01-01
         2,1,2024-01-01
-        3,3,2024-01-02
+        3,2,2024-01-02
 
   - name: a_sent_id_survives_gaps_and_crosses_one_midnight_at_most
     model: int_ordered_events
     given:
+      - {input: "ref('int_actions')", rows: []}
       - input: ref('stg_events')
         format: csv
         rows: |
@@ -174,11 +158,12 @@ unit_tests:
         2,1,2024-01-01
         3,1,2024-01-01
         4,1,2024-01-01
-        5,5,2024-01-03
+        5,2,2024-01-03
 
   - name: a_sent_id_that_was_quiet_since_noon_does_not_cross_midnight
     model: int_ordered_events
     given:
+      - {input: "ref('int_actions')", rows: []}
       - input: ref('stg_events')
         format: csv
         rows: |
@@ -195,6 +180,13 @@ unit_tests:
   - name: the_arrival_ends_with_the_sessions_first_page_view_and_views_are_counted_from_its_start
     model: int_ordered_events
     given:
+      - input: ref('int_actions')
+        format: csv
+        rows: |
+          action_key,is_page_view,page
+          1,true,/a
+          2,true,/b
+          3,true,/old
       - input: ref('stg_events')
         format: csv
         rows: |
@@ -208,18 +200,19 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        position,view_number,is_arrival,previous_page
+        position,view_number,is_arrival,previous_view_key
         1,1,true,
         1,0,true,
         2,1,true,
-        3,1,true,/a
-        4,2,false,/a
-        5,2,false,/b
+        3,1,true,1
+        4,2,false,1
+        5,2,false,2
 
   - name: a_view_with_no_duration_lasts_until_the_next_view_or_the_sessions_last_event
     description: The first view has its own 5 s. The view at 15:00 is in another session.
     model: int_ordered_events
     given:
+      - {input: "ref('int_actions')", rows: []}
       - input: ref('stg_events')
         format: csv
         rows: |
@@ -240,3 +233,24 @@ unit_tests:
         4,30
         5,0
         6,0
+
+  - name: an_event_may_add_attributes_if_it_is_first_or_has_another_one_or_names_an_origin_on_arrival
+    model: int_ordered_events
+    given:
+      - {input: "ref('int_actions')", rows: []}
+      - input: ref('stg_events')
+        format: csv
+        rows: |
+          event_key,visitor_id,is_page_view,occurred_at,country,contact_id,may_name_origin
+          1,v,false,2024-01-01 10:00:01,DE,,false
+          2,v,true,2024-01-01 10:00:02,DE,,true
+          3,v,true,2024-01-01 10:00:03,FR,,true
+          4,v,true,2024-01-01 10:00:04,FR,c1,false
+    expect:
+      format: csv
+      rows: |
+        event_key,may_add_attributes
+        1,true
+        2,true
+        3,false
+        4,true

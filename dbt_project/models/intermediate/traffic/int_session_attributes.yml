@@ -5,11 +5,11 @@ models:
       columns of your own follow.
     columns:
       - name: session_key
-        data_type: bigint
+        data_type: integer
         description: "{{ doc('session_key') }}"
-      - name: session_id
-        data_type: varchar
-        description: "{{ doc('session_id') }}"
+      - name: session_index
+        data_type: integer
+        description: "{{ doc('session_index') }}"
       - name: visitor_id
         data_type: varchar
         description: "{{ doc('visitor_id') }}"

@@ -1,7 +1,7 @@
-{{ config(materialized='working_view', meta={'role': 'session_members'}) }}
+{{ config(materialized='working_view') }}
 
--- A view, so that the sessions can be told apart even when another of these columns cannot be computed.
 select
-    *,
-    if(is_page_view, page, name) as subject
-from {{ ref('int_ordered_events') }}
+    events.*,
+    actions.* exclude (action_key)
+from {{ ref('int_ordered_events') }} as events
+inner join {{ ref('int_actions') }} as actions on events.action_key = actions.action_key

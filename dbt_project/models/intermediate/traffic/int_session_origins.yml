@@ -8,7 +8,7 @@ models:
         settings: [own_hosts]
     columns:
       - name: session_key
-        data_type: bigint
+        data_type: integer
         description: "{{ doc('session_key') }}"
       - name: referring_site
         data_type: varchar

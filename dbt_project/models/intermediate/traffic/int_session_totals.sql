@@ -24,7 +24,7 @@ select
     end)] as cart_type,
     sum(engagement_value)::bigint as engagement_value,
     coalesce(sum(monetary_value), 0)::decimal(18, 4) as monetary_value,
-    count(unconverted) as amounts_without_rate,
+    count(if(lacks_rate, true, null)) as amounts_without_rate,
     round(sum(seconds_on_page))::bigint as time_on_site_seconds,
     arg_min(subject, if(is_page_view, position, null)) as entry_page,
     arg_max(subject, if(is_page_view, position, null)) as exit_page

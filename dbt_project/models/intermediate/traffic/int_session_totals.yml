@@ -3,7 +3,7 @@ models:
     description: One row for each session, with the counts and sums of its events.
     columns:
       - name: session_key
-        data_type: bigint
+        data_type: integer
         description: "{{ doc('session_key') }}"
       - name: session_date
         data_type: date

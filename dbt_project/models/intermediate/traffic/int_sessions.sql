@@ -11,7 +11,7 @@
 {%- set has_rules = is_in_use('channel_rules') %}
 {%- set ruled_channel = if_joined(has_rules, 'by_rule.channel') %}
 
-with sessions as (
+with sessions as not materialized (
     select
         totals.*,
         attributes.* exclude (session_key) replace (
@@ -42,7 +42,7 @@ with sessions as (
             select
                 user_agent,
                 read_user_agent(user_agent) as known
-            from sessions
+            from {{ ref('int_attribute_events') }}
             where user_agent is not null
             group by user_agent
         )
@@ -59,8 +59,7 @@ with sessions as (
             traffic_source,
             traffic_medium,
             referring_site
-        from sessions
-        where channel is null) as origins
+        from {{ ref('int_session_origins') }}) as origins
         inner join {{ source('collection', 'channel_rules') }} as rules
             on {{ matches_channel_rule('origins', 'rules') }}
         group by origins.traffic_source, origins.traffic_medium, origins.referring_site
@@ -72,7 +71,7 @@ first_events as (
         visitor_id,
         min(occurred_at) as occurred_at
     from {{ source('collection', 'first_events') }}
-    where visitor_id in (select sessions.visitor_id from sessions)
+    where visitor_id in (select events.visitor_id from {{ ref('int_attribute_events') }} as events)
     group by visitor_id
 )
 
@@ -84,6 +83,10 @@ select
         coalesce(sessions.browser, {{ if_joined(has_agents, 'agents.browser') }}) as browser,
         coalesce(sessions.os, {{ if_joined(has_agents, 'agents.os') }}) as os
     ),
+    -- The length keeps apart ids that would run together.
+    md5(concat_ws(
+        ' ', length(sessions.visitor_id), sessions.visitor_id, epoch_us(sessions.started_at), sessions.source_session_id
+    )) as session_id,
     sessions.page_views = 1 as is_bounce,
     sessions.channel is not null as is_channel_sent,
     campaigns.campaign_group,

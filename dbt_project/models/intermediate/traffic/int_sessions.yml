@@ -5,7 +5,7 @@ models:
       not sent derived. `fct_sessions` and `bot_sessions` are its two parts. Any columns of your own follow.
     columns:
       - name: session_key
-        data_type: bigint
+        data_type: integer
         description: "{{ doc('session_key') }}"
       - name: session_date
         data_type: date
@@ -49,6 +49,9 @@ models:
       - name: exit_page
         data_type: varchar
         description: "{{ doc('exit_page') }}"
+      - name: session_index
+        data_type: integer
+        description: "{{ doc('session_index') }}"
       - name: visitor_id
         data_type: varchar
         description: "{{ doc('visitor_id') }}"
@@ -129,6 +132,7 @@ unit_tests:
   - name: the_channel_is_the_one_sent_then_a_rule_then_the_campaigns_then_a_default
     model: int_sessions
     given:
+      - {input: "ref('int_attribute_events')", rows: []}
       - input: ref('int_session_totals')
         format: csv
         rows: |
@@ -192,13 +196,14 @@ unit_tests:
           5
       - input: ref('int_session_attributes')
         format: csv
-        rows: |
+        rows: &agents |
           session_key,user_agent
           1,Mozilla/5.0 (Windows NT 10.0) Chrome/120.0 Safari/537.36 Edg/120.0
           2,Mozilla/5.0 (iPhone; CPU iPhone OS 17_0 like Mac OS X) Version/17.0 Mobile/15E148 Safari/604.1
           3,Mozilla/5.0 (Linux; Android 13; SM-X700) Chrome/120.0 Safari/537.36
           4,Mozilla/5.0 (compatible; bingbot/2.0)
           5,Mozilla/5.0 (Linux; Android 10; CUBOT X30) Chrome/120.0 Mobile Safari/537.36
+      - {input: "ref('int_attribute_events')", format: csv, rows: *agents}
       - {input: "ref('int_session_origins')", rows: []}
       - {input: "source('collection', 'labels')", rows: []}
       - {input: "source('collection', 'channel_rules')", rows: []}
@@ -217,6 +222,7 @@ unit_tests:
   - name: a_visitor_returns_after_their_first_event_or_when_the_session_number_says_so
     model: int_sessions
     given:
+      - {input: "ref('int_attribute_events')", rows: [{visitor_id: a}, {visitor_id: b}]}
       - input: ref('int_session_totals')
         format: csv
         rows: |

@@ -7,6 +7,11 @@ with routes as (
         {{ 'union all by name' if not loop.first }}
         select {{ text(name) }} as map, * from ({{ routes(map) }})
     {%- endfor %}
+),
+
+-- Looking the steps up in a list is quicker than a join for each.
+numbered as materialized (
+    select list(coalesce(page, '(none)') order by action_key) as pages from {{ ref('int_actions') }}
 )
 
 {%- for depth in steps %}
@@ -17,14 +22,23 @@ with routes as (
         session_date,
         site,
         map,
-        [{{ prefix }}] as path,
-        {{ depth }}::bigint as depth,
-        count(*) as visits,
-        count_if(step_count = {{ depth }})::bigint as exits,
-        sum(engagement_value)::bigint as engagement_value,
-        sum(if(step_count = {{ depth }}, engagement_value, 0))::bigint as exit_value,
-        sum(seconds_{{ depth }})::double as duration_seconds
-    from routes
-    where step_{{ depth }} is not null
-    group by session_date, site, map, {{ prefix }}
+        [{% for step in steps[:depth] %}pages[step_{{ step }}]{{ ', ' if not loop.last }}{% endfor %}] as path,
+        paths.* exclude (session_date, site, map, {{ prefix }})
+    from (
+        select
+            session_date,
+            site,
+            map,
+            {{ prefix }},
+            {{ depth }}::bigint as depth,
+            count(*) as visits,
+            count_if(step_count = {{ depth }})::bigint as exits,
+            sum(engagement_value)::bigint as engagement_value,
+            sum(if(step_count = {{ depth }}, engagement_value, 0))::bigint as exit_value,
+            sum(seconds_{{ depth }})::double as duration_seconds
+        from routes
+        where step_{{ depth }} is not null
+        group by session_date, site, map, {{ prefix }}
+    ) as paths
+    cross join numbered
 {%- endfor %}

@@ -51,6 +51,8 @@ unit_tests:
       vars:
         settings.paths.depth: 2
     given:
+      - input: ref('int_actions')
+        rows: [{action_key: 1, page: /a}, {action_key: 2, page: /b}, {action_key: 3, page: /c}]
       - input: ref('int_sessions')
         format: csv
         rows: |
@@ -60,12 +62,12 @@ unit_tests:
       - input: ref('int_session_events')
         format: csv
         rows: |
-          session_key,view_number,type,is_page_view,page,subject,seconds_on_page
-          1,1,page_view,true,/a,/a,10
-          1,2,page_view,true,/b,/b,15
-          1,2,goal,false,/x,Signup,5
-          1,3,page_view,true,/c,/c,30
-          2,1,page_view,true,/a,/a,1
+          session_key,view_number,type,is_page_view,subject_key,subject,seconds_on_page
+          1,1,page_view,true,1,/a,10
+          1,2,page_view,true,2,/b,15
+          1,2,goal,false,4,Signup,5
+          1,3,page_view,true,3,/c,30
+          2,1,page_view,true,1,/a,1
     expect:
       format: csv
       rows: |
@@ -80,6 +82,8 @@ unit_tests:
         settings.paths.depth: 1
         settings.paths.maps: {back: {goal: Signup, reversed: true, depth: 5}, direct: {filter: {channel: direct}}}
     given:
+      - input: ref('int_actions')
+        rows: [{action_key: 1, page: /a}, {action_key: 2, page: /b}, {action_key: 3, page: /c}]
       - input: ref('int_sessions')
         format: csv
         rows: |
@@ -89,12 +93,12 @@ unit_tests:
       - input: ref('int_session_events')
         format: csv
         rows: |
-          session_key,view_number,type,is_page_view,page,subject,seconds_on_page
-          1,1,page_view,true,/a,/a,10
-          1,2,page_view,true,/b,/b,15
-          1,2,goal,false,/x,Signup,5
-          1,3,page_view,true,/c,/c,30
-          2,1,page_view,true,/a,/a,1
+          session_key,view_number,type,is_page_view,subject_key,subject,seconds_on_page
+          1,1,page_view,true,1,/a,10
+          1,2,page_view,true,2,/b,15
+          1,2,goal,false,4,Signup,5
+          1,3,page_view,true,3,/c,30
+          2,1,page_view,true,1,/a,1
     expect:
       format: csv
       rows: |

@@ -59,6 +59,6 @@ models:
       - name: seconds_on_page
         data_type: decimal(18, 4)
         description: "{{ doc('seconds_on_page') }}"
-      - name: session_uuid
-        data_type: uuid
-        description: "{{ doc('session_uuid') }}"
+      - name: session_index
+        data_type: integer
+        description: "{{ doc('session_index') }}"

@@ -40,7 +40,8 @@ select
     session_number,
     contact_lookup,
     is_channel_sent,
-    amounts_without_rate
+    amounts_without_rate,
+    session_index
 {{ and_sent_columns('events') }}
 from {{ ref('int_sessions') }}
 where not is_bot

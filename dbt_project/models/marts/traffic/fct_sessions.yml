@@ -19,8 +19,10 @@ models:
             count(*),
             sum(amount),
             currency
-          from (select session_date, session_id, unnest(unconverted) from int_session_events where unconverted is not null)
-          semi join this using (session_id)
+          from (select event_key, unnest(unconverted) from stg_events where lacks_rate)
+          inner join (select event_key, session_key from int_ordered_events where lacks_rate) using (event_key)
+          inner join (select session_key, session_id from int_sessions where amounts_without_rate > 0) using (session_key)
+          inner join (select session_id, session_date from this) using (session_id)
           group by session_date, source, currency
     columns:
       - name: session_id
@@ -138,6 +140,9 @@ models:
       - name: amounts_without_rate
         data_type: bigint
         description: "{{ doc('amounts_without_rate') }}"
+      - name: session_index
+        data_type: integer
+        description: "{{ doc('session_index') }}"
 
 unit_tests:
   - name: bots_are_left_out
