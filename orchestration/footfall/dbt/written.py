@@ -6,7 +6,7 @@ from functools import partial
 
 from footfall.dbt.build import Build
 from footfall.dbt.graph import BY_BATCH, BY_DAY, PINNED_VIEW, Node
-from footfall.ledger import builds, files, pool
+from footfall.ledger import builds, files, pool, targets
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import WHOLE, DataFile, StoredModel
 from footfall.ledger.pool import Work
@@ -21,6 +21,8 @@ class Written:
     def __init__(self, build: Build, worker: Worker, nodes: Sequence[Node]) -> None:
         self._build, self._worker, self._nodes = build, worker, nodes
         self._days = set(build.scope.leases.get(Work.DAY, ()))
+        with worker.workspace.ledger.read() as tx:
+            self._is_for_secondary = targets.secondary(tx) == build.scope.target.area
         self._layouts = {node.name: engine.layout_of(build.db, f"from {build.rows_of(node)}") for node in nodes}
         self._notes = {node.name: self._notes_of(node) for node in nodes if "notes" in node.meta}
         with self._threads() as threads:
@@ -65,7 +67,10 @@ class Written:
         month = f"date_trunc('month', {column})::date"
         with self._build.db.cursor() as db, self._threads() as threads:
             if node.kind == BY_DAY:
-                written = write_days(db, self._worker, area, node.name, rows, f"{column}::date")
+                target = self._build.scope.target
+                is_backfill = self._is_for_secondary or self._days.isdisjoint(target.parts(node.name))
+                layout, day = portable_layout(layout), f"{column}::date"
+                written = write_days(db, self._worker, area, node.name, rows, layout, day, is_backfill)
                 # Only a lease gives the right to replace a day.
                 return [file for file in written if file.part in self._days]
             if node.kind == BY_BATCH:

@@ -12,8 +12,7 @@ from footfall.storage.snapshot import Snapshot
 
 _SLACK = 0.1
 """Of a cursor. Days are uneven, and a few rows more are cheaper than another build."""
-_MOST_DAYS = 400
-"""Each day is a file for each table, and DuckDB buffers them all while it writes."""
+_MOST_DAYS = 4000
 
 
 def rows_by_day(collection: Snapshot, zone: ZoneInfo, day_keys: Collection[str]) -> Counter[str]:

@@ -1,38 +1,56 @@
-"""Writes rows by day. Each file costs time to write and to read, so the small days of a month share one."""
+"""Writes rows by day. Each file costs time to write and to read, so days share one where they can."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
-from footfall.ledger.files import DataFile
-from footfall.storage import engine, sql, writer
+from footfall.ledger.files import DataFile, Layout
+from footfall.storage import sql, writer
 from footfall.storage.engine import Connection
 from footfall.storage.snapshot import DAY
 from footfall.storage.worker import Worker
 
-_ROWS_WORTH_A_FILE = 10_000
-_FEWEST_DAYS_TO_SHARE = 3
+_ROWS_WORTH_A_FILE, _MOST_ROWS_IN_A_FILE = 10_000, 3_000_000
+_FEWEST_DAYS_TO_SHARE, _MOST_DAYS_TO_SHARE = 3, 31
 
 
-def write_days(db: Connection, worker: Worker, area: str, table: str, query: str, day: str) -> list[DataFile]:
+def write_days(
+    db: Connection, worker: Worker, area: str, table: str, query: str, layout: Layout, day: str, is_backfill: bool
+) -> list[DataFile]:
     """Store the rows, and list them with one entry for each value of the expression `day`."""
     counts = db.execute(f"select ({day})::varchar, count(*), count(columns(*)) from ({query}) group by 1").fetchall()
+    rows = {part: count for part, count, *_ in counts if part}
+    if not rows:
+        return []
     # A column that a file lacks reads as null, so an empty one need not be written.
-    layout = engine.layout_of(db, query)
-    filled = sql.names(name for place, (name, _) in enumerate(layout, 2) if any(row[place] for row in counts)) or "*"
-    months: dict[str, dict[str, int]] = defaultdict(dict)
-    for part, rows, *_ in (row for row in counts if row[0]):
-        months[part[:-3]][part] = rows
-    shared = {
-        month: days
-        for month, days in months.items()
-        if len(days) >= _FEWEST_DAYS_TO_SHARE and max(days.values()) < _ROWS_WORTH_A_FILE
-    }
-    columns, part = filled, day
-    if shared:
-        first_day, months_listed = f"date_trunc('month', {day})::date", ", ".join(f"'{month}-01'" for month in shared)
-        columns, part = f"{filled}, {day} as {DAY}", f"if({first_day} in ({months_listed}), {first_day}, {day})"
-    query = f"select {columns}, {part} as {writer.PART} from ({query})"
+    layout = tuple(column for place, column in enumerate(layout, 2) if any(row[place] for row in counts))
+    groups, columns = _sharing_a_file(rows, is_backfill), sql.names(name for name, _ in layout)
+    if len(groups) < len(rows):
+        columns, layout = f"{columns}, {day} as {DAY}", (*layout, (DAY, "DATE"))
+    if len(groups) > 1:
+        months = ", ".join(f"'{first}'" for first, days in groups.items() if len(days) > 1) or "null"
+        month = f"date_trunc('month', {day})::date"
+        columns += f", if({month} in ({months}), {month}, {day}) as {writer.PART}"
+        layout += ((writer.PART, "DATE"),)
+    options = writer.FEW_DICTIONARIES if sum(rows.values()) > len(groups) * _ROWS_WORTH_A_FILE else writer.SMALL_FILES
+    query = f"select {columns} from ({query}) where {day} is not null"
     listed = []
-    for file in writer.keep(worker, area, writer.write_scratch(db, worker, table, query, writer.SMALL_FILES)):
-        days = shared.get(file.part[:-3], {})
-        listed += [file._replace(part=key, rows=rows, shared_rows=file.rows) for key, rows in days.items()] or [file]
+    for file in writer.keep(worker, area, writer.write_scratch(db, worker, table, query, options, layout)):
+        days = groups[file.part or next(iter(groups))]
+        listed += [file._replace(part=d, rows=rows[d], shared_rows=file.rows if days[1:] else None) for d in days]
     return listed
+
+
+def _sharing_a_file(rows: Mapping[str, int], is_backfill: bool) -> dict[str, list[str]]:
+    """Splitting rows among files takes as long as writing them, so a backfill's days stay together.
+
+    Other days may be built again and again, and would leave their old rows in each file. They share only if small.
+    """
+    if is_backfill and len(rows) <= _MOST_DAYS_TO_SHARE and sum(rows.values()) <= _MOST_ROWS_IN_A_FILE:
+        return {min(rows): list(rows)}
+    months, groups = defaultdict(list), {}
+    for day in rows:
+        months[f"{day[:-3]}-01"].append(day)
+    for first, days in months.items():
+        are_small = len(days) >= _FEWEST_DAYS_TO_SHARE and max(map(rows.__getitem__, days)) < _ROWS_WORTH_A_FILE
+        groups.update({first: days} if are_small else {day: [day] for day in days})
+    return groups

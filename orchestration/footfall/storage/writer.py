@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from footfall.entities import column_name
-from footfall.ledger.files import WHOLE, DataFile
+from footfall.ledger.files import WHOLE, DataFile, Layout
 from footfall.storage import engine, sql
 from footfall.storage.engine import Connection
 from footfall.storage.integrity import measured
@@ -30,10 +30,10 @@ def portable(options: str) -> str:
 
 
 def write_scratch(
-    db: Connection, worker: Worker, table: str, query: str, options: str = DICTIONARIES
+    db: Connection, worker: Worker, table: str, query: str, options: str = DICTIONARIES, found: Layout = ()
 ) -> list[DataFile]:
-    """Write files in the worker's scratch folder. No rows means no file."""
-    found = engine.layout_of(db, query)
+    """Write files in the worker's scratch folder. No rows means no file. `found` is the query's layout, if known."""
+    found = found or engine.layout_of(db, query)
     # Parquet has no 128-bit integer, and DuckDB would round it to a double.
     exact = tuple((name, "DECIMAL(38,0)" if type_ in ("HUGEINT", "UHUGEINT") else type_) for name, type_ in found)
     layout = tuple((name, "VARCHAR" if type_.startswith("ENUM(") else type_) for name, type_ in exact if name != PART)
