@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from footfall.backlog import share_backlog
 from footfall.dbt.report import WorkReport
 from footfall.errors import DamagedStoreError
 from footfall.ingest.landing import ingest_landing
@@ -24,7 +25,9 @@ def run(workspace: Workspace, on_attempt: Progress = lambda _attempt: None) -> R
     # Room is made first, so that a run can recover from a full disk.
     reap(workspace)
     delete_replaced_files(workspace, workspace.settings.processing.grace_seconds)
-    report = RunReport(_ingest_despite_damage(workspace), drain(workspace, on_attempt=on_attempt))
+    ingested = _ingest_despite_damage(workspace)
+    shared = share_backlog(workspace, on_attempt=on_attempt)
+    report = RunReport(ingested, WorkReport(shared + drain(workspace, on_attempt=on_attempt).attempts))
     finish_chores(workspace)
     return report
 

@@ -17,7 +17,9 @@ First = Annotated[date | None, typer.Option("--from", parser=parse_date, metavar
 Last = Annotated[date | None, typer.Option("--to", parser=parse_date, metavar="DATE", help="The last day, included.")]
 Workers = Annotated[
     int | None,
-    typer.Option(min=1, max=64, help="How many processes to use. Default: 1, or all workers on many machines."),
+    typer.Option(
+        min=1, max=64, help="How many processes to use. Default: 1, 2 for a large rebuild, or all on many machines."
+    ),
 ]
 
 
@@ -55,7 +57,9 @@ def rebuild(
         with workspace.lock("rebuild").acquire(timeout=0), progress("Rebuilding", is_logged=True) as update:
             group = workers_for(workspace, workers, warn)
             resume_rebuild(workspace) if resume else start_rebuild(workspace, first, last, full)
-            result = fill_secondary(workspace, group, lambda now: update(f"Rebuilding: {describe_rebuild(now)}"))
+            result = fill_secondary(
+                workspace, group, lambda now: update(f"Rebuilding: {describe_rebuild(now)}"), may_share=workers is None
+            )
     except Timeout:
         raise FootfallError(
             "Another rebuild is running. Wait for it, or stop it with `footfall rebuild --cancel`."

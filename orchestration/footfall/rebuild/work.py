@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Collection
 from functools import partial
 
+from footfall.backlog import share_backlog
 from footfall.dbt.current import current_graph
 from footfall.dbt.report import WorkReport
 from footfall.dbt.staleness import queue_stale_work
@@ -29,7 +30,10 @@ def plan_cursors(workspace: Workspace, workers: int = 1) -> list[tuple[list[str]
 
 
 def fill_secondary(
-    workspace: Workspace, group: WorkerGroup, on_progress: Callable[[RebuildProgress], None] = lambda _: None
+    workspace: Workspace,
+    group: WorkerGroup,
+    on_progress: Callable[[RebuildProgress], None] = lambda _: None,
+    may_share: bool = False,
 ) -> RebuildProgress:
     def tick(*_: object) -> None:
         if progress := rebuild_progress(workspace):
@@ -37,6 +41,8 @@ def fill_secondary(
 
     mend(workspace)
     queue_stale_work(workspace, current_graph(workspace), [Work.DAY])
+    if may_share:
+        share_backlog(workspace, targets.SECONDARY, tick)
     planned = plan_cursors(workspace, group.size)
     cursor_rows = math.ceil(sum(rows for _, rows in planned) / max(len(planned), 1))
     group.work(partial(fill, cursor_rows=cursor_rows), partial(_has_ended, workspace), tick)

@@ -10,7 +10,7 @@ BROKER_PASSWORD_VARIABLE = "FOOTFALL_BROKER_PASSWORD"
 WEBHOOK_SECRET_VARIABLE = "FOOTFALL_WEBHOOK_SECRET"
 
 USUAL_WORKSPACE = Path("data")
-_USUAL_MEMORY_MB, _LEAST_MEMORY_MB = 2400, 256
+USUAL_MEMORY_MB, _LEAST_MEMORY_MB = 2400, 256
 _CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
 
 
@@ -43,4 +43,4 @@ def default_memory_limit() -> str:
     """Half of a small machine or container, since Python, dbt and a second process need the rest."""
     limits = [path.read_text().strip() for path in _CONTAINER_LIMITS if path.exists()]
     available = min([os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"), *map(int, filter(str.isdigit, limits))])
-    return f"{max(_LEAST_MEMORY_MB, min(_USUAL_MEMORY_MB, available // 2 // 10**6))}MB"
+    return f"{max(_LEAST_MEMORY_MB, min(USUAL_MEMORY_MB, available // 2 // 10**6))}MB"
