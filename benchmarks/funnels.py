@@ -68,7 +68,7 @@ def _median_of_five(ask: Callable[[], Answer]) -> tuple[Timing, Answer]:
 
 
 def _query(root: Path, **options: object) -> tuple[Timing, list[int]]:
-    """All that follows opening the reports, with no answer remembered."""
+    """On open reports whose files and columns are known, as the peer's are. No answer is remembered."""
     from footfall.analysis import reports
     from footfall.analysis.funnels import Question
     from footfall.settings.funnels import Funnel

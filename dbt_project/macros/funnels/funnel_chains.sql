@@ -1,9 +1,10 @@
 {# The events that match any step, each with its `entrant`, which is a person or a session, and its `session`.
-   `session` is SQL that tells sessions apart. `spans` are pairs of some days and the key that joins their people. #}
+   `session` is SQL that tells sessions apart. `spans` are pairs of some days and the key that joins their people.
+   The numbers are narrow, since DuckDB sorts faster by up to 24 bytes. #}
 {% macro funnel_matches(funnel, conditions, events, people, session, spans, start=none, end=none) -%}
     {%- for days, key in spans %}
     {{ 'union all' if not loop.first }}
-    select {{ 'people.person_number' if funnel.per == 'person' else 'session' }} as entrant, matching.* exclude (key)
+    select {{ 'people.person_number::integer' if funnel.per == 'person' else 'session' }} as entrant, matching.* exclude (key)
     from (
         select
             {{ key }} as key,

@@ -24,9 +24,10 @@ MODELS = {
 }
 USUAL_MODEL = "last_non_direct"
 _OF_SPEND = ("channel", "campaign")
+_TIMES = ("marketing_date", "day", "week", "month")
 _OWN_KEYS = {
     **{name: name for name in (*_OF_SPEND, "marketing_date")},
-    **{grain: f"date_trunc('{grain}', marketing_date)::date" for grain in ("day", "week", "month")},
+    **{grain: f"date_trunc('{grain}', marketing_date)::date" for grain in _TIMES[1:]},
 }
 
 
@@ -72,7 +73,8 @@ def marketing_figures(
                 f"Spend is known by day, channel and campaign, so {of_spend[0]} cannot be split by {unknown[0]}."
             )
         dimensions = [_of_visits(reports, name) for name in of_visits]
-        inputs: tuple[tuple[str, Query], ...] = (("by_visits", _by_visits(reports, selection, dimensions)),)
+        by_visits = _by_visits(reports, selection, dimensions, any(name in _TIMES for name in by))
+        inputs: tuple[tuple[str, Query], ...] = (("by_visits", by_visits),)
         # A row of visits has no model, since it belongs to all.
         models = f"if(model is null, {_list_of([model] if model else MODELS)}, [model])"
         rows = f"(select * replace (unnest({models}) as model) from by_visits)"
@@ -92,11 +94,10 @@ def marketing_figures(
 def touches(reports: Reports, selection: Selection, model: str) -> Query:
     """The rows of attribution_touches that meet the filters and get any credit, with that as `weight`."""
     _check_model(model)
-    found = _touches(reports, selection, [model])
     if not unknown_to_spend(selection):
-        return found
+        return _touches(reports, selection, [model])
     sessions = f"select session_id from fct_sessions where {_visits_condition(reports, selection)}"
-    return found.then(rest=f"where session_id in ({sessions})")
+    return _touches(reports, selection, [model], f"{TOUCHES} semi join ({sessions}) using (session_id)")
 
 
 def advertised(reports: Reports, selection: Selection, model: str) -> Query:
@@ -126,25 +127,29 @@ def _column_of(dimension: str) -> str:
     return sql.name(f"by {dimension}")
 
 
-def _by_visits(reports: Reports, selection: Selection, dimensions: Sequence[Dimension]) -> Query:
+def _by_visits(reports: Reports, selection: Selection, dimensions: Sequence[Dimension], by_day: bool) -> Query:
     has_all = not unknown_to_spend(selection) and all(each.where in ("true", "(true)") for each in dimensions)
+    columns = ", ".join(["session_id", *(_column_of(each.name) for each in dimensions)])
+    # Orders without a visit meet no filter on visits, but a mere breakdown must still add up.
+    joined = f"{TOUCHES} {'left' if has_all else 'inner'} join (select {columns} from sessions) using (session_id)"
     return Query.of(
         "marketing_by_visits",
+        session_day="session_date" if by_day else "null::date",
+        order_day="touches.order_date" if by_day else "null::date",
         keys="".join(f", {each.key} as {_column_of(each.name)}" for each in dimensions),
         key_names="".join(f", coalesce({_column_of(d.name)}, '{NONE}') as {_column_of(d.name)}" for d in dimensions),
         matching=" and ".join([_visits_condition(reports, selection), *(each.where for each in dimensions)]),
         dates=selection.dates(),
         marketing_dates=selection.dates("marketing_date"),
         names=_names_condition(reports, selection),
-        touches=_touches(reports, selection, list(MODELS)).text,
-        # Orders without a visit meet no filter on visits, but a mere breakdown must still add up.
-        join="left" if has_all else "inner",
+        touches=_touches(reports, selection, list(MODELS), joined).text,
     )
 
 
-def _touches(reports: Reports, selection: Selection, models: Sequence[str]) -> Query:
+def _touches(reports: Reports, selection: Selection, models: Sequence[str], rows: str = TOUCHES) -> Query:
     return Query.of(
         "marketing_touches",
+        touches=rows,
         models=", ".join(models),
         model_names=_list_of(models),
         order_dates=selection.dates("order_date"),

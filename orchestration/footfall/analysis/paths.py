@@ -38,15 +38,15 @@ class Paths:
             steps = arrivals = Query.of("path_steps", condition=condition, depth=self.depth)
         else:
             views, side = self._views(), "before" if is_reversed else "after"
-            steps = Query.of(f"path_steps_{side}", dict(views.inputs), views=views.text, depth=self.depth)
+            steps = Query.of(f"path_steps_{side}", dict(views.inputs), views=views.text)
             arrivals = self._from_totals("path_arrivals", is_reversed, depth=self.depth)
         arrivals = arrivals.then(
             "depth, page, sum(visits)::bigint as visits, sum(exits)::bigint as exits", "group by all"
         )
         busiest = Query.of("path_busiest", {"arrivals": arrivals}, branches=self.branches)
-        pages = ", ".join(sorted({sql.text(row["page"]) for row in self.reports.rows(busiest)}))
+        pages = sql.text(" ".join(sorted({row["page"] for row in self.reports.rows(busiest)})))
         inputs = dict(steps.inputs) | {"arrivals": arrivals, "busiest": busiest}
-        return Query.of("path_flows", inputs, steps=steps.text, pages=pages)
+        return Query.of("path_flows", inputs, steps=steps.text, pages=pages, depth=self.depth)
 
     def endings(self, is_reversed: bool, metrics: Iterable[Metric]) -> Query:
         """A row for each page on which paths end, however long they are."""

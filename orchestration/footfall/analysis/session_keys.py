@@ -24,7 +24,9 @@ def session_key(reports: Reports) -> str:
     """SQL on a row of fct_events or fct_sessions."""
     if not (days := _indexed_days(reports)):
         return _ID
-    return f"((session_date - date '1970-01-01') * {_keys_in_a_day(days)} + {_INDEX})"
+    first, last = min(row["day"] for row in days), max(row["day"] for row in days)
+    type_ = "integer" if ((last - first).days + 1) * _keys_in_a_day(days) < 2**31 else "bigint"
+    return f"((session_date - date '{first}') * {_keys_in_a_day(days)} + {_INDEX})::{type_}"
 
 
 def spans(reports: Reports, start: date | None = None, end: date | None = None, copy: str = SESSIONS) -> list[Span]:
@@ -43,8 +45,9 @@ def spans(reports: Reports, start: date | None = None, end: date | None = None, 
     )
     moved_from = min((day for day, _ in ours ^ theirs), default=end)
     starts: list[date] = []
+    most_days = _MOST_KEYS // _keys_in_a_day(days)
     for day in sorted(day for day, _ in ours if day < moved_from):
-        if not starts or ((day - starts[-1]).days + 1) * _keys_in_a_day(days) > _MOST_KEYS:
+        if not starts or (day - starts[-1]).days >= most_days:
             starts.append(day)
     starts = [start, *(starts[1:] if len(starts) <= _MOST_SPANS else ())]
     found = [_span(first, after, key) for first, after in zip(starts, [*starts[1:], moved_from], strict=True)]

@@ -24,7 +24,9 @@ def model(dbt: Any, session: Any) -> pa.Table:
     results = statistics_of({name: totals[name].to_numpy() for name in totals.column_names}) if totals else {}
     table = totals.select(KEYS)
     for field in RESULTS:
-        table = table.append_column(field, pa.array(results.get(field.name, []), field.type, from_pandas=True))
+        # `pa.array` loads pandas, which a workspace with no experiment is spared.
+        column = pa.array(results[field.name], field.type, from_pandas=True) if results else pa.nulls(0, field.type)
+        table = table.append_column(field, column)
     return table
 
 

@@ -6,13 +6,13 @@ with sessions as not materialized (
 ),
 
 figures as (
-    select session_date as marketing_date, channel, campaign, count(*) as visits {key_names}
+    select {session_day} as marketing_date, channel, campaign, count(*) as visits {key_names}
     from sessions
     where {dates} and {names}
     group by all
     union all by name
     select
-        touches.order_date as marketing_date,
+        {order_day} as marketing_date,
         touches.model,
         touches.channel,
         touches.campaign,
@@ -23,7 +23,6 @@ figures as (
         sum(weight * if(is_new_customer, orders, 0)) as new_customers
         {key_names}
     from ({touches}) as touches
-    {join} join sessions using (session_id)
     group by all
 ),
 

@@ -4,7 +4,7 @@ with touches as (
         * exclude ({models}),
         unnest({model_names}) as model,
         unnest([{models}]) as weight
-    from attribution_touches
+    from {touches}
     where {order_dates} and {names}
 )
 

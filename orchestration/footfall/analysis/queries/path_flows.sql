@@ -3,10 +3,10 @@
 with from_busiest as materialized (
     select depth, previous_page, page, sum(visits) as visits, sum(exits) as exits
     from ({steps})
-    -- Unlike a long `in`, this is tested before the join.
-    where list_contains([{pages}]::varchar[], previous_page)
+    -- This lets a few other pages through. Unlike `in`, it is tested once for each page of a file.
+    where contains({pages}, previous_page)
     group by all
-    having (depth - 1, previous_page) in (select (depth, page) from busiest)
+    having (depth - 1, previous_page) in (select (depth, page) from busiest where depth < {depth})
 ),
 
 parts as (

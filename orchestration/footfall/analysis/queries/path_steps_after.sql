@@ -1,3 +1,3 @@
 select distance + 1 as depth, previous_page, page, 1 as visits, is_last::integer as exits
 from ({views})
-where is_view and distance > 0 and distance < {depth}
+where is_view

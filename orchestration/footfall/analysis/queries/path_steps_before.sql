@@ -2,4 +2,4 @@
 select 2 - distance as depth, views.page as previous_page, views.previous_page as page, 1 as visits,
     (view_number = 2)::integer as exits
 from ({views}) as views
-where is_view and distance <= 0 and 2 - distance <= {depth} and view_number > 1
+where is_view and view_number > 1
