@@ -1,6 +1,7 @@
 """`footfall funnel` and saved funnels, on cases worked out by hand."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -135,6 +136,25 @@ def test_a_pattern_meets_pages_under_their_one_name(built, pattern, people):
     assert reached(built, f"page:{pattern}") == [people]
 
 
+def test_a_pattern_is_named_by_the_projects_own_macro(built):
+    project = built.root / "dbt_project"
+    (project / "macros").mkdir(parents=True)
+
+    def replace_with(url):
+        macro = "{% macro duckdb__with_page_name(rows, url, parameters) %}{{ footfall.with_page_name(rows, $, parameters) }}"
+        (project / "macros/pages.sql").write_text(macro.replace("$", url) + "{% endmacro %}")
+
+    try:
+        (project / "dbt_project.yml").write_text("name: own\nvars: {fold: lower}")
+        replace_with("var('fold') ~ '(' ~ url ~ ')'")
+        assert reached(built, "page:/PRODUCT/1") == [4]
+        replace_with("adapter.quote(url)")
+        assert "duckdb__with_page_name without dbt" in built("funnel", "page:/product/1", code=1).err
+    finally:
+        shutil.rmtree(project)
+    assert reached(built, "page:/PRODUCT/1") == [0]
+
+
 def test_steps_and_filters_stay_text(built):
     assert reached(built, "odd") == reached(built, f"page:{ODD_PAGE[:-1]}*", f"goal:{ODD_GOAL}") == [1, 1]
     assert built.rows("select last_step from funnel_entries where funnel = 'odd'") == [(f"goal:{ODD_GOAL}",)]
@@ -190,12 +210,12 @@ def test_a_saved_funnel_is_published(built):
     ]
 
 
-def test_the_command_loads_neither_dbt_nor_streamlit(built):
+def test_the_command_loads_neither_dbt_nor_streamlit_nor_arrow(built):
     command = [sys.executable, "-X", "importtime", "-m", "footfall", "--workspace", built.root, "funnel", *BUY]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     packages = {line.rpartition("|")[2].strip().partition(".")[0] for line in imports.splitlines()}
     assert "duckdb" in packages
-    assert not packages & {"dbt", "dbt_common", "streamlit", "dagster"}
+    assert not packages & {"dbt", "dbt_common", "streamlit", "dagster", "pyarrow", "numpy"}
 
 
 def test_an_edited_funnel_is_right_at_once_and_stored_by_the_next_run(built):

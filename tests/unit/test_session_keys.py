@@ -1,0 +1,72 @@
+"""Events find their own sessions and people, whatever has become of the index that they are joined on."""
+
+from datetime import date
+
+import duckdb
+import pytest
+
+from footfall.analysis.conditions import Condition
+from footfall.analysis.funnels import PEOPLE, Question
+from footfall.analysis.reports import Reports
+from footfall.analysis.session_keys import spans
+from footfall.settings.funnels import Funnel
+from footfall.workspace import Workspace
+
+# Ann and Bob view a page on the 1st. Cy views one on the 2nd, where Bob meets a goal and then Cy does.
+TABLES = """
+create table fct_events as
+select *, make_timestamptz(2026, 3, day, hour, 0, 0, 'UTC') as occurred_at, make_date(2026, 3, day) as session_date,
+    '/' as page, 'x' as name
+from (values
+    ('ann1', 1, 1, 10, 1, 'page_view'), ('bob1', 2, 1, 11, 1, 'page_view'),
+    ('bob2', 1, 2, 12, 1, 'goal'), ('cy2', 2, 2, 13, 1, 'page_view'), ('cy2', 2, 2, 14, 2, 'goal')
+) as events (session_id, session_index, day, hour, position, type);
+create table fct_sessions as
+select session_id, session_date, session_index, min(occurred_at) as started_at, count(*) as events,
+    session_id[:-2] as channel
+from fct_events group by all;
+create table session_people as select *, ascii(session_id) as person_number from fct_sessions;
+"""
+NEW_EVENT = """
+update fct_events set session_index = session_index + 1 where day = 2;
+insert into fct_events by name select * replace ('al2' as session_id, 1 as session_index, occurred_at - interval 1 hour as occurred_at)
+from fct_events where session_id = 'bob2';
+"""
+NEW_SESSION = """
+update fct_sessions set session_index = session_index + 1 where day(session_date) = 2;
+insert into fct_sessions values ('al2', '2026-03-02', 1, '2026-03-02 11:00:00Z', 1, 'al');
+"""
+
+
+def in_all(change):
+    return ";".join(change.format(table) for table in ("fct_events", "fct_sessions", PEOPLE))
+
+
+@pytest.mark.parametrize(
+    ("change", "joined_by_id"),
+    [
+        pytest.param("", [False], id="all of one build"),
+        pytest.param(NEW_EVENT + NEW_SESSION, [False, True], id="people are yet to follow a new session"),
+        pytest.param(NEW_EVENT, [True], id="events were built alone"),
+        pytest.param("update fct_sessions set session_index = null where channel = 'ann'", [True], id="an old day"),
+        pytest.param("update fct_events set session_index = null where day = 1", [True], id="old events"),
+        pytest.param("alter table fct_sessions drop session_index", [True], id="a user's own sessions"),
+        pytest.param("alter table session_people drop session_index", [True], id="old people"),
+        pytest.param(in_all("update {} set session_index = session_index * 300000"), [False, False], id="large days"),
+        pytest.param(in_all("update {} set session_index = session_index * 1000000000"), [False, False], id="huge days"),
+    ],
+)
+def test_a_funnel_and_its_filters_are_right_with_or_without_the_index(tmp_path, change, joined_by_id):
+    with duckdb.connect() as db:
+        db.execute(TABLES + change)
+        reports = Reports(Workspace(tmp_path), db, remembers=False)
+        funnel = Funnel(steps=["type:page_view", "type:goal"])
+
+        def reached(*conditions, **options):
+            counts = Question(reports, funnel, conditions=[*map(Condition.parse, conditions)], by="channel", **options).counts()
+            return {person: [step.reached for step in steps] for person, steps in counts.by_value.items()}
+
+        assert [span.key == "session_id" for span in spans(reports, copy=PEOPLE)] == joined_by_id
+        assert reached() == {"ann": [1, 0], "bob": [1, 1], "cy": [1, 1]}
+        assert reached(end=date(2026, 3, 2)) == {"ann": [1, 0], "bob": [1, 1]}
+        assert reached("goal=x") == {"cy": [1, 1]}
