@@ -53,7 +53,9 @@ def in_all(change):
         pytest.param("alter table fct_sessions drop session_index", [True], id="a user's own sessions"),
         pytest.param("alter table session_people drop session_index", [True], id="old people"),
         pytest.param(in_all("update {} set session_index = session_index * 300000"), [False, False], id="large days"),
-        pytest.param(in_all("update {} set session_index = session_index * 1000000000"), [False, False], id="huge days"),
+        pytest.param(
+            in_all("update {} set session_index = session_index * 1000000000"), [False, False], id="huge days"
+        ),
     ],
 )
 def test_a_funnel_and_its_filters_are_right_with_or_without_the_index(tmp_path, change, joined_by_id):
@@ -63,7 +65,9 @@ def test_a_funnel_and_its_filters_are_right_with_or_without_the_index(tmp_path, 
         funnel = Funnel(steps=["type:page_view", "type:goal"])
 
         def reached(*conditions, **options):
-            counts = Question(reports, funnel, conditions=[*map(Condition.parse, conditions)], by="channel", **options).counts()
+            counts = Question(
+                reports, funnel, conditions=[*map(Condition.parse, conditions)], by="channel", **options
+            ).counts()
             return {person: [step.reached for step in steps] for person, steps in counts.by_value.items()}
 
         assert [span.key == "session_id" for span in spans(reports, copy=PEOPLE)] == joined_by_id
