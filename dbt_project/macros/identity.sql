@@ -84,6 +84,6 @@
 
 
 {# A user's replacement of fct_sessions or fct_events may lack the column. #}
-{% macro with_session_index(rows) -%}
-    select * from {{ rows }} union all by name select null::integer as session_index where false
+{% macro with_session_in_day(rows) -%}
+    select * from {{ rows }} union all by name select null::integer as session_in_day where false
 {%- endmacro %}

@@ -7,7 +7,7 @@
             ~ ' tagged_source tagged_medium tagged_campaign lacks_rate contact_lookup source_session_id started_at ended_at'
             ~ ' events page_views is_bounce conversions time_on_site_seconds entry_page exit_page visitor_type is_bot'
             ~ ' campaign_group is_channel_sent amounts_without_rate traffic_source traffic_medium searches cart_type'
-            ~ ' has_paid_click may_name_origin is_arrival unconverted session_index'
+            ~ ' has_paid_click may_name_origin is_arrival unconverted session_in_day'
         ).split(),
         'order_items': (
             'source order_date status_class contact_lookup is_counted left_out_reason list_revenue discounts'

@@ -17,6 +17,7 @@ import duckdb
 from footfall.analysis.conditions import Condition
 from footfall.analysis.funnels import Question
 from footfall.analysis.reports import reading
+from footfall.analysis.session_keys import spans
 from footfall.settings.funnels import Funnel
 from footfall.workspace import Workspace
 from helpers import ROOT
@@ -105,6 +106,7 @@ def test_saved_and_unsaved_funnels_equal_a_search_of_all_chains(shop):
     shop.ingest("events", rng.sample(events, len(events)))
     shop("run")
     with closing(Workspace(shop.root)) as workspace, reading(workspace) as reports:
+        assert "session_in_day" in spans(reports, copy="session_people")[-1].key
         for funnel in funnels:
             start = FIRST_DAY + timedelta(days=rng.randrange(3))
             for dates in ((None, None), (start, start + timedelta(days=rng.randint(1, 2)))):

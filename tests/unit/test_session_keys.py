@@ -20,20 +20,20 @@ select *, make_timestamptz(2026, 3, day, hour, 0, 0, 'UTC') as occurred_at, make
 from (values
     ('ann1', 1, 1, 10, 1, 'page_view'), ('bob1', 2, 1, 11, 1, 'page_view'),
     ('bob2', 1, 2, 12, 1, 'goal'), ('cy2', 2, 2, 13, 1, 'page_view'), ('cy2', 2, 2, 14, 2, 'goal')
-) as events (session_id, session_index, day, hour, position, type);
+) as events (session_id, session_in_day, day, hour, position, type);
 create table fct_sessions as
-select session_id, session_date, session_index, min(occurred_at) as started_at, count(*) as events,
+select session_id, session_date, session_in_day, min(occurred_at) as started_at, count(*) as events,
     session_id[:-2] as channel
 from fct_events group by all;
 create table session_people as select *, ascii(session_id) as person_number from fct_sessions;
 """
 NEW_EVENT = """
-update fct_events set session_index = session_index + 1 where day = 2;
-insert into fct_events by name select * replace ('al2' as session_id, 1 as session_index, occurred_at - interval 1 hour as occurred_at)
+update fct_events set session_in_day = session_in_day + 1 where day = 2;
+insert into fct_events by name select * replace ('al2' as session_id, 1 as session_in_day, occurred_at - interval 1 hour as occurred_at)
 from fct_events where session_id = 'bob2';
 """
 NEW_SESSION = """
-update fct_sessions set session_index = session_index + 1 where day(session_date) = 2;
+update fct_sessions set session_in_day = session_in_day + 1 where day(session_date) = 2;
 insert into fct_sessions values ('al2', '2026-03-02', 1, '2026-03-02 11:00:00Z', 1, 'al');
 """
 
@@ -48,19 +48,20 @@ def in_all(change):
         pytest.param("", [False], id="all of one build"),
         pytest.param(NEW_EVENT + NEW_SESSION, [False, True], id="people are yet to follow a new session"),
         pytest.param(NEW_EVENT, [True], id="events were built alone"),
-        pytest.param("update fct_sessions set session_index = null where channel = 'ann'", [True], id="an old day"),
-        pytest.param("update fct_events set session_index = null where day = 1", [True], id="old events"),
-        pytest.param("alter table fct_sessions drop session_index", [True], id="a user's own sessions"),
-        pytest.param("alter table session_people drop session_index", [True], id="old people"),
-        pytest.param(in_all("update {} set session_index = session_index * 300000"), [False, False], id="large days"),
+        pytest.param("update fct_sessions set session_in_day = null where channel = 'ann'", [True], id="an old day"),
+        pytest.param("update fct_events set session_in_day = null where day = 1", [True], id="old events"),
+        pytest.param("alter table fct_sessions drop session_in_day", [True], id="a user's own sessions"),
+        pytest.param("alter table session_people drop session_in_day", [True], id="old people"),
+        pytest.param(in_all("update {} set session_in_day = session_in_day * 300000"), [False, False], id="large days"),
         pytest.param(
-            in_all("update {} set session_index = session_index * 1000000000"), [False, False], id="huge days"
+            in_all("update {} set session_in_day = session_in_day * 1000000000"), [False, False], id="huge days"
         ),
     ],
 )
 def test_a_funnel_and_its_filters_are_right_with_or_without_the_index(tmp_path, change, joined_by_id):
     with duckdb.connect() as db:
         db.execute(TABLES + change)
+        db.execute(in_all("alter table {0} rename to stored_{0}; create view {0} as from stored_{0}"))
         reports = Reports(Workspace(tmp_path), db, remembers=False)
         funnel = Funnel(steps=["type:page_view", "type:goal"])
 

@@ -18,7 +18,7 @@ _FIRST = (
 # These work when they are named, and would only lengthen a list to choose from.
 _UNLISTED = (
     "session_id session_date started_at ended_at source_session_id contact_lookup is_channel_sent amounts_without_rate "
-    "visitor_id contact_id event_id order_id occurred_at position session_index session_uuid view_number previous_page "
+    "visitor_id contact_id event_id order_id occurred_at position session_in_day view_number previous_page "
     "seconds_on_page"
 )
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from footfall.analysis.dimensions import EVENTS, SESSIONS
 from footfall.analysis.reports import Query, Reports, Row
 
-_ID, _INDEX = "session_id", "session_index"
+_ID, _INDEX = "session_id", "session_in_day"
 _MOST_KEYS = 1_000_000
 """DuckDB joins through a plain array, several times as fast, if the keys lie within this range."""
 _MOST_SPANS = 4
@@ -77,7 +77,7 @@ def _indexed_days(reports: Reports) -> list[Row]:
         return []
     if not {"events", "started_at"} <= set(reports.columns(SESSIONS)):
         return []
-    (found,) = reports.facts(Query.of("has_session_index"))
+    (found,) = reports.facts(Query.of("has_session_in_day"))
     return _days_of(reports, SESSIONS) if found["has_index"] else []
 
 

@@ -4,7 +4,7 @@ with chosen as (
     select
         event_key,
         session_key,
-        dense_rank() over (partition by session_date order by session_key)::integer as session_index,
+        dense_rank() over (partition by session_date order by session_key)::integer as session_in_day,
         position,
         is_arrival
     from {{ ref('int_ordered_events') }}

@@ -11,9 +11,9 @@ models:
       - name: session_key
         data_type: integer
         description: "{{ doc('session_key') }}"
-      - name: session_index
+      - name: session_in_day
         data_type: integer
-        description: "{{ doc('session_index') }}"
+        description: "{{ doc('session_in_day') }}"
       - name: position
         data_type: integer
         description: "{{ doc('position') }}"
@@ -108,7 +108,7 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        event_key,session_index
+        event_key,session_in_day
         1,1
         2,1
         4,1

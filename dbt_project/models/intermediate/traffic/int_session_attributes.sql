@@ -12,7 +12,7 @@ with later as (
 
 select
     first_event.session_key,
-    first_event.session_index,
+    first_event.session_in_day,
     first_event.visitor_id,
     first_event.source_session_id,
     {{ each_column(first_sent_attributes(), 'coalesce(first_event.$, later.$)') }}

@@ -7,9 +7,9 @@ models:
       - name: session_key
         data_type: integer
         description: "{{ doc('session_key') }}"
-      - name: session_index
+      - name: session_in_day
         data_type: integer
-        description: "{{ doc('session_index') }}"
+        description: "{{ doc('session_in_day') }}"
       - name: visitor_id
         data_type: varchar
         description: "{{ doc('visitor_id') }}"

@@ -49,9 +49,9 @@ models:
       - name: exit_page
         data_type: varchar
         description: "{{ doc('exit_page') }}"
-      - name: session_index
+      - name: session_in_day
         data_type: integer
-        description: "{{ doc('session_index') }}"
+        description: "{{ doc('session_in_day') }}"
       - name: visitor_id
         data_type: varchar
         description: "{{ doc('visitor_id') }}"

@@ -33,14 +33,14 @@ sessions as not materialized (
     select
         session_id,
         session_date,
-        session_index,
+        session_in_day,
         visitor_id,
         started_at,
         ended_at,
         engagement_value,
         channel,
         campaign
-    from ({{ with_session_index(ref('fct_sessions')) }})
+    from ({{ with_session_in_day(ref('fct_sessions')) }})
 ),
 
 known as materialized (
@@ -90,6 +90,6 @@ select
     engagement_value,
     channel,
     campaign,
-    session_index,
+    session_in_day,
     person_number
 from ({{ with_owners('sessions', 'owners', ['person_id', 'contact_id', 'person_number']) }})

@@ -38,7 +38,7 @@ models:
       - name: campaign
         data_type: varchar
         description: "{{ doc('campaign') }}"
-      - name: session_index
+      - name: session_in_day
         data_type: integer
         description: As in `fct_sessions` when this table was built. New events change it for their whole day.
       - name: person_number

@@ -20,7 +20,7 @@ select
     events.view_number::bigint as view_number,
     if(events.previous_view_key is null, null, coalesce(previous.page, '(none)')) as previous_page,
     events.seconds_on_page,
-    sessions.session_index
+    sessions.session_in_day
 {{ and_sent_columns('events', table='events', from_prefix='own_', apart_from=event_links(), taken=derived) }}
 from {{ ref('int_session_events') }} as events
 inner join {{ ref('int_sessions') }} as sessions on events.session_key = sessions.session_key

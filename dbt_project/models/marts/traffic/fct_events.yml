@@ -59,6 +59,6 @@ models:
       - name: seconds_on_page
         data_type: decimal(18, 4)
         description: "{{ doc('seconds_on_page') }}"
-      - name: session_index
+      - name: session_in_day
         data_type: integer
-        description: "{{ doc('session_index') }}"
+        description: "{{ doc('session_in_day') }}"

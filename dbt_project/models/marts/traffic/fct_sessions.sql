@@ -41,7 +41,7 @@ select
     contact_lookup,
     is_channel_sent,
     amounts_without_rate,
-    session_index
+    session_in_day
 {{ and_sent_columns('events') }}
 from {{ ref('int_sessions') }}
 where not is_bot

@@ -140,9 +140,9 @@ models:
       - name: amounts_without_rate
         data_type: bigint
         description: "{{ doc('amounts_without_rate') }}"
-      - name: session_index
+      - name: session_in_day
         data_type: integer
-        description: "{{ doc('session_index') }}"
+        description: "{{ doc('session_in_day') }}"
 
 unit_tests:
   - name: bots_are_left_out
