@@ -11,6 +11,8 @@ from footfall.storage.worker import Worker
 
 _ROWS_WORTH_A_FILE, _MOST_ROWS_IN_A_FILE = 10_000, 3_000_000
 _FEWEST_DAYS_TO_SHARE, _MOST_DAYS_TO_SHARE = 3, 31
+_LARGE_FILES = f"{writer.FEW_DICTIONARIES}, row_group_size_bytes '48MB'"
+"""Row groups of long URLs would otherwise take several times the memory limit."""
 
 
 def write_days(
@@ -31,7 +33,7 @@ def write_days(
         month = f"date_trunc('month', {day})::date"
         columns += f", if({month} in ({months}), {month}, {day}) as {writer.PART}"
         layout += ((writer.PART, "DATE"),)
-    options = writer.FEW_DICTIONARIES if sum(rows.values()) > len(groups) * _ROWS_WORTH_A_FILE else writer.SMALL_FILES
+    options = _LARGE_FILES if sum(rows.values()) > len(groups) * _ROWS_WORTH_A_FILE else writer.SMALL_FILES
     query = f"select {columns} from ({query}) where {day} is not null"
     listed = []
     for file in writer.keep(worker, area, writer.write_scratch(db, worker, table, query, options, layout)):

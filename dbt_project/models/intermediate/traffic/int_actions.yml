@@ -17,9 +17,6 @@ models:
       - name: name
         data_type: varchar
         description: "{{ doc('event_name') }}"
-      - name: subject
-        data_type: varchar
-        description: "{{ doc('subject') }}"
       - name: subject_key
         data_type: integer
         description: "{{ doc('subject_key') }}"
@@ -41,9 +38,9 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        action_key,subject,subject_key
-        1,Signup,1
-        2,Signup,1
-        3,/a,3
-        4,/a,3
-        5,Signup,5
+        type,subject_key
+        goal,1
+        goal,1
+        search,3
+        page_view,4
+        page_view,4

@@ -28,7 +28,7 @@ select
     totals.session_date,
     totals.site,
     if(actions.is_page_view, 'page', actions.type) as dimension,
-    {{ dimension_key('actions.subject') }} as dimension_key,
+    {{ dimension_key('if(actions.is_page_view, actions.page, actions.name)') }} as dimension_key,
     totals.* exclude (session_date, site, subject_key)
 from totals
 inner join {{ ref('int_actions') }} as actions on totals.subject_key = actions.action_key

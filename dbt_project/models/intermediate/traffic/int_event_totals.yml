@@ -69,10 +69,10 @@ unit_tests:
       - input: ref('int_actions')
         format: csv
         rows: |
-          action_key,type,is_page_view,subject
-          1,page_view,true,/a
-          2,page_view,true,/b
-          3,goal,false,Signup
+          action_key,type,is_page_view,page,name
+          1,page_view,true,/a,
+          2,page_view,true,/b,
+          3,goal,false,/a,Signup
     expect:
       format: csv
       rows: |

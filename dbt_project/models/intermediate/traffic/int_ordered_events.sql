@@ -21,8 +21,12 @@ with sorted as (
         events.source_session_id as _sent_id,
         events.sequence as _sequence,
         -- An attribute comes from the first event that has one, so only these three can add a second value.
-        hash(events.referring_site, events.page_host, events.site
-        {%- for name in first_sent_attributes() %}, events.{{ name }} is null{% endfor %}) as _attributes
+        hash(
+            {%- for name in first_sent_attributes() %}
+                events.{{ name }} is null,
+            {%- endfor %}
+            events.referring_site, events.page_host, events.site
+        ) as _attributes
     {{ and_sent_columns('events', as_prefix='own_', table='events') }}
     from {{ ref('stg_events') }} as events
     left join {{ ref('int_actions') }} as actions

@@ -2,6 +2,7 @@
 
 select
     events.*,
-    actions.* exclude (action_key)
+    actions.* exclude (action_key),
+    if(actions.is_page_view, actions.page, actions.name) as subject
 from {{ ref('int_ordered_events') }} as events
 inner join {{ ref('int_actions') }} as actions on events.action_key = actions.action_key

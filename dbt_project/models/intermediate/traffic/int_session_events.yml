@@ -62,9 +62,9 @@ models:
       - name: name
         data_type: varchar
         description: "{{ doc('event_name') }}"
-      - name: subject
-        data_type: varchar
-        description: "{{ doc('subject') }}"
       - name: subject_key
         data_type: integer
         description: "{{ doc('subject_key') }}"
+      - name: subject
+        data_type: varchar
+        description: "{{ doc('subject') }}"

@@ -9,9 +9,12 @@ with routes as (
     {%- endfor %}
 ),
 
--- Looking the steps up in a list is quicker than a join for each.
-numbered as materialized (
-    select list(coalesce(page, '(none)') order by action_key) as pages from {{ ref('int_actions') }}
+pages as materialized (
+    select
+        subject_key,
+        {{ dimension_key('page') }} as page
+    from {{ ref('int_actions') }}
+    where is_page_view and action_key = subject_key
 )
 
 {%- for depth in steps %}
@@ -22,7 +25,11 @@ numbered as materialized (
         session_date,
         site,
         map,
-        [{% for step in steps[:depth] %}pages[step_{{ step }}]{{ ', ' if not loop.last }}{% endfor %}] as path,
+        [
+            {%- for step in steps[:depth] %}
+                page_{{ step }}.page{{ ',' if not loop.last }}
+            {%- endfor %}
+        ] as path,
         paths.* exclude (session_date, site, map, {{ prefix }})
     from (
         select
@@ -40,5 +47,7 @@ numbered as materialized (
         where step_{{ depth }} is not null
         group by session_date, site, map, {{ prefix }}
     ) as paths
-    cross join numbered
+    {%- for step in steps[:depth] %}
+        left join pages as page_{{ step }} on paths.step_{{ step }} = page_{{ step }}.subject_key
+    {%- endfor %}
 {%- endfor %}

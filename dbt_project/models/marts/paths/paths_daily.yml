@@ -52,7 +52,12 @@ unit_tests:
         settings.paths.depth: 2
     given:
       - input: ref('int_actions')
-        rows: [{action_key: 1, page: /a}, {action_key: 2, page: /b}, {action_key: 3, page: /c}]
+        format: csv
+        rows: |
+          action_key,subject_key,is_page_view,page
+          1,1,true,/a
+          2,2,true,/b
+          3,3,true,/c
       - input: ref('int_sessions')
         format: csv
         rows: |
@@ -83,7 +88,12 @@ unit_tests:
         settings.paths.maps: {back: {goal: Signup, reversed: true, depth: 5}, direct: {filter: {channel: direct}}}
     given:
       - input: ref('int_actions')
-        rows: [{action_key: 1, page: /a}, {action_key: 2, page: /b}, {action_key: 3, page: /c}]
+        format: csv
+        rows: |
+          action_key,subject_key,is_page_view,page
+          1,1,true,/a
+          2,2,true,/b
+          3,3,true,/c
       - input: ref('int_sessions')
         format: csv
         rows: |
