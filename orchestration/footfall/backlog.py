@@ -27,6 +27,8 @@ from footfall.workspace import Workspace
 
 Plan = list[list[str]]
 _ROWS_WORTH_A_PROCESS = 500_000
+_SHARE_OF_A_CURSOR = 2 / 3
+"""A build on half the threads needs less memory for each row, and each further cursor reads its margins again."""
 
 
 def share_backlog(
@@ -67,7 +69,7 @@ def _halved(processing: Processing) -> Processing | None:
     halves = {
         "memory_limit": f"{memory // 2}B",
         "threads": threads,
-        "cursor_rows": math.ceil(processing.cursor_rows / 2),
+        "cursor_rows": math.ceil(processing.cursor_rows * _SHARE_OF_A_CURSOR),
     }
     return processing.model_copy(update=halves) if threads and memory >= USUAL_MEMORY_MB * 10**6 else None
 
