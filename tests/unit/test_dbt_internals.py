@@ -4,11 +4,14 @@ import pickle
 from pathlib import Path
 
 import pytest
+from dbt.adapters.duckdb.environments.local import LocalEnvironment
 from dbt.adapters.duckdb.impl import DuckDBAdapter
+from dbt.compilation import Compiler
 from dbt.context.macros import MacroNamespace
 from dbt.context.manifest import ManifestContext
-from dbt.context.providers import generate_runtime_model_context
+from dbt.context.providers import ModelConfiguredVar, generate_runtime_model_context
 from dbt.plugins.manager import PluginManager
+from dbt.task.build import BuildTask
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients.jinja import get_template
 from dbt_common.events.base_types import EventLevel
@@ -59,8 +62,19 @@ def test_nodes_share_their_macros_and_each_call_sees_its_own_node(tmp_path):
                 assert f'identifier = "{node.name}"' in script.render(context)
 
 
-def test_the_adapter_still_has_the_search_for_keys_that_is_left_out():
-    assert "_existing_key_constraint_types" in DuckDBAdapter._acquire_foreign_key_lock.__code__.co_names
+@pytest.mark.parametrize(
+    ("caller", "name"),
+    [
+        (DuckDBAdapter.pre_model_hook, "_clean_up_temp_relation_for_incremental"),
+        (DuckDBAdapter.pre_model_hook, "_acquire_foreign_key_lock"),
+        (LocalEnvironment.checkpoint, "_is_native_file_database"),
+        (ModelConfiguredVar._generate_merged, "IsFQNResource"),
+        (BuildTask.before_run, "create_schemas"),
+        (Compiler._write_node, "write_node"),
+    ],
+)
+def test_dbt_still_uses_what_is_replaced_to_save_time(caller, name):
+    assert name in caller.__code__.co_names
 
 
 def test_dbt_asks_the_patched_functions_for_its_plugins_and_for_a_flags_source():

@@ -12,6 +12,7 @@ from unittest import mock
 
 import jinja2
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+from dbt.adapters.duckdb.environments.local import LocalEnvironment
 from dbt.adapters.duckdb.impl import DuckDBAdapter
 from dbt.adapters.factory import FACTORY
 from dbt.cli.main import dbtRunner
@@ -19,12 +20,13 @@ from dbt.clients.jinja import MacroGenerator
 from dbt.compilation import Compiler, Linker
 from dbt.config.runtime import RuntimeConfig
 from dbt.constants import PARTIAL_PARSE_FILE_NAME as PARTIAL_PARSE_FILE_NAME
+from dbt.context import providers
 from dbt.context.context_config import ContextConfig
 from dbt.context.macros import MacroNamespace, MacroNamespaceBuilder
 from dbt.context.manifest import ManifestContext
 from dbt.context.providers import ModelContext
 from dbt.contracts.graph.manifest import Manifest as Manifest
-from dbt.contracts.graph.nodes import ParsedNode
+from dbt.contracts.graph.nodes import GraphNode, ParsedNode
 from dbt.flags import get_flags
 from dbt.graph import Graph, GraphQueue
 from dbt.parser import read_files
@@ -39,6 +41,7 @@ from dbt_common.dataclass_schema import dbtClassMixin
 from dbt_common.events.base_types import BaseEvent
 from dbt_common.events.event_manager import EventManager
 from dbt_common.exceptions import DbtRuntimeError
+from jinja2.sandbox import SandboxedEnvironment
 
 from dbt import selected_resources
 from footfall.dbt.project import PACKAGE, Amendments, bundled_project, user_cache
@@ -170,13 +173,19 @@ def _reset(manifest: Manifest) -> None:
 @cache
 def speed_up() -> None:
     """Spares dbt what it would work out again for each node, or for nobody. No result changes."""
+    lock: Any = DuckDBAdapter._acquire_foreign_key_lock
     for owner, name, replacement in (
         # This one lists every folder on Python's path, and the next searches every module to word a warning.
         (PluginManager, "get_prefixed_modules", staticmethod(cache(PluginManager.get_prefixed_modules))),
         (BehaviorFlagRendered, "_default_source", staticmethod(lambda: "dbt")),
         (agate_helper, "empty_table", cache(agate_helper.empty_table)),
-        # It would search the catalog for the keys of an earlier table, and no table outlasts a command.
-        (DuckDBAdapter, "_existing_key_constraint_types", lambda *_: set()),
+        # These ask the catalog about a file or a table that an earlier command has left. There is none in memory.
+        (DuckDBAdapter, "_clean_up_temp_relation_for_incremental", lambda *_: None),
+        (LocalEnvironment, "_is_native_file_database", lambda _: False),
+        (DuckDBAdapter, "_acquire_foreign_key_lock", lambda a, m: bool(a._key_constraint_types(m)) and lock(a, m)),
+        # A protocol, which is slow to test. The nodes that follow it have this class.
+        (providers, "IsFQNResource", GraphNode),
+        (MacroFuzzEnvironment, "call", _call),
     ):
         setattr(owner, name, replacement)
 
@@ -197,12 +206,6 @@ def speed_up() -> None:
         if key not in shared:
             shared[key] = builder.build_namespace(manifest.get_macros_by_package(), None)
         return shared[key]
-
-    @_patch(MacroFuzzEnvironment, "call")
-    def _(plain: Any, environment: Any, caller: Any, called: Any, /, *arguments: Any, **options: Any) -> Any:
-        if isinstance(called, MacroGenerator) and called.context is None:
-            called = caller.parent["_bind"](called.macro)
-        return plain(environment, caller, called, *arguments, **options)
 
     @_patch(ManifestContext, "to_dict")
     def _(plain: Any, context: Any) -> Any:
@@ -228,6 +231,12 @@ def speed_up() -> None:
         # With no log, only a warning matters, since a project can ask to fail on it.
         if manager.loggers or (level or event.level_tag()) == "warn" or options.get("force_warn_or_error_handling"):
             plain(manager, event, level, **options)
+
+
+def _call(environment: Any, caller: Any, called: Any, /, *arguments: Any, **options: Any) -> Any:
+    if type(called) is MacroGenerator and called.context is None:
+        called = caller.parent["_bind"](called.macro)
+    return SandboxedEnvironment.call(environment, caller, called, *arguments, **options)
 
 
 @lru_cache(maxsize=2000)

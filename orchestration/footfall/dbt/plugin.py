@@ -43,7 +43,6 @@ class Plugin(BasePlugin):
 
     def configure_cursor(self, cursor: Connection) -> None:
         """In a terminal, parents wait for the first cursor, since compiling one may itself need a connection."""
-        cursor.execute("set enable_progress_bar = false")
         if self._terminal and not self._has_parents:
             self._has_parents = True
             try:

@@ -65,4 +65,6 @@ def values_of(db: Connection, query: str) -> list[Any]:
 
 def create_view(db: Connection, schema: str, view: str, query: str, as_table: bool = False) -> None:
     relation = f"{'table' if as_table else 'view'} {sql.name(schema)}.{sql.name(view)}"
-    db.execute(f"create schema if not exists {sql.name(schema)}; create or replace {relation} as {query}")
+    if schema != "main":
+        db.execute(f"create schema if not exists {sql.name(schema)}")
+    db.execute(f"create or replace {relation} as {query}")

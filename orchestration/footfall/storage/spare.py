@@ -13,7 +13,7 @@ from footfall.storage.engine import OFFLINE, Connection
 def spare_connection() -> Iterator[Connection]:
     try:
         with _database().cursor() as db:
-            yield db.execute("set enable_progress_bar = false")
+            yield db
     except BaseException:
         # It may still have a file attached, and a full disk can leave it unusable.
         _database.cache_clear()
