@@ -19,6 +19,7 @@ from footfall.ingest import deliveries, erasures, refusals
 from footfall.ingest.landing import arrivals
 from footfall.ledger import pool, targets
 from footfall.ledger.database import LAST_EXPORT, Transaction
+from footfall.ledger.files import TASKS
 from footfall.ledger.pool import Item, Work
 from footfall.ledger.schema import publications, workers
 from footfall.rebuild.progress import RebuildProgress, rebuild_progress
@@ -175,9 +176,21 @@ def set_aside(workspace: Workspace) -> list[str]:
     return [*remaining_damage(workspace), *broken_files(current_graph(workspace)), *problems_of(items)]
 
 
+def _described(damage: Damage) -> str:
+    file = damage.file
+    content = f"{file.table} {file.part[:7] if file.shared_rows else file.part}".strip()
+    if damage.is_collected:
+        remedy = "Restore it from a backup, or give up its rows with `footfall verify --drop-damaged`."
+    elif TASKS in damage.tables:
+        remedy = f"`footfall task {file.table}` writes it again."
+    else:
+        remedy = "`footfall run` builds it again."
+    return f"state/store/{file.path} ({content}, rows: {file.shared_rows or file.rows:,}) is {damage.fault}. {remedy}"
+
+
 def damage_in(workspace: Workspace, damage: list[Damage]) -> dict[str, str]:
     """A line for each of these files by its path in the workspace, and for the published file if it needs one."""
-    lines = {f"state/store/{each.file.path}": each.describe() for each in damage}
+    lines = {f"state/store/{each.file.path}": _described(each) for each in damage}
     with workspace.ledger.read() as tx:
         if fault := fault_of_publication(workspace, tx):
             lines[workspace.reporting.name] = f"{workspace.reporting.name} is {fault}. `footfall run` writes it again."
@@ -188,7 +201,7 @@ def remaining_damage(workspace: Workspace) -> list[str]:
     """What is left of the damage that was last seen."""
     with workspace.ledger.read() as tx:
         is_known = bool(known_damage(tx))
-    return [each.describe() for each in find_damage(workspace)] if is_known else []
+    return [_described(each) for each in find_damage(workspace)] if is_known else []
 
 
 def problems_of(items: list[Item]) -> list[str]:

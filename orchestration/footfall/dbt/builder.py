@@ -6,19 +6,20 @@ from dataclasses import replace
 
 import duckdb
 
+from footfall.dbt import internals
 from footfall.dbt.build import Build, Withheld
 from footfall.dbt.commit import commit
-from footfall.dbt.graph import Node
+from footfall.dbt.graph import LIST, Node
 from footfall.dbt.outcome import COMMITTED_TOGETHER, Outcome
-from footfall.dbt.parsing import parse
+from footfall.dbt.parsing import Parsed, parse
 from footfall.dbt.project import Project
 from footfall.dbt.report import Attempt
-from footfall.dbt.runner import dbt_build
 from footfall.dbt.scope import Scope
-from footfall.errors import DamagedStoreError, summary_of
+from footfall.errors import DamagedStoreError, FootfallError, summary_of
 from footfall.halving import in_halves
 from footfall.ledger import pool
 from footfall.ledger.pool import Work
+from footfall.storage import engine
 from footfall.storage.damage import rule_out_damage
 from footfall.storage.faults import explain, is_machine_fault, machine_fault_in
 from footfall.storage.worker import Worker
@@ -90,6 +91,24 @@ class Builder:
         except DamagedStoreError as error:
             return error
         return None
+
+
+@contextmanager
+def dbt_build(parsed: Parsed, build: Build, nodes: Sequence[Node]) -> Iterator[Outcome]:
+    """Build and test exactly these nodes. What they built stays in `build.db` until the block ends."""
+    if not nodes:
+        yield Outcome()
+        return
+    ids = [node.id for node in nodes if node.kind != LIST]
+    threads = engine.queries_at_once(build.scope.workspace.settings.processing)
+    options = ["--no-populate-cache", "--threads", str(threads), *parsed.arguments(build.scratch / "dbt")]
+    with internals.building(parsed.manifest, ids, options, build) as (result, raised):
+        error = result.exception
+        if isinstance(error, Exception) and not isinstance(error, FootfallError | OSError | duckdb.Error):
+            raise FootfallError(f"dbt could not run: {summary_of(error)}") from error
+        if error:
+            raise error
+        yield Outcome.of(result.result, raised)
 
 
 def with_consequence(attempt: Attempt) -> Attempt:

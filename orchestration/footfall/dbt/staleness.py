@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any
 
 from footfall.dbt.contract import declared_layout
-from footfall.dbt.graph import PINNED_VIEW, STAGES, WHOLE_STAGES, Graph, Node, digest
+from footfall.dbt.graph import PINNED_VIEW, STAGES, Graph, Node, digest
 from footfall.dbt.scope import Scope
 from footfall.dbt.versions import Versions
 from footfall.entities import EVENTS, FIRST_EVENTS
@@ -29,25 +29,46 @@ def queue_stale_work(
     workspace: Workspace, graph: Graph, stages: Collection[Work] = STAGES, for_input_only: bool = False
 ) -> None:
     """`for_input_only` is for those who merely look: they leave an edit alone, which may be meant for a rebuild."""
+    with workspace.ledger.read() as tx:
+        has_news = any(_queueing(tx, workspace, graph, stages, for_input_only))
+    if has_news:
+        with workspace.ledger.write() as tx:
+            list(_queueing(tx, workspace, graph, stages, for_input_only))
 
-    def versions_of(tx: Transaction, target: str) -> Versions:
+
+def _queueing(
+    tx: Transaction, workspace: Workspace, graph: Graph, stages: Collection[Work], for_input_only: bool
+) -> Iterator[Work]:
+    """Yields the stage before each write, so that a reader can learn whether there is any."""
+
+    def versions_of(target: str) -> Versions:
         scope = Scope.take(tx, workspace, target)
         return Versions(graph, replace(scope, follows_edits=False) if for_input_only else scope)
 
-    with workspace.ledger.read() as tx:
-        every = [versions_of(tx, target) for target in targets.attached(tx)]
-        if not any(_has_news(tx, versions, stage, for_input_only) for versions in every for stage in stages):
-            return
-    with workspace.ledger.write() as tx:
-        for target in targets.attached(tx):
-            versions = versions_of(tx, target)
-            if Work.DAY in stages:
-                _queue_days(tx, versions)
-            for stage in (stage for stage in WHOLE_STAGES if stage in stages):
-                if empty := versions.newly_empty(stage):
-                    store_empty(tx, versions, empty)
-                    versions = versions_of(tx, target)
-                _queue_whole(tx, versions, stage, for_input_only)
+    for target in targets.attached(tx):
+        versions = versions_of(target)
+        for stage in (stage for stage in STAGES if stage in stages):
+            before = tx.get(key := builds.fingerprint_key(target, stage), {})
+            if stage == Work.DAY:
+                if before != (of_days := _day_fingerprint(versions, before)):
+                    yield stage
+                    tx.set(key, of_days)
+                    _queue_days(tx, versions, before, of_days)
+                continue
+            if empty := versions.newly_empty(stage):
+                yield stage
+                store_empty(tx, versions, empty)
+                versions = versions_of(target)
+            now, waiting = _fingerprint(versions, stage), versions.scope.queued(stage)
+            if now and (now != before or not waiting):
+                yield stage
+                tx.set(key, now)
+                pool.queue(tx, stage, target=target)
+            elif waiting and not (now or for_input_only or waiting[0].worker_id):
+                yield stage
+                pool.clear(tx, target, stage)
+                if stage == Work.INSIGHTS:
+                    refreshes.end(tx, target)
 
 
 def store_empty(tx: Transaction, versions: Versions, models: Collection[Node]) -> None:
@@ -75,32 +96,11 @@ def has_other_boundaries(tx: Transaction, workspace: Workspace, target: str) -> 
     return bool(tx.get(builds.fingerprint_key(target, Work.DAY), {}).get("boundaries", now) != now)
 
 
-def _has_news(tx: Transaction, versions: Versions, stage: Work, for_input_only: bool) -> bool:
-    before = tx.get(builds.fingerprint_key(versions.scope.target.area, stage), {})
-    if stage == Work.DAY:
-        return bool(before != _day_fingerprint(versions, before))
-    is_waiting, now = bool(versions.scope.queued(stage)), _fingerprint(versions, stage)
-    is_out_of_step = (before != now or not is_waiting) if now else (is_waiting and not for_input_only)
-    return is_out_of_step or bool(versions.newly_empty(stage))
-
-
 def _fingerprint(versions: Versions, stage: Work) -> str | None:
     """None if nothing is stale. The stage's own builds leave it as it is, so its failures are not tried anew."""
     models = versions.graph.stored_by(stage)
     unbuilt = dict.fromkeys(node.name for node in models)
     return digest([versions.of(node, unbuilt) for node in models]) if versions.stale(stage) else None
-
-
-def _queue_whole(tx: Transaction, versions: Versions, stage: Work, for_input_only: bool) -> None:
-    target, now = versions.scope.target.area, _fingerprint(versions, stage)
-    key, waiting = builds.fingerprint_key(target, stage), versions.scope.queued(stage)
-    if now and (now != tx.get(key) or not waiting):
-        pool.queue(tx, stage, target=target)
-        tx.set(key, now)
-    elif waiting and not (now or for_input_only or waiting[0].worker_id):
-        pool.clear(tx, target, stage)
-        if stage == Work.INSIGHTS:
-            refreshes.end(tx, target)
 
 
 def _day_fingerprint(versions: Versions, before: dict[str, Any]) -> dict[str, Any]:
@@ -131,10 +131,8 @@ def _readers(graph: Graph) -> Iterator[Reader]:
             yield Reader.of(source, node.meta.get("changed_days", {}).get(source), only, stored)
 
 
-def _queue_days(tx: Transaction, versions: Versions) -> None:
+def _queue_days(tx: Transaction, versions: Versions, before: dict[str, Any], now: dict[str, Any]) -> None:
     scope, target = versions.scope, versions.scope.target.area
-    before = tx.get(key := builds.fingerprint_key(target, Work.DAY), {})
-    tx.set(key, now := _day_fingerprint(versions, before))
     # A model that is left out, even by a slip of the pen, misses what arrives meanwhile.
     builds.forget(tx, target, builds.versions(tx, target, of_days=True).keys() - versions.of_days.keys())
     in_flight = {item.key: item.details for item in scope.queued(Work.DAY) if item.worker_id}

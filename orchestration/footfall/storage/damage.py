@@ -12,7 +12,7 @@ from sqlalchemy.exc import OperationalError
 from footfall.entities import FIRST_EVENTS
 from footfall.ledger import files
 from footfall.ledger.database import Transaction
-from footfall.ledger.files import COLLECTION, TASKS, DataFile
+from footfall.ledger.files import COLLECTION, DataFile
 from footfall.storage.faults import causes_of
 from footfall.storage.integrity import examine, require_sound
 from footfall.workspace import Workspace
@@ -35,17 +35,6 @@ class Damage:
     def is_collected(self) -> bool:
         """Whether it holds what was ingested, which nothing else in the workspace can give again."""
         return self.tables.get(COLLECTION, FIRST_EVENTS) != FIRST_EVENTS
-
-    def describe(self) -> str:
-        file = self.file
-        content = f"{file.table} {file.part[:7] if file.shared_rows else file.part}".strip()
-        if self.is_collected:
-            remedy = "Restore it from a backup, or give up its rows with `footfall verify --drop-damaged`."
-        elif TASKS in self.tables:
-            remedy = f"`footfall task {self.file.table}` writes it again."
-        else:
-            remedy = "`footfall run` builds it again."
-        return f"state/store/{file.path} ({content}, rows: {file.shared_rows or file.rows:,}) is {self.fault}. {remedy}"
 
 
 def find_damage(workspace: Workspace, is_thorough: bool = False) -> list[Damage]:

@@ -1,6 +1,5 @@
 """Publishes the primary target: a small DuckDB file of views, pinned to file lists, behind a symlink."""
 
-import hashlib
 import os
 import shutil
 import uuid
@@ -19,7 +18,7 @@ from footfall.storage.engine import Connection
 from footfall.storage.integrity import DAMAGED, MISSING, checksum_of
 from footfall.storage.snapshot import Snapshot
 from footfall.storage.spare import spare_connection
-from footfall.storage.views import create_views_for_readers, shapes_of
+from footfall.storage.views import create_views_for_readers, digest_of, shapes_of
 from footfall.storage.writer import flush
 from footfall.workspace import Workspace
 
@@ -102,7 +101,7 @@ def open_reports(workspace: Workspace) -> Connection:
 
 def _place(workspace: Workspace) -> str:
     """Begins a publication's name. Its views hold absolute paths, so that they work from any folder."""
-    return _digest(str(workspace.store), _WAY_OF_PUBLISHING)[:8]
+    return digest_of(str(workspace.store), _WAY_OF_PUBLISHING)[:8]
 
 
 def _signature(workspace: Workspace, tx: Transaction) -> str:
@@ -110,11 +109,7 @@ def _signature(workspace: Workspace, tx: Transaction) -> str:
     areas = (files.TASKS, targets.primary(tx))
     revisions = [(area, [(m.name, m.built_in) for m in files.stored_models(tx, area).values()]) for area in areas]
     # Erasure rewrites files without building their models.
-    return _place(workspace) + _digest(revisions, files.last_added_in(tx, areas), sorted(known_damage(tx)))[:16]
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()
+    return _place(workspace) + digest_of(revisions, files.last_added_in(tx, areas), sorted(known_damage(tx)))[:16]
 
 
 def _write_views(workspace: Workspace, snapshots: list[Snapshot], path: Path, present: list[str]) -> list[str | None]:

@@ -29,7 +29,7 @@ def create_views_for_readers(db: Connection, snapshot: Snapshot, present: Collec
     digests: list[str | None] = []
     for schema, alias, layout, select in _views(snapshot):
         try:
-            digest = hashlib.sha256(repr((schema, alias, query := select())).encode()).hexdigest()
+            digest = digest_of(schema, alias, query := select())
             if digest not in present:
                 engine.create_view(db, schema, alias, query)
             digests.append(digest)
@@ -44,7 +44,11 @@ def create_views_for_readers(db: Connection, snapshot: Snapshot, present: Collec
 
 def shapes_of(snapshot: Snapshot) -> list[str]:
     """A digest of each view's name and columns."""
-    return [hashlib.sha256(repr(shape).encode()).hexdigest() for *shape, _ in _views(snapshot)]
+    return [digest_of(*shape) for *shape, _ in _views(snapshot)]
+
+
+def digest_of(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
 def source_name(table: str) -> str:

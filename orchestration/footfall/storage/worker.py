@@ -5,9 +5,8 @@ import socket
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
-from pathlib import Path
 from typing import Self
 
 import sqlalchemy as sa
@@ -124,25 +123,17 @@ def _has_exited(workspace: Workspace, worker_id: str) -> bool:
 
 
 def clear_away(workspace: Workspace, worker_id: str) -> None:
-    scratch = workspace.scratch / worker_id
-    claimed = _claimed_paths(scratch)
+    scratch, claimed = workspace.scratch / worker_id, set()
+    with suppress(FileNotFoundError):
+        # A kill can cut the last line short.
+        claimed = {line for line in (scratch / "claimed").read_text("utf-8").splitlines() if line.endswith(".parquet")}
     # Scratch goes first: on a full disk the ledger cannot be written until there is room.
     for entry in scratch.glob("*/"):
         shutil.rmtree(entry, ignore_errors=True)
     with workspace.ledger.write() as tx:
         _fence(tx, worker_id)
-        for start in range(0, len(claimed), 1000):
-            chunk = claimed[start : start + 1000]
-            committed = set(tx.db.scalars(sa.select(files.c.path).where(files.c.path.in_(chunk))))
-            for path in set(chunk) - committed:
-                (workspace.store / path).unlink(missing_ok=True)
+        committed = {row["path"] for row in tx.among(sa.select(files.c.path), files.c.path, claimed)}
+        for path in claimed - committed:
+            (workspace.store / path).unlink(missing_ok=True)
         shutil.rmtree(scratch, ignore_errors=True)
         tx.db.execute(sa.delete(workers).where(workers.c.id == worker_id))
-
-
-def _claimed_paths(scratch: Path) -> list[str]:
-    try:
-        lines = (scratch / "claimed").read_text(encoding="utf-8").splitlines()
-    except FileNotFoundError:
-        return []
-    return [line for line in lines if line.endswith(".parquet")]
