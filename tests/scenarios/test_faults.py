@@ -55,6 +55,20 @@ def test_memory_that_runs_out_inside_a_model_blames_no_session(shop):
     assert {(item["kind"], item["attempts"]) for item in shop.pool() if item["error"]} == {("day", 0)}
 
 
+def test_days_that_do_not_fit_in_memory_together_are_built_in_halves(shop):
+    shop.ingest("events", [view("2026-03-02 10:00", "a"), view("2026-03-09 10:00", "b")])
+    shop.configure('[processing]\nmemory_limit = "200MB"')
+    shop.add_model(
+        "hungry",
+        """{{ config(materialized='by_day') }}
+        select session_date, (
+            select len(list(md5(i::varchar))) from range({{ 50000000 if fact('day_ranges', []) | length > 1 else 1 }}) t(i)
+        ) as n from {{ ref('fct_sessions') }}""",
+    )
+    shop("run")
+    assert shop.rows("select n from hungry") == [(1,), (1,)]
+
+
 def test_a_broken_dimension_is_named(shop):
     shop.configure('[traffic.dimensions.plan]\nkey = "no_such_column"')
     shop.ingest("events", [view("2026-03-02 10:00")])

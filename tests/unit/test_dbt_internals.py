@@ -19,9 +19,10 @@ from dbt_common.events.event_manager import EventManager
 from dbt_common.events.types import Note
 
 from footfall.dbt import internals
+from footfall.dbt.build import Build
 from footfall.dbt.builder import Builder
 from footfall.dbt.internals import speed_up
-from footfall.dbt.parsing import parse
+from footfall.dbt.parsing import arguments_for, parse
 from footfall.dbt.project import Project
 from footfall.dbt.scope import Scope
 from footfall.storage.worker import Worker
@@ -135,7 +136,7 @@ def test_a_plugin_learns_the_invocation_and_a_reset_leaves_nothing_of_it(tmp_pat
 def test_the_exception_behind_a_failed_model_is_caught(tmp_path):
     (tmp_path / "footfall.toml").write_text('[traffic.dimensions.x]\nkey = "no_such_column"')
     workspace = Workspace(tmp_path)
-    with Worker(workspace, "test") as worker:
-        builder = Builder(worker)
-        with builder.run(Scope.empty(workspace), [builder.graph.named("traffic_daily")]) as (_, outcome):
-            assert ["no_such_column" in str(error) for error in outcome.raised] == [True]
+    folder, manifest, graph = parse(Project.of(workspace))
+    build, arguments = Build(graph, Scope.empty(workspace), tmp_path), arguments_for(folder, tmp_path)
+    with internals.dbt_build(manifest, [graph.named("traffic_daily").id], arguments, build) as (_, raised):
+        assert ["no_such_column" in str(error) for error in raised] == [True]

@@ -6,16 +6,16 @@ from dataclasses import replace
 
 import duckdb
 
-from footfall.dbt import internals
 from footfall.dbt.build import Build, Withheld
 from footfall.dbt.commit import commit
 from footfall.dbt.graph import LIST, Node
+from footfall.dbt.internals import dbt_build
 from footfall.dbt.outcome import COMMITTED_TOGETHER, Outcome
-from footfall.dbt.parsing import Parsed, parse
+from footfall.dbt.parsing import arguments_for, parse
 from footfall.dbt.project import Project
 from footfall.dbt.report import Attempt
 from footfall.dbt.scope import Scope
-from footfall.errors import DamagedStoreError, FootfallError, summary_of
+from footfall.errors import DamagedStoreError, summary_of
 from footfall.halving import in_halves
 from footfall.ledger import pool
 from footfall.ledger.pool import Work
@@ -28,19 +28,26 @@ from footfall.storage.worker import Worker
 class Builder:
     def __init__(self, worker: Worker) -> None:
         self.worker, self.workspace = worker, worker.workspace
-        self._parsed = parse(Project.of(worker.workspace))
-        self.graph = self._parsed.graph
+        self._folder, self._manifest, self.graph = parse(Project.of(worker.workspace))
 
     @contextmanager
     def run(
         self, scope: Scope, nodes: Sequence[Node], withheld: Withheld | None = None, is_lazy: bool = False
     ) -> Iterator[tuple[Build, Outcome]]:
-        """A fault of the machine is raised, so the failures in the outcome are those of models and data."""
+        """Build and test exactly these nodes. What they built stays in the build's database until the block ends.
+
+        A fault of the machine is raised, so the failures in the outcome are those of models and data.
+        """
         build = Build(self.graph, scope, self.worker.scratch, withheld, is_lazy)
-        with dbt_build(self._parsed, build, nodes) as outcome:
-            if fault := self._fault_among(outcome.raised):
+        if not nodes:
+            yield build, Outcome()
+            return
+        threads = engine.queries_at_once(self.workspace.settings.processing)
+        options = ["--threads", str(threads), *arguments_for(self._folder, build.scratch / "dbt")]
+        with dbt_build(self._manifest, [n.id for n in nodes if n.kind != LIST], options, build) as (results, raised):
+            if fault := self._fault_among(raised):
                 raise fault
-            yield build, outcome
+            yield build, Outcome.of(results)
 
     def attempt(
         self,
@@ -69,7 +76,8 @@ class Builder:
                     raise
                 cause = self._fault_among([error]) or error
                 message = explain(cause) or f"The result could not be stored. {summary_of(cause)}"
-                return Attempt(target, kind, keys, Outcome(), error=message, is_blocking=True)
+                may_fit_in_halves = len(keys) > 1 and isinstance(cause, duckdb.OutOfMemoryException | MemoryError)
+                return Attempt(target, kind, keys, Outcome(), error=message, is_blocking=not may_fit_in_halves)
 
         left = sorted(leased)
         for keys, result in in_halves(left, guarded, lambda result: result.error and not result.is_blocking):
@@ -91,24 +99,6 @@ class Builder:
         except DamagedStoreError as error:
             return error
         return None
-
-
-@contextmanager
-def dbt_build(parsed: Parsed, build: Build, nodes: Sequence[Node]) -> Iterator[Outcome]:
-    """Build and test exactly these nodes. What they built stays in `build.db` until the block ends."""
-    if not nodes:
-        yield Outcome()
-        return
-    ids = [node.id for node in nodes if node.kind != LIST]
-    threads = engine.queries_at_once(build.scope.workspace.settings.processing)
-    options = ["--no-populate-cache", "--threads", str(threads), *parsed.arguments(build.scratch / "dbt")]
-    with internals.building(parsed.manifest, ids, options, build) as (result, raised):
-        error = result.exception
-        if isinstance(error, Exception) and not isinstance(error, FootfallError | OSError | duckdb.Error):
-            raise FootfallError(f"dbt could not run: {summary_of(error)}") from error
-        if error:
-            raise error
-        yield Outcome.of(result.result, raised)
 
 
 def with_consequence(attempt: Attempt) -> Attempt:

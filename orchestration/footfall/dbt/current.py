@@ -7,7 +7,8 @@ from footfall.workspace import Workspace
 
 def current_graph(workspace: Workspace) -> Graph:
     project = Project.of(workspace)
-    if graph := project.remembered_graph():
+    graph: Graph | None = next(project.remembered(project.fingerprint()), None)
+    if graph:
         return graph
     from footfall.dbt.parsing import parse
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
+import duckdb
 import jinja2
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.adapters.duckdb.environments.local import LocalEnvironment
@@ -45,7 +46,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from dbt import selected_resources
 from footfall.dbt.project import PACKAGE, Amendments, bundled_project, user_cache
-from footfall.errors import FootfallError
+from footfall.errors import FootfallError, summary_of
 
 _plain_compile: Any = MacroFuzzEnvironment.compile
 _parsing: dict[str, Any] = {}
@@ -101,10 +102,10 @@ def manifest_of(contents: Mapping[str, Any]) -> Manifest:
 
 
 @contextmanager
-def building(
+def dbt_build(
     manifest: Manifest, ids: Collection[Any], arguments: list[str], build: object
 ) -> Iterator[tuple[Any, list[Exception]]]:
-    """`dbt build` of exactly these nodes. Yields dbt's result and the exceptions, of which it keeps only the text.
+    """`dbt build` of exactly these nodes. Yields dbt's results and the exceptions, of which it keeps only the text.
 
     The plugin is told of the `build`. The database lasts until the block ends.
     """
@@ -148,7 +149,13 @@ def building(
     ):
         _reset(manifest)
         try:
-            yield dbtRunner(manifest).invoke(["build", *arguments]), raised
+            result = dbtRunner(manifest).invoke(["build", "--no-populate-cache", *arguments])
+            error = result.exception
+            if isinstance(error, Exception) and not isinstance(error, FootfallError | OSError | duckdb.Error):
+                raise FootfallError(f"dbt could not run: {summary_of(error)}") from error
+            if error:
+                raise error
+            yield result.result, raised
         finally:
             _reset(manifest)
 

@@ -1,6 +1,6 @@
 """What a dbt invocation built, and which of that has passed its audit."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,12 +20,10 @@ class Outcome:
     failures: dict[str, str] = field(default_factory=dict)
     warnings: dict[str, str] = field(default_factory=dict)
     skipped: set[str] = field(default_factory=set)
-    raised: Sequence[BaseException] = ()
-    """The exceptions behind the failures."""
 
     @classmethod
-    def of(cls, results: Iterable[Any], raised: Sequence[BaseException] = ()) -> "Outcome":
-        outcome = cls(raised=raised)
+    def of(cls, results: Iterable[Any]) -> "Outcome":
+        outcome = cls()
         for result in results:
             node_id, status = result.node.unique_id, str(result.status)
             if status == "skipped":

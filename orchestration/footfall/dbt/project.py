@@ -1,20 +1,22 @@
 """Finds the dbt project that a workspace uses, and remembers its outline so that idle commands need no dbt."""
 
 import hashlib
-import json
 import os
+import pickle
 import re
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
 import footfall
-from footfall.dbt.graph import Graph, Node
 from footfall.entities import Entity
 from footfall.errors import FootfallError
 from footfall.settings.environment import USUAL_WORKSPACE, workspace_root
+from footfall.storage.writer import flush
 from footfall.workspace import Workspace, is_workspace
 
 PACKAGE = "footfall"
@@ -129,16 +131,14 @@ class Project:
         code = [_stamp(_CODE / name) for name in _PARSING_CODE]
         return hashlib.sha256(repr((stamps, code, self.entities)).encode()).hexdigest()
 
-    def remembered_graph(self) -> Graph | None:
-        try:
-            saved = json.loads((self.cache / "graph.json").read_text(encoding="utf-8"))
-        except FileNotFoundError:
-            return None
-        if saved["fingerprint"] != self.fingerprint():
-            return None
-        return Graph({node_id: Node(**node) for node_id, node in saved["nodes"].items()}, saved["broken_files"])
+    def remembered(self, fingerprint: str) -> Iterator[Any]:
+        """What was kept for this fingerprint, one thing at a time: only the later ones need dbt to be read."""
+        with suppress(FileNotFoundError, EOFError), (self.cache / "parsed.pickle").open("rb") as file:
+            if pickle.load(file) == fingerprint:
+                while True:
+                    yield pickle.load(file)
 
-    def remember(self, graph: Graph, fingerprint: str) -> None:
-        draft = self.cache / "graph.draft"
-        draft.write_text(json.dumps({"fingerprint": fingerprint, **asdict(graph)}), encoding="utf-8")
-        draft.replace(self.cache / "graph.json")
+    def remember(self, fingerprint: str, *things: object) -> None:
+        (draft := self.cache / "parsed.draft").write_bytes(b"".join(map(pickle.dumps, (fingerprint, *things))))
+        flush([draft])
+        draft.replace(self.cache / "parsed.pickle")
