@@ -29,7 +29,8 @@ from dbt.context.providers import ModelContext
 from dbt.contracts.graph.manifest import Manifest as Manifest
 from dbt.contracts.graph.nodes import GraphNode, ParsedNode
 from dbt.flags import get_flags
-from dbt.graph import Graph, GraphQueue
+from dbt.graph.graph import Graph
+from dbt.graph.queue import GraphQueue
 from dbt.parser import read_files
 from dbt.parser.manifest import ManifestLoader
 from dbt.plugins.manager import PluginManager

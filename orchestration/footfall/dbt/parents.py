@@ -8,6 +8,7 @@ from dbt_common.exceptions import DbtBaseException
 from footfall.dbt.build import Build
 from footfall.dbt.graph import LIST, PINNED_VIEW, SEED, TEST, WORKING_TABLE, Node
 from footfall.dbt.internals import Invocation, seed_file
+from footfall.dbt.project import PACKAGE
 from footfall.errors import FootfallError, summary_of
 from footfall.storage import engine, sql
 from footfall.storage.faults import is_machine_fault
@@ -64,4 +65,8 @@ def _compute(build: Build, dbt: Invocation, node: Node) -> None:
         query = build.view_queries[node.id] = dbt.compile(node.id)
     # A view is quick to make, and slow to read twice.
     is_reread = node.kind == WORKING_TABLE and dbt.stores and dbt.selected and not build.is_lazy
-    engine.create_view(build.db, node.schema, node.alias, query, as_table=bool(is_reread) or node.kind in (SEED, LIST))
+    # Each view of views takes longer to plan than the last, and with no input a table costs nothing.
+    has_input = any(map(build.scope.collection.files, build.scope.collection.entities))
+    is_of_nothing = not has_input and dbt.manifest.nodes[node.id].package_name == PACKAGE
+    as_table = bool(is_reread) or is_of_nothing or node.kind in (SEED, LIST)
+    engine.create_view(build.db, node.schema, node.alias, query, as_table)

@@ -122,7 +122,7 @@ class Project:
     def shared(cls, folder: Path) -> "Project | None":
         """Workspaces share what was parsed of Footfall's own files, so a new one does not wait for a full parse."""
         cache = user_cache(hashlib.sha256(bytes(folder)).hexdigest()[:12])
-        return cache and cls(folder, cache)
+        return cls(folder, cache) if cache else None
 
     def fingerprint(self) -> str:
         """Changes with any file of the project or the package, or with the code that reads them."""
