@@ -6,9 +6,10 @@ import threading
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache, wraps
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
-from unittest import mock
+from unittest.mock import patch
 
 import duckdb
 import jinja2
@@ -25,7 +26,6 @@ from dbt.context import providers
 from dbt.context.context_config import ContextConfig
 from dbt.context.macros import MacroNamespace, MacroNamespaceBuilder
 from dbt.context.manifest import ManifestContext
-from dbt.context.providers import ModelContext
 from dbt.contracts.graph.manifest import Manifest as Manifest
 from dbt.contracts.graph.nodes import GraphNode, ParsedNode
 from dbt.flags import get_flags
@@ -35,7 +35,6 @@ from dbt.parser import read_files
 from dbt.parser.manifest import ManifestLoader
 from dbt.plugins.manager import PluginManager
 from dbt.task.build import BuildTask
-from dbt.version import __version__ as dbt_version
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.clients import agate_helper
 from dbt_common.clients.jinja import MacroFuzzEnvironment, NativeSandboxEnvironment, get_environment
@@ -50,6 +49,7 @@ from footfall.dbt.project import PACKAGE, Amendments, bundled_project, user_cach
 from footfall.errors import FootfallError, summary_of
 
 _plain_compile: Any = MacroFuzzEnvironment.compile
+_COMPILERS = f"{version('dbt-common')} {version('jinja2')}"
 _parsing: dict[str, Any] = {}
 _one_at_a_time = threading.Lock()
 """dbt keeps its flags, adapter and database in globals."""
@@ -141,16 +141,13 @@ def dbt_build(
             _patch(runner, "handle_exception")(noting)
             return runner
 
-    with (
-        _one_at_a_time,
-        mock.patch("dbt.task.build.BuildTask", Task),
-        # Nobody reads the compiled files, and the parse has validated the project's.
-        mock.patch.object(ParsedNode, "write_node"),
-        mock.patch.object(dbtClassMixin, "validate"),
-    ):
+    with _one_at_a_time:
         _reset(manifest)
         try:
-            result = dbtRunner(manifest).invoke(["build", "--no-populate-cache", *arguments])
+            # Nobody reads the compiled files, and the parse has validated the project's.
+            unwritten, unchecked = patch.object(ParsedNode, "write_node"), patch.object(dbtClassMixin, "validate")
+            with patch("dbt.task.build.BuildTask", Task), unwritten, unchecked:
+                result = dbtRunner(manifest).invoke(["build", "--no-populate-cache", *arguments])
             error = result.exception
             if isinstance(error, Exception) and not isinstance(error, FootfallError | OSError | duckdb.Error):
                 raise FootfallError(f"dbt could not run: {summary_of(error)}") from error
@@ -203,10 +200,10 @@ def speed_up() -> None:
             return plain(environment, source, *arguments, **options)
         return _code_of(source, isinstance(environment, NativeSandboxEnvironment))
 
-    @_patch(ModelContext, "_build_namespace")
+    @_patch(providers.ModelContext, "_build_namespace")
     def _(plain: Any, context: Any) -> Any:
         # dbt would bind each of 800 macros to each node, twice. Nodes share them, and bind those that they call.
-        if type(context) is not ModelContext:
+        if type(context) is not providers.ModelContext:
             return plain(context)
         builder, manifest = context._get_namespace_builder(), context.manifest
         context._ctx["_bind"] = lambda macro: MacroGenerator(macro, context._ctx, builder.node, builder.thread_ctx)
@@ -254,7 +251,7 @@ def _code_of(source: str, is_native: bool) -> Any:
     if not folder:
         return _plain_compile(environment, source)
     kept = jinja2.FileSystemBytecodeCache(str(folder))
-    bucket = kept.get_bucket(environment, source, f"{dbt_version} {jinja2.__version__}", source)
+    bucket = kept.get_bucket(environment, source, _COMPILERS, source)
     if bucket.code is None:
         bucket.code = _plain_compile(environment, source)
         with suppress(OSError):
