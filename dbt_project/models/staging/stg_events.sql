@@ -17,6 +17,13 @@ with events as (
             as _tie_break
     from {{ source('collection', 'events') }}
     where {{ is_near_built_days() }} and {{ is_before_cutoff('occurred_at') }}
+),
+
+urls as (
+    -- DuckDB expects any filter to leave a fifth of the rows. Without one here too, it could take the events for the
+    -- smaller side of the join, and hold them all in memory.
+    select * from {{ ref('stg_urls') }}
+    where starts_with(url, url)
 )
 
 select
@@ -69,7 +76,7 @@ select
     events.variant
 {{ and_sent_columns('events', renamed_from='events', apart_from=event_links()) }}
 from events
-left join {{ ref('stg_urls') }} as urls on events.page = urls.url
+left join urls on events.page = urls.url
 {{ join_label('labels', 'events.name') }}
 {%- if is_in_use('goals') %}
     left join {{ source('collection', 'goals') }} as goals on {{ name }} = goals.name
