@@ -25,13 +25,20 @@
 
 {# A campaign tag of an event: from a column of that name, else from its URL. #}
 {% macro campaign_tag(tag) -%}
-    coalesce(
-        {%- for column in ['utm_' ~ tag, 'mtm_' ~ tag, 'pk_' ~ tag] if column in fact('sent_columns.events', []) -%}
-            events.{{ column }},
-        {%- endfor -%}
-        urls.tagged_{{ tag }}
-    )
+    coalesce({{ (tag_columns(tag) + ['urls.tagged_' ~ tag]) | join(', ') }})
 {%- endmacro %}
+
+
+{# The columns of `events` in which these tags have been sent. #}
+{% macro tag_columns() %}
+    {%- set columns = [] -%}
+    {%- for tag in varargs -%}
+        {%- for column in ['utm_' ~ tag, 'mtm_' ~ tag, 'pk_' ~ tag] if column in fact('sent_columns.events', []) -%}
+            {%- do columns.append('events.' ~ column) -%}
+        {%- endfor -%}
+    {%- endfor -%}
+    {{ return(columns) }}
+{% endmacro %}
 
 
 {# A URL's query and fragment, with the same name and tags but fewer ids. It drops the unwanted parameters that are

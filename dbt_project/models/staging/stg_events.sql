@@ -62,7 +62,8 @@ select
     {{ campaign_tag('medium') }} as tagged_medium,
     {{ campaign_tag('campaign') }} as tagged_campaign,
     coalesce(urls.has_paid_click, false) as has_paid_click,
-    events.referrer is not null or coalesce(contains(events.page, '='), false) as may_name_origin,
+    coalesce({{ (['events.referrer'] + tag_columns('source', 'medium', 'campaign')) | join(', ') }}) is not null
+    or coalesce(contains(events.page, '='), false) as may_name_origin,
     events.country,
     events.region,
     events.city,
