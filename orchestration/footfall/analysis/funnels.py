@@ -18,6 +18,7 @@ PEOPLE, ENTRIES = "session_people", "funnel_entries"
 TABLES = (EVENTS, SESSIONS, PEOPLE)
 # A session can begin on the day before its event, and its stored date can be of an earlier time zone.
 _SESSION_MARGIN = timedelta(days=2)
+_MOST_PARTS = 4
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,11 @@ class Question:
             return Query(macros("funnel_best_entries", self.stored_as, funnel, ENTRIES, *dates))
         key = session_key(self.reports)
         matches = macros("funnel_matches", funnel, self._step_conditions, EVENTS, PEOPLE, key, self._spans(), *dates)
-        return Query(macros("funnel_best", macros("funnel_chains", funnel, matches, self.end), ["entrant"]))
+        # Sorted rows stream through one thread, so each thread gets some of the entrants.
+        (found,) = self.reports.facts(Query(f"select least(current_setting('threads'), {_MOST_PARTS}) as parts"))
+        parts = (f"from matches where hash(entrant) % {found['parts']} = {n}" for n in range(found["parts"]))
+        best = (macros("funnel_best", macros("funnel_chains", funnel, part, self.end), ["entrant"]) for part in parts)
+        return Query(f"with matches as ({matches}) ({') union all ('.join(best)})")
 
     def _spans(self) -> list[Span]:
         if self.funnel.per != "person":

@@ -28,13 +28,15 @@ earliest as materialized (
 ),
 
 -- Few people have two sessions that begin together, and only their ids are compared.
+tied as (
+    select person_number from earliest
+    group by person_number
+    having count(*) > 1
+),
+
 runners_up as (
     select first_session_id from earliest
-    where person_number in (
-        select tied.person_number from earliest as tied
-        group by tied.person_number
-        having count(*) > 1
-    )
+    where person_number in (select tied.person_number from tied)
     qualify first_session_id > min(first_session_id) over (partition by person_number)
 ),
 
