@@ -6,7 +6,6 @@ import multiprocessing
 import os
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -88,6 +87,4 @@ def _is_among(days: set[str], item: pool.Item) -> bool:
 
 
 def _build_elsewhere(root: Path, entry_point: str, halved: Processing, target: str, plan: Plan) -> list[Attempt]:
-    attempts = _build(Workspace(root, entry_point), halved, target, plan, lambda _attempt: None)
-    # dbt's exceptions cannot be sent to another process.
-    return [replace(attempt, outcome=replace(attempt.outcome, raised=())) for attempt in attempts]
+    return _build(Workspace(root, entry_point), halved, target, plan, lambda _attempt: None)

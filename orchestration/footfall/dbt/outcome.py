@@ -20,7 +20,6 @@ class Outcome:
     failures: dict[str, str] = field(default_factory=dict)
     warnings: dict[str, str] = field(default_factory=dict)
     skipped: set[str] = field(default_factory=set)
-    raised: tuple[()] = ()
 
     @classmethod
     def of(cls, results: Iterable[Any]) -> "Outcome":
