@@ -1,6 +1,6 @@
 {{ config(materialized='working_view') }}
 
-{%- set events = ref('stg_events') %}
+{%- set referrers = ref('int_referrer_names') %}
 {%- set has_referrers = is_in_use('events.referrer') %}
 
 with sessions as (
@@ -16,7 +16,7 @@ events as (
     select
         *,
         {{ local_date('occurred_at') }} as _event_date
-    from ({{ with_page_name(events, 'referrer', url_parameters()) if has_referrers else 'from ' ~ events }})
+    from {{ ref('stg_events') }}
 )
 
 select
@@ -42,6 +42,9 @@ select
         events.{{ column }},
     {%- endfor %}
     {{ personal('user_agent', 'events.user_agent') }} as user_agent,
-    events.{{ '_page_name as ' if has_referrers }}referrer
+    {{ 'referrers.name' if has_referrers else 'events.referrer' }} as referrer
 from events
+{%- if has_referrers %}
+    left join {{ referrers }} as referrers on events.referrer = referrers.referrer
+{%- endif %}
 inner join sessions on {{ is_in_session('events', 'sessions', 'events._event_date') }}

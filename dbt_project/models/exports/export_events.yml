@@ -6,7 +6,7 @@ models:
     config:
       contract: {enforced: true}
       meta:
-        settings: [currency, export.personal_fields, export.plain_columns, timezone, traffic.tracking_parameters]
+        settings: [currency, export.personal_fields, export.plain_columns, timezone]
     columns:
       - name: meta_ref
         data_type: varchar

@@ -7,6 +7,7 @@ from datetime import date, datetime
 from footfall.dbt.build import new_rows_of
 from footfall.dbt.builder import Builder
 from footfall.dbt.scope import Scope
+from footfall.entities import EVENTS
 from footfall.export.entities import SESSIONS, require_success
 from footfall.processing.failing_sessions import withheld_from
 from footfall.storage import sql, writer
@@ -18,6 +19,8 @@ def as_of_cutoff(builder: Builder, scope: Scope, redone: Collection[date], cutof
 
     If what is stored of them `is_current`, only the visitors whom later events can have changed are built.
     """
+    if is_current and max(scope.collection.parts(EVENTS.name), default="") < str(cutoff.date()):
+        return replace(scope, cutoff=cutoff)
     graph, stale = builder.graph, set(map(str, redone))
     model = graph.named(SESSIONS)
     part = replace(scope, days=sorted(redone), cutoff=cutoff)

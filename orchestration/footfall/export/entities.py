@@ -11,7 +11,7 @@ from pathlib import Path
 from footfall import days
 from footfall.dbt.build import Build
 from footfall.dbt.builder import Builder
-from footfall.dbt.graph import Node
+from footfall.dbt.graph import WORKING_TABLE, Node
 from footfall.dbt.scope import Scope
 from footfall.entities import ORDER_ITEMS
 from footfall.errors import FootfallError
@@ -23,6 +23,7 @@ from footfall.storage import engine, sql, writer
 from footfall.storage.engine import Connection
 
 SESSIONS = "fct_sessions"
+_LAST_OF_EVENTS = "int_referrer_names"
 _TIME_COLUMNS = {"events": "meta_created_at", "sessions": "core_started_at"}
 _ROWS_WORTH_A_QUERY = 50_000
 _SMALL_FILES, _LARGE_FILES = "row_group_size 16384, file_size_bytes 500000", "file_size_bytes 8000000"
@@ -41,7 +42,10 @@ def write_entities(
     """Yields each file as it is written, and last an empty one for each daily entity, in case no day has rows."""
     workspace = builder.worker.workspace
     withheld = withheld_from(builder, replace(scope, days=rebuilt))
-    with builder.run(scope, export_models(builder)) as (build, outcome):
+    graph, models = builder.graph, export_models(builder)
+    # These are built for one cursor at a time. Over all history, they would grow with it.
+    of_events = [node for node in graph.with_helpers([graph.named(_LAST_OF_EVENTS)]) if node in models]
+    with builder.run(scope, [node for node in models if node not in of_events], is_lazy=True) as (build, outcome):
         require_success(outcome.error)
         build.withheld = withheld
         build.db.execute("set global parquet_metadata_cache = true")
@@ -54,7 +58,7 @@ def write_entities(
             # DuckDB sizes a list of files by the first, and would at times hold a day's events instead of its sessions.
             build.db.execute("set global disabled_optimizers = 'join_order,build_side_probe_side'")
             for cursor in cursors.split(keys, rows, workspace.settings.processing.cursor_rows):
-                _narrow(build, [date.fromisoformat(key) for key in cursor])
+                _narrow(build, list(map(date.fromisoformat, cursor)), of_events, max(rows[key] for key in cursor))
                 jobs = [(entity, run) for entity in DAILY_ENTITIES for run in _runs(sorted(cursor), rows)]
                 for written in threads.map(lambda job: _write_days(builder, build, *job), jobs):
                     yield from written
@@ -63,12 +67,23 @@ def write_entities(
             yield _write_one(builder, build, entity, nothing, empty_day)
 
 
-def _narrow(build: Build, cursor: list[date]) -> None:
+def _narrow(build: Build, cursor: list[date], of_events: Sequence[Node], largest_day: int) -> None:
     """The models are views, so narrowing what lies beneath them narrows the work."""
     build.show_events(days.parts_of(_span(build, [day]) for day in cursor))
-    near = {str(day - days.ONE_DAY * step) for day in cursor for step in (0, 1)}
-    model = build.graph.named(SESSIONS)
-    engine.create_view(build.db, model.schema, model.alias, build.scope.target.select(SESSIONS, near))
+    for node in of_events:
+        if node.kind == WORKING_TABLE:
+            _show_anew(build, node, build.view_queries[node.id], as_table=True)
+    target, near = build.scope.target, {str(day - days.ONE_DAY * step) for day in cursor for step in (0, 1)}
+    # Each large day has its own queries, which would all read the whole of a file that days share.
+    is_reread = largest_day >= _ROWS_WORTH_A_QUERY and any(file.shared_rows for file in target.files(SESSIONS, near))
+    _show_anew(build, build.graph.named(SESSIONS), target.select(SESSIONS, near), as_table=is_reread)
+
+
+def _show_anew(build: Build, node: Node, query: str, as_table: bool) -> None:
+    is_the_one = f"table_schema = {sql.text(node.schema)} and table_name = {sql.text(node.alias)}"
+    kind = engine.value_of(build.db, f"select table_type from information_schema.tables where {is_the_one}")
+    build.db.execute(f"drop {'view' if kind == 'VIEW' else 'table'} {node.relation}")
+    engine.create_view(build.db, node.schema, node.alias, query, as_table)
 
 
 def _runs(cursor: list[str], rows: Counter[str]) -> Iterator[list[date]]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
 
@@ -23,9 +24,11 @@ from footfall.ledger.pool import Item, Work
 from footfall.processing.drain import drain
 from footfall.reports.notes import describe_notes
 from footfall.storage.worker import Worker
+from footfall.storage.writer import flush
 from footfall.workspace import Workspace
 
 _SETTINGS_THAT_SHAPE = {"client_key", "personal_fields", "plain_columns"}
+_BYTES_WORTH_FLUSHING_EARLY = 500_000
 
 
 @dataclass(frozen=True)
@@ -119,14 +122,21 @@ def _prepare(
         stamps,
     )
     files: list[ExportedFile] = []
+    flushes = []
     for origin, origin_date, carried in plan.carried.values():
         for file in carried:
             origins[file.path] = Stored(origin, f"{origin_date}/{file.path}")
             files.append(file)
-    for path, file in write_entities(builder, scope, plan.rebuilt, export_date - days.ONE_DAY):
-        if file.rows or not any(each.entity == file.entity for each in files):
-            origins[file.path] = path
-            files.append(file)
+    # The disk takes the first files while the others are made, so publishing has little to wait for.
+    with ThreadPoolExecutor(1) as in_the_background:
+        for path, file in write_entities(builder, scope, plan.rebuilt, export_date - days.ONE_DAY):
+            if file.rows or not any(each.entity == file.entity for each in files):
+                origins[file.path] = path
+                files.append(file)
+                if file.bytes >= _BYTES_WORTH_FLUSHING_EARLY:
+                    flushes.append(in_the_background.submit(flush, [path]))
+    for each in flushes:
+        each.result()
 
     rows = Counter(dict.fromkeys((*WHOLE_ENTITIES, *DAILY_ENTITIES), 0))
     for file in files:

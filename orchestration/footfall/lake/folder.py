@@ -70,8 +70,12 @@ class Folder(Place):
         """A folder keeps none."""
 
     def list(self, prefix: str = "") -> dict[str, int]:
-        paths = (f"{folder}/{name}" for folder, _, names in os.walk(self.root / prefix) for name in names)
-        return {path[len(self.location) :].lstrip("/"): os.path.getsize(path) for path in paths if os.path.isfile(path)}
+        sizes = {}
+        for folder, _, names in os.walk(self.root / prefix):
+            for path in (f"{folder}/{name}" for name in names):
+                with suppress(FileNotFoundError):
+                    sizes[path[len(self.location) :].lstrip("/")] = os.stat(path).st_size
+        return sizes
 
     def local_file(self, name: str, scratch: Path) -> Path:
         return self.root / name
