@@ -138,11 +138,14 @@ def _delete(workspace: Workspace, unread: Sequence[str], doomed: Sequence[sa.Row
             for path in workspace.publications.glob(f"{name}*"):
                 path.unlink()
             tx.db.execute(sa.delete(publications).where(publications.c.path == name))
-        for row in doomed:
-            tx.db.execute(sa.delete(files).where(files.c.id == row.id))
+        if doomed:
+            tx.db.execute(
+                sa.delete(files).where(files.c.id == sa.bindparam("old")), [{"old": row.id} for row in doomed]
+            )
+        for path in {row.path for row in doomed}:
             # A carried day or a pinned view shares its files with another area.
-            if tx.db.scalar(sa.select(files.c.id).where(files.c.path == row.path).limit(1)) is None:
-                (workspace.store / row.path).unlink(missing_ok=True)
+            if tx.db.scalar(sa.select(files.c.id).where(files.c.path == path).limit(1)) is None:
+                (workspace.store / path).unlink(missing_ok=True)
 
 
 def _is_open(path: Path) -> bool:

@@ -118,3 +118,14 @@ def test_neither_a_shared_account_nor_a_products_name_keeps_a_visit_of_theirs(sh
     shop.ingest("order_items", sales)
     shop("forget", "jane")
     assert shop.collected("events", "visitor_id") == [("stranger",)]
+
+
+def test_a_login_with_another_address_stays_though_it_has_ordered_only_for_them(shop):
+    shop.ingest("contacts", "contact_id,email\nagent,sam@shop.example\njane,jane@example.com\n")
+    events = [view("2024-03-01 10:00", "desk", contact_id="agent", type="outcome", order_id="1")]
+    shop.ingest("events", [*events, view("2024-03-02 10:00", "desk", contact_id="agent")])
+    shop.ingest("order_items", "order_id,ordered_at,customer_id,revenue\n1,2024-03-01 10:00,jane,5\n")
+    assert "agent was not erased" in shop("forget", "jane", code=3).err
+    assert shop.collected("events", "contact_id, order_id") == [("agent", None), ("agent", None)]
+    assert shop.collected("contacts", "contact_id") == [("agent",)]
+    assert shop.collected("order_items", "customer_id") == [(None,)]

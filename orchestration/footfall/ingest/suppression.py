@@ -66,11 +66,14 @@ class Suppression:
                 # Only when needed, or a damaged file of sales would hold back events.
                 self._search.spare(partial(self._stored_names, stored, table))
 
-    def recognise(self, table: str, rows: str, layout: Layout) -> bool:
-        """Look up what these rows hold, which the methods below rest on. Returns whether anything is on the list."""
+    def recognise(self, table: str, rows: str, layout: Layout, suspects: str = "") -> bool:
+        """Look up what these rows hold, which the methods below rest on. Returns whether anything is on the list.
+
+        `suspects` has at least those of the rows whose own ids may be listed.
+        """
         owners = self.owners(table, layout)
         traits = owners.traits() if owners else {"words": self._words} if table == REJECTS else traits_of(table, layout)
-        found = [self.look_up(name, trait, rows) for name, trait in traits.items()]
+        found = [self.look_up(name, trait, suspects or rows) for name, trait in traits.items()]
         columns, ids = self._searched(table, layout)
         if table != REJECTS and self._entities[table].is_own:
             # Any of its ids may be a person's, even a random one.
@@ -85,6 +88,14 @@ class Suppression:
         for name, trait in owners.sole_traits().items() if owners else ():
             self.look_up(name, trait, rows)
         return any(found)
+
+    @property
+    def finds_mentions(self) -> bool:
+        return not self._kinds.isdisjoint(("anchor", "cell"))
+
+    @property
+    def may_have_addresses(self) -> bool:
+        return self.finds_mentions or "key" in self._kinds
 
     def owners(self, table: str, layout: Layout) -> Owners | None:
         """For an entity that has no rules of its own."""
@@ -171,9 +182,12 @@ class Suppression:
 
     def is_touched(self, table: str, layout: Layout) -> str:
         """True also for somebody else's row that mentions them."""
-        texts, ids = self._searched(table, layout)
         names_their_order = self._names_their_order(table, layout)
-        return f"({self.is_theirs(table, layout)} or {self._mentions(texts + ids)} or {names_their_order})"
+        return f"({self.is_theirs(table, layout)} or {self.has_a_mention(table, layout)} or {names_their_order})"
+
+    def has_a_mention(self, table: str, layout: Layout) -> str:
+        texts, ids = self._searched(table, layout)
+        return self._mentions(texts + ids)
 
     def is_dropped(self, table: str, layout: Layout) -> str:
         """A sale stays without its buyer, unless it was erased too."""

@@ -148,13 +148,24 @@ def _texts(layout: Layout) -> list[str]:
 
 
 def cells_of(columns: Sequence[str], rows: str) -> str:
-    cells = f"select unnest({sql.texts(columns)}) as column_name, unnest([{sql.names(columns)}]) as value from ({rows})"
-    return f"select distinct * from ({cells}) where strlen(value) >= {SHORTEST_NAME}"
+    """Each column's distinct values, in one pass."""
+    which = " ".join(f"when {sql.name(name)} is not null then {sql.text(name)}" for name in columns)
+    sets = f"select {sql.names(columns)} from ({rows}) group by grouping sets ({sql.names(columns)})"
+    cells = f"select case {which} end as column_name, coalesce({sql.names(columns)}) as value from ({sets})"
+    return f"from ({cells}) where strlen(value) >= {SHORTEST_NAME}"
 
 
 def id_cells_of(columns: Sequence[str], rows: str) -> str:
     """Ids are many, so those that have no room for a name are not searched."""
-    return f"from ({cells_of(columns, rows)}) where not regexp_full_match(value, '{_NUMBER_OR_RANDOM}')"
+    ids = (
+        f"if(regexp_full_match({id_}, '{_NUMBER_OR_RANDOM}'), null, {id_}) as {id_}" for id_ in map(sql.name, columns)
+    )
+    return cells_of(columns, f"select {', '.join(ids)} from ({rows})")
+
+
+def may_be_an_address(value: str) -> str:
+    """A quick test that spares most ids the decoding."""
+    return f"(contains({value}, '@') or contains({value}, '%'))"
 
 
 def names_in(table: str, rows: str, layout: Layout) -> str:

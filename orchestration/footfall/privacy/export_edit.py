@@ -13,7 +13,16 @@ from pathlib import Path
 from footfall.entities import CONTACTS, EVENTS, SUPPRESSED
 from footfall.export.entities import describe, write_file
 from footfall.ingest.suppression import Suppression, hashed, salt_of
-from footfall.ingest.traits import MENTION, PERSONAL_TABLES, Trait, contact_column, id_trait, order_trait, real_id
+from footfall.ingest.traits import (
+    MENTION,
+    PERSONAL_TABLES,
+    Trait,
+    contact_column,
+    id_trait,
+    may_be_an_address,
+    order_trait,
+    real_id,
+)
 from footfall.lake.manifest import ExportedFile, Manifest
 from footfall.lake.place import Place
 from footfall.privacy.exported_rows import ExportedRows
@@ -41,7 +50,8 @@ class ExportEdit:
         """For each export that holds somebody, its files that do and what takes their place."""
         self._find_people()
         for rows in self._rows.values():
-            self._db.execute(f"create or replace temp table cells as {rows.distinct_cells()}")
+            limit = "" if self._suppression.finds_mentions else " limit 0"
+            self._db.execute(f"create or replace temp table cells as from ({rows.distinct_cells()}){limit}")
             self._suppression.find_mentions("from cells")
             self._run("exported_mentions.sql", mention=sql.text(MENTION))
             rows.mark_mentions("from mentioning")
@@ -53,10 +63,16 @@ class ExportEdit:
 
     def _find_people(self) -> None:
         look_up, before = self._suppression.look_up, self._edit.before
+        is_listed = f"{hashed(salt_of(self._edit), 'visitor_id')} in (select digest from ({self._listed}))"
+        # The maps of all guests take long to read.
+        email = "bxt['email']" if self._suppression.may_have_addresses else "null::varchar"
         self._db.execute(
-            """create temp table guest_ids as
-            select distinct meta_ref, contact_id, visitor_id from guests where contact_id is not null;
-            create temp table visitor_ids as select distinct visitor_id from sessions"""
+            f"""create temp table guest_ids as
+            select distinct meta_ref, contact_id, visitor_id, {email} as email from guests
+            where contact_id is not null or email is not null;
+            create temp table all_visitor_ids as select distinct visitor_id from sessions;
+            create temp table visitor_ids as
+            from all_visitor_ids where {is_listed} or {may_be_an_address("visitor_id")}"""
         )
         contacts = "select unnest([meta_ref, contact_id]) as id from guest_ids"
         look_up("contact", id_trait("contact", real_id("id")), f"{contacts} union select contact_id from events")
@@ -66,8 +82,8 @@ class ExportEdit:
         look_up("visitor of an event", Trait(("event",), "visitor_id"), "from visitor_ids")
         look_up("order", Trait(("order",), real_id("meta_ref")), "from orders where meta_guest_ref is null")
         look_up("order of an event", order_trait(real_id(_ORDER_ID)), "from events")
-        look_up("address", Trait(("address",), "bxt['email']", "['email ' || lower(value)]"), "from guests")
-        guests = "select contact_id, bxt['email'] as email from guests"
+        look_up("address", Trait(("address",), "email", "['email ' || lower(value)]"), "from guest_ids")
+        guests = "select contact_id, email from guest_ids"
         self._suppression.spare_names(CONTACTS.name, guests, engine.layout_of(self._db, guests))
         known = (f"select {contact_column(name)} as id from ({before.select(name)})" for name in PERSONAL_TABLES)
         self._run("exported_people.sql", known=" union all ".join(known), meta_ref=real_id("meta_ref"))
@@ -81,15 +97,16 @@ class ExportEdit:
             union select digest from ({self._listed}) where kind = 'order key';
             create temp table concerned as
             select value as visitor_id from recognised where trait in ('visitor', 'device', 'visitor of an event')
-            union select visitor_id from events where contact_id in (from theirs) or {events.has_a_mention}
-                or {_ORDER_ID} in (from their_order_cells)
+            union select visitor_id from events where contact_id in (from theirs)
+            union select visitor_id from events where {events.has_a_mention}
+            union select visitor_id from events where {_ORDER_ID} in (from their_order_cells)
             union select visitor_id from guest_ids where contact_id in (from theirs)"""
         )
         is_concerned = "visitor_id in (from concerned)"
         events.load(is_concerned)
-        sessions.load(f"{is_concerned} or {sessions.has_a_mention}")
-        named = "meta_ref in (from theirs union select contact_id from old_events) or contact_id in (from theirs)"
-        guests.load(f"{is_concerned} or {named} or {guests.has_a_mention}")
+        sessions.load(is_concerned)
+        is_named = "meta_ref in (from theirs union select contact_id from old_events)"
+        guests.load(is_concerned, is_named, "contact_id in (from theirs)")
         salt, moment = salt_of(self._edit), "visitor_id || ' ' || epoch_us(meta_created_at)"
         self._run(
             "exported_events.sql",
@@ -112,9 +129,9 @@ class ExportEdit:
             select value as id, with_orders from recognised where trait = 'order'
             union select meta_ref, with_orders from orders inner join their_contacts on meta_guest_ref = id"""
         )
-        lines.load(f"{_IS_THEIRS} or meta_order_ref in (select id from their_order_ids) or {lines.has_a_mention}")
+        lines.load(_IS_THEIRS, "meta_order_ref in (select id from their_order_ids)")
         concerned = "select id from their_order_ids union select meta_order_ref from old_order_items"
-        orders.load(f"meta_ref in ({concerned}) or {orders.has_a_mention}")
+        orders.load(f"meta_ref in ({concerned})")
         describes = self._suppression.describes_the_sale
         for entity, order_id in (("order_items", "meta_order_ref"), ("orders", "meta_ref")):
             keys = engine.values_of(self._db, f"select distinct unnest(map_keys(ext)) from old_{entity}")

@@ -9,8 +9,8 @@ select digest, with_orders from ({listed}) where kind = 'cell';
 insert into their_contacts
 with found as (
     select unnest([{meta_ref}, {contact_id}]) as id, with_orders
-    from guests
-    inner join their_addresses on guests.bxt['email'] = their_addresses.value
+    from guest_ids
+    inner join their_addresses on guest_ids.email = their_addresses.value
 )
 
 select distinct * from found anti join their_contacts using (id) anti join ({known}) using (id) where id is not null;

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from footfall.ingest.traits import id_cells_of
+from footfall.ingest.traits import cells_of, id_cells_of
 from footfall.lake.manifest import ExportedFile, Manifest
 from footfall.lake.place import Place
 from footfall.storage import engine, sql
@@ -65,15 +65,12 @@ class ExportedRows:
         self._mentioning: list[str] = []
 
     def distinct_cells(self) -> str:
-        """Opening the files costs as much as reading a column, so all plain ones are read at once."""
         maps = [name for name in self._texts if dict(self._layout)[name] == _MAP]
-        plain = [name for name in self._texts if name not in maps]
-        which = " ".join(f"when {sql.name(name)} is not null then {sql.text(name)}" for name in plain)
-        sets = f"select {sql.names(plain)} from {self.entity} group by grouping sets ({sql.names(plain)})"
+        plain, rows = [name for name in self._texts if name not in maps], f"from {self.entity}"
         return " union all ".join(
-            [f"select case {which} end as column_name, coalesce({sql.names(plain)}) as value from ({sets})"]
-            + [f"select distinct {sql.text(name)}, {self._texts[name]} from {self.entity}" for name in maps]
-            + [id_cells_of([name], f"from {self.entity}") for name in self._ids]
+            [cells_of(plain, rows)]
+            + [f"select distinct {sql.text(name)}, {self._texts[name]} {rows}" for name in maps]
+            + ([id_cells_of(self._ids, rows)] if self._ids else [])
         )
 
     def mark_mentions(self, cells: str) -> None:
@@ -94,9 +91,15 @@ class ExportedRows:
     def has_a_mention(self) -> str:
         return f"_key in (select _key from mentions_in_{self.entity})" if self._mentioning else "false"
 
-    def load(self, condition: str) -> None:
-        """Puts the matching rows into `old_<entity>` and `new_<entity>`, once for each `_export` that has them."""
-        self._db.execute(f"create or replace temp table chosen as select _key from {self.entity} where {condition}")
+    def load(self, *conditions: str) -> None:
+        """Puts the rows that meet any of these, or have a mention, into `old_<entity>` and `new_<entity>`.
+
+        Each comes once for each `_export` that has it.
+        """
+        # Apart, each is tested as its column is read, and can rule out whole files.
+        found = [f"select _key from {self.entity} where {condition}" for condition in conditions]
+        found.append(f"select _key from mentions_in_{self.entity}")
+        self._db.execute(f"create or replace temp table chosen as {' union '.join(found)}")
         numbers = engine.values_of(self._db, f"select distinct _key >> {_ROW_BITS} from chosen")
         rows = f"from {self.entity} where false"
         rows += f" union all by name {self._read(numbers)}" if numbers else ""

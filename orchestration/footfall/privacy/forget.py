@@ -37,6 +37,7 @@ from footfall.upkeep import delete_all_but_live_files
 from footfall.workspace import Workspace
 
 _REMEDY = "its exports still hold them: bring it back and run the same `forget` again."
+_DOUBT = "Orders tie it to them, but it has another e-mail address, as a sales agent's login would."
 Narrator = Callable[[str], None]
 
 
@@ -148,6 +149,8 @@ def _clear_remains(worker: Worker, report: ErasureReport, on_step: Narrator, dag
         report.counts.update(purged.counts)
     for task in sorted({task for purged in purges for task in purged.emptied_tasks}):
         report.remarks.append(f"Output of {task} that may have held them was dropped. Run `footfall task {task}`.")
+    for other in sorted({other for purged in purges for other in purged.doubtful_ids}):
+        report.remarks.append(f"{other} was not erased. {_DOUBT} If it is theirs too, run `footfall forget` with it.")
     with worker.commit() as tx:
         messages.redact_ledger(tx, redactor)
         note_exports_as_due(tx, workspace)

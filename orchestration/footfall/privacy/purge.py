@@ -3,7 +3,7 @@
 import uuid
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 from footfall.entities import (
     ERASED_AS,
@@ -22,6 +22,7 @@ from footfall.ingest.affected import Affected, follow_change
 from footfall.ingest.merging.identity import delivered_rows
 from footfall.ingest.merging.rewrite import rewrite, sent_layout
 from footfall.ingest.suppression import Suppression
+from footfall.ingest.traits import may_be_an_address
 from footfall.ledger import pool, targets
 from footfall.ledger.database import SALT
 from footfall.ledger.files import DataFile, Layout
@@ -31,13 +32,14 @@ from footfall.privacy.listing import add_signs_for_exports, anchored_subjects
 from footfall.privacy.requeue import queue_after_erasure
 from footfall.privacy.subjects import find_subjects
 from footfall.privacy.task_output import TaskOutputEdit
-from footfall.storage import engine
+from footfall.storage import engine, sql
 from footfall.storage.edit import CollectionEdit
-from footfall.storage.shared_days import rewritten_together
+from footfall.storage.shared_days import DAY_OF_AN_EVENT, rewritten_together
 from footfall.storage.snapshot import Snapshot, select_files
 
 ROWS_OF = "rows of "
 """Before the name of an entity of the user's own, in the counts."""
+_IDS_OF_EVENTS = ("occurred_at", "visitor_id", "contact_id", "identifiers", "email", "order_id")
 _IS_A_WORD = "kind in ('contact', 'key', 'visitor', 'device', 'word')"
 
 
@@ -52,6 +54,8 @@ class Purged:
     counts: dict[str, int]
     deliveries: list[int]
     emptied_tasks: list[str]
+    doubtful_ids: list[str] = field(default_factory=list)
+    """Those that the reports take for the same people, and that were not erased."""
 
 
 class Purge:
@@ -59,6 +63,7 @@ class Purge:
         self._edit, self._db, self._workspace = edit, edit.db, edit.worker.workspace
         self._counts: Counter[str] = Counter()
         self._deliveries: set[int] = set()
+        self._days_of_events: set[str] = set()
         with self._workspace.ledger.read() as tx:
             self._requests, salt = erasures.requested(tx), tx.get(SALT)
             self._calls = pool.items(tx, outbox.PLUGINS, Work.HOOK)
@@ -77,13 +82,15 @@ class Purge:
             if entity.is_own:
                 consequences += self._clear_own(entity)
                 continue
-            self._counts[name] = self._clear(name, before.files(name), before.layout(name))
+            clear = self._clear_events if name == EVENTS.name else self._clear
+            self._counts[name] = clear(name, before.files(name), before.layout(name))
             # Settings and models may name a column that only their rows had.
             edit.keep_columns(name)
             self._clear(name, before.files(entity.versions_table), before.layout(entity.versions_table))
         self._counts[REJECTS] = self._clear(REJECTS, before.files(REJECTS), before.layout(REJECTS))
         is_removed = self._suppression.is_touched(EVENTS.name, before.layout(EVENTS.name))
-        self._db.execute(f"create table their_events as from ({before.select(EVENTS.name)}) where {is_removed}")
+        events = before.select(EVENTS.name, self._days_of_events)
+        self._db.execute(f"create table their_events as from ({events}) where {is_removed}")
         self._db.execute("create or replace view rows_removed as from their_events")
         is_erased = self._suppression.is_dropped(EVENTS.name, before.layout(EVENTS.name))
         add_signs_for_exports(self._db, f"from rows_removed where {is_erased}")
@@ -99,6 +106,7 @@ class Purge:
         tasks = TaskOutputEdit(edit, contacts, visitors, list(map(str, consequences[-1].days)))
         renamed = self._clear_outbox()
         words = [word.removeprefix("email ") for word in self._subjects(_IS_A_WORD)]
+        doubtful = engine.values_of(self._db, sql.script(__package__, "doubtful_ids.sql"))
         self._counts["devices"] = len(visitors)
         with edit.worker.commit() as tx:
             edit.apply(tx)
@@ -111,7 +119,8 @@ class Purge:
                     pool.note(tx, call, {**call.details, "batch": batch, "sent": 0})
             if contacts or devices:
                 outbox.contacts_forgotten(self._workspace.settings, self._sent_ids(contacts), devices).queue(tx)
-            purged = Purged(tx.revision, days, words, dict(self._counts), sorted(self._deliveries), tasks.emptied)
+            counts, deliveries = dict(self._counts), sorted(self._deliveries)
+            purged = Purged(tx.revision, days, words, counts, deliveries, tasks.emptied, doubtful)
             tx.set(erasures.PURGED, [*tx.get(erasures.PURGED, []), asdict(purged)])
             erasures.settle(tx, list(self._requests))
 
@@ -163,12 +172,29 @@ class Purge:
 
     def _clear(self, table: str, files: Sequence[DataFile], layout: Layout, new_part: str | None = None) -> int:
         """Rewrite the files that hold rows of theirs, or mentions of them. Returns how many rows those are."""
-        store = self._edit.store
-        if not files or not self._suppression.recognise(table, select_files(store, files, layout), layout):
+        if not files or not self._suppression.recognise(table, select_files(self._edit.store, files, layout), layout):
             return 0
-        total = 0
+        return self._rewrite(table, rewritten_together(files), layout, new_part)
+
+    def _clear_events(self, table: str, files: Sequence[DataFile], layout: Layout) -> int:
+        """Events are many. One pass over their ids finds the few that can be theirs, and so the days to look into."""
+        rows, suppression = select_files(self._edit.store, files, layout), self._suppression
+        ids = tuple(column for column in layout if column[0] in _IDS_OF_EVENTS)
+        addresses = " or ".join(map(may_be_an_address, ("visitor_id", "contact_id")))
+        slots = {"columns": sql.names(dict(ids)), "events": rows, "may_have_an_address": addresses}
+        self._db.execute(sql.script(__package__, "suspects.sql", **slots))
+        if not suppression.recognise(table, rows, layout, suspects="from suspects"):
+            return 0
+        found = f"""select {DAY_OF_AN_EVENT}::varchar from suspects where {suppression.is_touched(table, ids)}
+            union select {DAY_OF_AN_EVENT}::varchar from ({rows}) where {suppression.has_a_mention(table, layout)}"""
+        self._days_of_events = days = set(engine.values_of(self._db, found))
+        groups = [group for group in rewritten_together(files) if any(file.part in days for file in group)]
+        return self._rewrite(table, groups, layout)
+
+    def _rewrite(self, table: str, groups: list[list[DataFile]], layout: Layout, new_part: str | None = None) -> int:
+        store, total = self._edit.store, 0
         also = [ERASED_AS] if table == ORDER_ITEMS.name and new_part is None else []
-        for part_files in rewritten_together(files):
+        for part_files in groups:
             rows = select_files(store, part_files, layout)
             if theirs := self._count_theirs(table, rows, layout):
                 self._edit.replace(part_files, self._suppression.cleared(table, rows, layout), new_part, also)

@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain
 
@@ -63,19 +64,30 @@ def drop_what_was_not_rebuilt(
 
 
 def rewrite_shared_files(worker: Worker) -> None:
-    """A file that small days share still holds the rows of those that have been replaced."""
+    """A file that days share still holds the rows of those that have been replaced."""
     workspace = worker.workspace
     with workspace.ledger.read() as tx:
         snapshots = [Snapshot.take(tx, workspace.store, target) for target in targets.tracked(tx)]
+    partly = [
+        (stored.area, listed)
+        for stored in snapshots
+        for listed in filter(is_partly, by_path(chain(*stored.tables.values())).values())
+    ]
     with engine.connect(workspace.settings.processing, worker.scratch) as db:
-        for stored in snapshots:
-            for listed in filter(is_partly, by_path(chain(*stored.tables.values())).values()):
-                rows = select_files(stored.store, listed, listed[0].layout)
-                (new,) = writer.write(db, worker, stored.area, listed[0].table, rows)
-                days = [new._replace(part=old.part, rows=old.rows, shared_rows=new.rows) for old in listed]
-                with worker.commit() as tx:
-                    files.remove(tx, stored.area, listed)
-                    files.add(tx, stored.area, days)
+
+        def write_anew(listed: list[DataFile]) -> list[DataFile]:
+            rows = select_files(workspace.store, listed, listed[0].layout)
+            with db.cursor() as own:
+                return writer.write_scratch(own, worker, listed[0].table, rows, writer.FEW_DICTIONARIES)
+
+        with ThreadPoolExecutor(engine.queries_at_once(workspace.settings.processing)) as threads:
+            written = list(threads.map(write_anew, (listed for _, listed in partly)))
+    for (area, listed), scratch_files in zip(partly, written, strict=True):
+        (new,) = writer.keep(worker, area, scratch_files)
+        days = [new._replace(part=old.part, rows=old.rows, shared_rows=new.rows) for old in listed]
+        with worker.commit() as tx:
+            files.remove(tx, area, listed)
+            files.add(tx, area, days)
 
 
 def _built_from(workspace: Workspace, stored: Snapshot, tables: set[str]) -> set[str]:

@@ -17,6 +17,7 @@ from footfall.ingest.traits import (
     contact_column,
     have_order_ids,
     is_anonymous,
+    may_be_an_address,
     order_key,
     real_id,
     traits_of,
@@ -53,6 +54,8 @@ def find_subjects(edit: CollectionEdit, primary: Snapshot, requests: Collection[
             is_a_real_key=is_a_real_key,
             one=real_id("contact_id"),
             other=real_id("merged_into"),
+            id_may_be_one=may_be_an_address("id"),
+            visitor_id_may_be_one=may_be_an_address("visitor_id"),
             decoded_id=decoded_once("id"),
             without_prefix=f"regexp_replace({decoded_once('id')}, {sql.text(any_prefix)}, '')",
             events=collection.select(EVENTS.name),
@@ -117,20 +120,32 @@ def _add_devices(edit: CollectionEdit, primary: Snapshot, salt: str) -> None:
     """An order's id says whose an event is, as a sign-in does. And an event says whose an order without a buyer is."""
     events, layout = edit.before.select(EVENTS.name), edit.before.layout(EVENTS.name)
     named = Suppression(edit, hashed_subjects(salt))
-    named.recognise_names(EVENTS.name, events, layout)
-    named.look_up("order", traits_of(EVENTS.name, layout)["order"], events)
+    may_be_named = f"""contact_id in (select value from subjects) or {may_be_an_address("contact_id")}
+        or coalesce(identifiers, email, order_id) is not null"""
+    columns = (
+        "occurred_at, visitor_id, session_id, contact_id, identifiers, email, order_id, type, name, monetary_value"
+    )
+    edit.db.execute(f"create temp table signed as select {columns} from ({events}) where {may_be_named}")
+    named.recognise_names(EVENTS.name, "from signed", layout)
+    named.look_up("order", traits_of(EVENTS.name, layout)["order"], "from signed")
 
     def is_named(only: str) -> str:
         return f"({named.is_named(EVENTS.name, layout, only)} or {named.has_placed_their_order(layout, only)})"
 
     key = order_key(named.placed_order(layout))
     has_an_order = f"coalesce({key} in (from orders_of_others), false) or {is_named('true')}"
+    devices = f"""select visitor_id from signed where {is_named("true")}
+        union select value from subjects where kind = 'visitor'"""
+    edit.db.execute(f"create temp table their_devices as {devices}")
+    theirs = f"select {columns} from ({events}) semi join their_devices using (visitor_id)"
+    edit.db.execute(f"create temp table on_their_devices as {theirs}")
     slots = {
-        "events": events,
+        "events": "from on_their_devices",
         "is_named": is_named("true"),
         "is_anonymous": f"({is_anonymous(EVENTS.name, layout)} and not ({has_an_order}))",
     }
     sessions = select_files(edit.store, primary.files("fct_sessions"), _SESSION_BOUNDS)
+    sessions = f"from ({sessions}) semi join their_devices using (visitor_id)"
     own = {"with_orders": is_named("with_orders"), "real_visitor_id": real_id("visitor_id", is_visitor=True)}
     edit.db.execute(sql.script(__package__, "devices.sql", sessions=sessions, **own, **slots))
     edit.db.execute(sql.script(__package__, "orders_of_events.sql", order_key=key, **slots))
