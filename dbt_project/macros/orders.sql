@@ -1,16 +1,12 @@
 {# An aggregate over an order's lines. A return may name whoever booked it, so the sale's customer goes first. #}
-{% macro order_customer() -%}
-    coalesce(min(customer_id) filter (revenue >= 0), min(customer_id) filter (revenue is null or revenue < 0))
+{% macro order_customer(amount='revenue') -%}
+    coalesce(min(customer_id) filter ({{ amount }} >= 0), min(customer_id) filter ({{ amount }} is null or {{ amount }} < 0))
 {%- endmacro %}
 
 
-{# The aggregates that make one order of some lines. #}
-{% macro order_figures() -%}
-    coalesce(min(ordered_at) filter (revenue >= 0), min(ordered_at)) as ordered_at,
-    max(revenue) <= 0 and sum(revenue) < 0 as is_return,
-    sum(revenue)::decimal(18, 4) as revenue,
-    sum(margin)::decimal(18, 4) as margin,
-    (sum(revenue) - coalesce(sum(revenue) filter (margin is null), 0))::decimal(18, 4) as revenue_with_margin
+{# Whether some lines only take money off. `top_sign` is the sign of their largest revenue. #}
+{% macro is_return(top_sign, revenue) -%}
+    ({{ top_sign }} <= 0 and {{ revenue }} < 0)
 {%- endmacro %}
 
 
@@ -51,21 +47,4 @@
             {%- endif %}
         {%- endfor %}
     end
-{%- endmacro %}
-
-
-{# A hook. Grouping millions of orders would fill any memory limit, and is little slower when it spills to the disk.
-   The lower limit holds until this build ends. #}
-{% macro spill_many_orders(least_lines=10000000, bytes_per_thread=700000000) -%}
-    {%- set query -%}
-        select least(
-            parse_formatted_bytes(current_setting('memory_limit')),
-            {{ bytes_per_thread }} * greatest(2, current_setting('threads'))
-        ) || 'B'
-        from {{ ref('int_sales_days') }}
-        having sum(line_count) >= {{ least_lines }}
-    {%- endset -%}
-    {%- for row in (run_query(query).rows if execute else []) -%}
-        set memory_limit = {{ text(row[0]) }}
-    {%- endfor -%}
 {%- endmacro %}

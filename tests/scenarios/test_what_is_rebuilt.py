@@ -107,6 +107,7 @@ def test_with_no_sales_no_model_of_the_insights_runs_and_a_setting_rebuilds_only
     assert run(shop) == set()
     shop.configure("[attribution]\nhalf_life_days = 3")
     assert {name for name in run(shop) if "_up_to_" not in name and not name.startswith("unique_")} == {
+        "int_notable_orders",
         "int_order_touches",
         "attribution_touches",
         "attribution_daily",
@@ -115,7 +116,7 @@ def test_with_no_sales_no_model_of_the_insights_runs_and_a_setting_rebuilds_only
     shop.configure("[insights]\nspecialty_margin = 0.9")
     ran = run(shop)
     assert {"product_insights", "segment_products"} <= ran
-    assert not {"int_line_sums", "customer_product_monthly", "dim_customers", "customer_periods"} & ran
+    assert not {"int_order_parts", "customer_product_monthly", "dim_customers", "customer_periods"} & ran
     shop.ingest("events", [view("2024-01-02 10:00")])
     assert not {"customer_insights", "metric_definitions"} & run(shop)
 

@@ -34,14 +34,3 @@
         when {{ revenue }} <> 0 then least(greatest(coalesce({{ revenue_with_margin }}, 0)::double / {{ revenue }}::double, 0), 1)
     end
 {%- endmacro %}
-
-{# A month's days fit into the bits of one number. The lowest is the 1st. #}
-{% macro day_bit(day) -%}
-    (1::bigint << (day({{ day }}) - 1))::integer
-{%- endmacro %}
-
-{# Of a month's rows that each hold one day of one customer: its purchase days, and what the first one brought. #}
-{% macro purchase_days(day, revenue) -%}
-    bit_or(if({{ revenue }} > 0, {{ day_bit(day) }}, 0)) as _purchase_bits,
-    arg_min({{ revenue }}, if({{ revenue }} > 0, {{ day }}, null))::decimal(18, 4) as _first_day_revenue
-{%- endmacro %}

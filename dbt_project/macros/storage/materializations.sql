@@ -74,8 +74,10 @@
     {%- endset -%}
     {% do call_plugin('drop_relation', node_id=model.unique_id) %}
     {% do run_hooks(pre_hooks) %}
-    {# Rows that a working table already holds are not copied. #}
-    {% do create_in_memory('view' if config.meta_get('only_selects_columns') else 'table', due.relation, query) %}
+    {# Rows that a working table already holds are not copied, and those of `for_changed_months` go straight to files. #}
+    {%- set is_by_runs = due.column and "getvariable('months_start')" in model.compiled_code -%}
+    {% do create_in_memory('view' if is_by_runs or config.meta_get('only_selects_columns') else 'table', due.relation, query) %}
+    {% do call_plugin('write_months', node_id=model.unique_id) if is_by_runs %}
     {% do call_plugin('new_rows', node_id=model.unique_id) %}
     {% do run_hooks(post_hooks) %}
     {{ return({'relations': [this.incorporate(type='view')]}) }}

@@ -10,8 +10,8 @@ with attributed as (
 ),
 
 counted as (
-    select coalesce(sum(revenue), 0) as revenue from {{ ref('fct_order_items') }}
-    where is_counted
+    select coalesce(sum(revenue), 0) as revenue from {{ ref('int_sales_days') }}
+    where left_out_reason is null
 )
 
 select

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 from footfall import days
 from footfall.dbt.graph import BY_DAY, Graph, Node
 from footfall.dbt.scope import Scope
-from footfall.dbt.stages import month_source_of
 from footfall.dbt.versions import Versions
 from footfall.entities import EVENTS, FIRST_EVENTS, ROW_ID
 from footfall.ledger.builds import DAY_LENGTH
+from footfall.ledger.files import DataFile
 from footfall.ledger.pool import Work
 from footfall.reports.identity import define_identity
 from footfall.reports.user_agents import define_user_agent_reader
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
 NEW_ROWS_SCHEMA = "new_rows"
 BY_BATCH_KEY = "batches."
 """In a staging area, the prefix of a view's rows partitioned by batch."""
-_ROWS_WORTH_A_QUERY = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -51,6 +49,8 @@ class Build:
     built_in_parts: set[str] = field(default_factory=set)
     months: dict[str, dict[str, str]] = field(default_factory=dict)
     """For each model by month that has been asked about, the version of each month."""
+    month_files: dict[str, list[DataFile]] = field(default_factory=dict)
+    """The scratch files of the models that were written as they were built."""
     db: Connection = field(init=False)
 
     @cached_property
@@ -77,20 +77,6 @@ class Build:
             self.months.setdefault(model.name, self._month_versions(model, self.graph.ancestors([asker or model])))
         stored = scope.versions.get(model.name, {})
         return [month for month, version in self.months[model.name].items() if stored.get(month) != version]
-
-    def due_months_in_runs(self, asker: Node) -> list[list[date]] | None:
-        """Those of the models that a node is or helps, as first days. Each run is worth a query of its own."""
-        models = [model for model in self.scope.models if asker in self.graph.with_helpers([model])]
-        due = [self.due_parts(model, asker) for model in models]
-        if not models or None in due:
-            return None
-        runs: list[list[date]] = [[]]
-        source = month_source_of(self.graph, models[0]) or ""
-        for month in sorted({month for months in due for month in months or ()}):
-            if self.scope.collection.rows(source, list(map(str, runs[-1]))) >= _ROWS_WORTH_A_QUERY:
-                runs.append([])
-            runs[-1].append(days.first_day_of(month))
-        return runs
 
     def replaced_parts(self, model: Node) -> Collection[str] | None:
         """The stored parts that give way: the due ones, and those that it no longer has. None for all."""

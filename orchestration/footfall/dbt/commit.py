@@ -16,7 +16,7 @@ def commit(build: Build, worker: Worker, outcome: Outcome) -> dict[str, int]:
     graph, scope, area = build.graph, build.scope, build.scope.target.area
     nodes = [node for node in outcome.fit_to_commit(graph) if node.is_stored and node.stage in scope.leases]
     # A view cannot be published without its parents, so those that were never stored are stored with it.
-    below = graph.ancestors(node for node in nodes if node.kind == PINNED_VIEW)
+    below = graph.ancestors(node for node in nodes if node.kind == PINNED_VIEW and node.stage == Work.INSIGHTS)
     nodes += [node for node in below if node.is_stored and node not in nodes and not build.is_stored(node)]
     written = Written(build, worker, nodes)
     with under_lease(scope, worker) as tx:

@@ -105,8 +105,13 @@ class Graph:
         return self.ancestors(models, lambda parent: parent.stage in (None, *STAGES[last + 1 :]))
 
     def inputs_of(self, model: Node) -> list[Node]:
-        """The model, and the views and helpers through which it reads tables and sources."""
-        return self.ancestors([model], lambda parent: not parent.is_stored or parent.kind == PINNED_VIEW)
+        """The model, and the views and helpers through which it reads tables and sources.
+
+        A parent that `is_read_by_month` counts as a helper: each month of the model follows from that month of it.
+        """
+        parents = (self.nodes[parent] for parent in model.parents)
+        by_month = [node for node in parents if node.kind == BY_MONTH and node.meta.get("is_read_by_month")]
+        return self.ancestors([model], lambda node: not node.is_stored or node.kind == PINNED_VIEW or node in by_month)
 
     def to_run(self, models: Collection[Node], stage: str | None, unbuilt: Collection[Node] = ()) -> list[Node]:
         """The models, their helpers, and the stage's tests of them. A test of an `unbuilt` model has to wait."""

@@ -6,7 +6,7 @@ import duckdb
 from dbt_common.exceptions import DbtBaseException
 
 from footfall.dbt.build import Build
-from footfall.dbt.graph import LIST, PINNED_VIEW, SEED, TEST, WORKING_TABLE, Node
+from footfall.dbt.graph import BY_MONTH, LIST, PINNED_VIEW, SEED, TEST, WORKING_TABLE, Node
 from footfall.dbt.internals import Invocation, seed_file
 from footfall.dbt.project import PACKAGE
 from footfall.errors import FootfallError, summary_of
@@ -26,6 +26,9 @@ def provide(
     `run` names those whose own SQL is to run, and `reloaded` the seeds that are read from their files even if stored.
     """
     needed = {*read, *run, *reloaded}
+    for model in build.graph.where(lambda node: node.id in run and node.kind == BY_MONTH):
+        # Which months are due depends on the tables that the lines are joined to.
+        needed.update(node.id for node in build.graph.inputs_of(model))
     for node in reversed(build.graph.nodes.values()):
         is_a_file = build.is_stored(node) and not build.scope.target.models[node.name].view_sql
         if node.id in needed and (node.id in run or node.kind == PINNED_VIEW or not is_a_file):

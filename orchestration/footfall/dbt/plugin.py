@@ -15,6 +15,7 @@ from footfall.dbt.build import Build, new_rows_of
 from footfall.dbt.contract import check_contract
 from footfall.dbt.graph import TEST, Graph, Node
 from footfall.dbt.internals import Invocation
+from footfall.dbt.month_files import write_months
 from footfall.dbt.parents import provide
 from footfall.dbt.scope import Scope
 from footfall.dbt.terminal import TerminalRun
@@ -83,8 +84,8 @@ class Plugin(BasePlugin):
         ranges = None if due is None else days.ranges_of(due)
         return {"relation": new_rows_of(node), "column": node.partition_column, "ranges": ranges}
 
-    def _on_due_months(self, node: Node) -> object:
-        return self._build.due_months_in_runs(node)
+    def _on_write_months(self, node: Node) -> None:
+        write_months(self._build, node)
 
     def _on_new_rows(self, node: Node) -> None:
         self._build.show_new_rows(node)
@@ -120,5 +121,5 @@ def _as_dbt_error() -> Iterator[None]:
     """dbt prints its own errors without a traceback."""
     try:
         yield
-    except FootfallError as error:
+    except (FootfallError, duckdb.Error) as error:
         raise DbtRuntimeError(str(error)) from error

@@ -14,7 +14,8 @@ def with_stages(declared: Graph, core_ids: Collection[str], tagged_ids: Collecti
     """A model of the user's joins the insights if one of them reads it, or if it asks to by a tag or a month column."""
     core = declared.where(lambda node: node.id in core_ids and node.kind != TEST)
     asking = declared.where(lambda node: node.id in tagged_ids or "month_column" in node.meta)
-    roots = [node for node in (*core, *asking) if node.kind in _OF_THE_INSIGHTS or node.id in tagged_ids]
+    late_views = [node for node in core if node.kind == PINNED_VIEW and node.meta.get("is_after_the_insights")]
+    roots = [n for n in (*core, *asking) if (n.kind in _OF_THE_INSIGHTS and n not in late_views) or n.id in tagged_ids]
     needed, insights, daily, under_views = (
         {node.id for node in declared.ancestors(nodes)}
         for nodes in (core, roots, (n for n in core if n.kind == BY_DAY), (n for n in roots if n.kind == PINNED_VIEW))
@@ -28,7 +29,8 @@ def with_stages(declared: Graph, core_ids: Collection[str], tagged_ids: Collecti
             # A published view cannot be read without its parents.
             node = replace(node, kind=SEED)
         elif (node.kind == BY_DAY and node.id not in daily) or (
-            node.kind in _OF_THE_INSIGHTS and not (node.id in insights and _knows_its_months(graph, node))
+            node.kind in _OF_THE_INSIGHTS
+            and not (node in late_views or (node.id in insights and _knows_its_months(graph, node)))
         ):
             node = replace(node, kind=TABLE)
         graph.nodes[node.id] = replace(node, stage=_stage_of(graph, node, node.id in insights, node.id in needed))

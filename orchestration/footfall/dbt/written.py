@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 from footfall.dbt.build import Build
-from footfall.dbt.graph import BY_BATCH, BY_DAY, PINNED_VIEW, Node
+from footfall.dbt.graph import BY_DAY, PINNED_VIEW, Node
+from footfall.dbt.month_files import keep_months
 from footfall.ledger import builds, files, pool, targets
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import WHOLE, DataFile, StoredModel
@@ -61,11 +61,13 @@ class Written:
     def _write(self, node: Node) -> list[DataFile]:
         if node.kind == PINNED_VIEW:
             return []
+        if node.id in self._build.month_files:
+            return keep_months(self._build, self._worker, node)
         layout = self._layouts[node.name]
         rows = f"from (select {conform(layout, portable_layout(layout))} from {self._build.rows_of(node)})"
         column, area = sql.name(node.partition_column or ""), self._build.scope.target.area
         month = f"date_trunc('month', {column})::date"
-        with self._build.db.cursor() as db, self._threads() as threads:
+        with self._build.db.cursor() as db:
             if node.kind == BY_DAY:
                 target = self._build.scope.target
                 is_backfill = self._is_for_secondary or self._days.isdisjoint(target.parts(node.name))
@@ -73,23 +75,9 @@ class Written:
                 written = write_days(db, self._worker, area, node.name, rows, layout, day, is_backfill)
                 # Only a lease gives the right to replace a day.
                 return [file for file in written if file.part in self._days]
-            if node.kind == BY_BATCH:
-                # Few and large months are written twice as fast by a statement each.
-                months = engine.values_of(db, f"select distinct {month} from (select distinct {column} {rows})")
-                each_month = threads.map(partial(self._write_month, node, rows), months)
-                written = [file for found in each_month for file in found]
-            else:
-                query = f"select *, {month} as {writer.PART} {rows}" if node.partition_column else rows
-                written = writer.write_scratch(db, self._worker, node.name, query, writer.FEW_DICTIONARIES)
-        return writer.keep(self._worker, area, [file._replace(part=file.part[: len("2000-01")]) for file in written])
-
-    def _write_month(self, node: Node, rows: str, month: object) -> list[DataFile]:
-        # Plain bounds let DuckDB skip the other months' rows.
-        column, start = sql.name(node.partition_column or ""), f"date {sql.text(month)}"
-        query = f"{rows} where {column} >= {start} and {column} < ({start} + interval 1 month)::date"
-        with self._build.db.cursor() as db:
+            query = f"select *, {month} as {writer.PART} {rows}" if node.partition_column else rows
             written = writer.write_scratch(db, self._worker, node.name, query, writer.FEW_DICTIONARIES)
-        return [file._replace(part=str(month)) for file in written]
+        return writer.keep(self._worker, area, [file._replace(part=file.part[: len("2000-01")]) for file in written])
 
     def _threads(self) -> ThreadPoolExecutor:
         return ThreadPoolExecutor(engine.queries_at_once(self._worker.workspace.settings.processing))

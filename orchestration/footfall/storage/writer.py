@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Protocol
 from urllib.parse import quote
 
 from footfall.entities import column_name
@@ -24,13 +25,17 @@ FEW_DICTIONARIES = f"{SMALL_FILES}, dictionary_size_limit 6144"
 _NULL_PARTS = ("NULL", "__HIVE_DEFAULT_PARTITION__")
 
 
+class HasScratch(Protocol):
+    scratch: Path
+
+
 def portable(options: str) -> str:
     """In the older encodings, which every reader knows."""
     return options.replace("v2", "v1")
 
 
 def write_scratch(
-    db: Connection, worker: Worker, table: str, query: str, options: str = DICTIONARIES, found: Layout = ()
+    db: Connection, worker: HasScratch, table: str, query: str, options: str = DICTIONARIES, found: Layout = ()
 ) -> list[DataFile]:
     """Write files in the worker's scratch folder. No rows means no file. `found` is the query's layout, if known."""
     found = found or engine.layout_of(db, query)

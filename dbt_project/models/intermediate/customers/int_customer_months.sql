@@ -1,20 +1,21 @@
-{{ config(
-    materialized='by_month', schema='internal', meta={'only_selects_columns': true}
-) }}
+{{ config(materialized='by_month', schema='internal') }}
 
 -- The attributes are part of the grain, which leaves only a few rows for each customer to choose among.
-select
-    customer_id,
-    pricing_month,
-    {%- for name, _, on_lines in customer_attributes() if on_lines %}
-        {{ name }},
-    {%- endfor %}
-    _left_out_reason is null as _is_counted,
-    _first_sale_at,
-    _last_sale_at,
-    _latest_at,
-    line_count,
-    _lines_with_margin,
-    {{ each_column(line_measures(), '$::decimal(18, 4)') }}
-from {{ ref('int_line_sums') }}
-where not _is_day
+{% call(is_due, month) for_changed_months() %}
+    select
+        customer_id,
+        {{ month }} as pricing_month,
+        {%- for name, _, on_lines in customer_attributes() if on_lines %}
+            {{ name }},
+        {%- endfor %}
+        _left_out_reason is null as _is_counted,
+        min(if(_has_sale, ordered_at, null)) as _first_sale_at,
+        max(if(_has_sale, ordered_at, null)) as _last_sale_at,
+        max(ordered_at) as _latest_at,
+        {{ part_counts() }},
+        {{ each_column(['line_count', '_lines_with_margin'], 'sum($)::bigint') }},
+        {{ each_column(line_measures(), 'sum($)::decimal(18, 4)') }}
+    from {{ ref('int_order_parts') }}
+    where {{ is_due }}
+    group by all
+{% endcall %}

@@ -6,6 +6,7 @@ models:
       your own has a column too.
     config:
       meta:
+        settings: [timezone]
         needs: [order_items, orders]
     columns:
       - name: customer_id
@@ -32,6 +33,15 @@ models:
       - name: _latest_at
         data_type: timestamptz
         description: "{{ doc('latest_at') }}"
+      - name: _parts
+        data_type: integer
+        description: The number of rows in `int_order_parts`.
+      - name: _sale_parts
+        data_type: integer
+        description: The number of those that are no return.
+      - name: _parts_with_margin
+        data_type: integer
+        description: The number of those that have a margin.
       - name: line_count
         data_type: bigint
         description: "{{ doc('line_count') }}"
@@ -53,3 +63,20 @@ models:
       - name: list_revenue
         data_type: decimal(18, 4)
         description: "{{ doc('list_revenue') }}"
+
+unit_tests:
+  - name: a_return_is_neither_the_first_nor_the_last_sale
+    model: int_customer_months
+    given:
+      - input: ref('int_order_parts')
+        format: csv
+        rows: |
+          customer_id,order_date,ordered_at,_has_sale,_is_return,margin
+          a,2024-01-01,2024-01-01 08:00:00Z,false,true,
+          a,2024-01-01,2024-01-01 09:00:00Z,true,false,2
+          a,2024-01-01,2024-01-01 10:00:00Z,false,true,-1
+    expect:
+      format: csv
+      rows: |
+        _first_sale_at,_last_sale_at,_latest_at,_parts,_sale_parts,_parts_with_margin
+        2024-01-01 09:00:00Z,2024-01-01 09:00:00Z,2024-01-01 10:00:00Z,3,1,2

@@ -20,7 +20,7 @@
 {%- set with_margin = ['margin', 'revenue_with_margin'] %}
 {%- set sums = ['line_count', '_lines_with_margin'] + line_measures() | list %}
 
--- Whole months are already summed. Where a period begins or ends inside one, its shorter part is read line by line,
+-- Whole months are already summed. Where a period begins or ends inside one, its shorter part is read order by order,
 -- and the longer part is what remains of the month.
 with short_slices as (
     {{ short_slices }}
@@ -42,11 +42,11 @@ short_sums as materialized (
     select
         customer_id,
         slice_date,
-        {{ line_sums() }}
-    from {{ ref('fct_order_items') }}
+        {{ each_column(sums, 'sum($)') }}
+    from {{ ref('int_order_parts') }}
     inner join short_days using (order_date)
     where
-        is_counted and customer_id is not null
+        _left_out_reason is null and customer_id is not null
         and {{ in_ranges('ordered_at', run_query(short_slices).rows) if can_query else 'true' }}
     group by customer_id, slice_date
 ),

@@ -42,15 +42,15 @@ unit_tests:
         rows: |
           period,start_date,end_date,start_year_before,end_year_before
           MTD,2024-05-01,2024-05-10,2023-05-01,2023-05-10
-      - input: ref('fct_order_items')
+      - input: ref('int_order_parts')
         format: csv
         rows: |
-          customer_id,order_date,revenue,margin,is_counted
-          a,2024-04-30,1,,true
-          a,2024-05-09,10,4,true
-          a,2024-05-10,100,,true
-          b,2024-05-01,7,0,true
-          c,2024-05-31,9,0,true
+          customer_id,order_date,line_count,_lines_with_margin,revenue,margin
+          a,2024-04-30,1,0,1,
+          a,2024-05-09,1,1,10,4
+          a,2024-05-10,1,0,100,
+          b,2024-05-01,1,1,7,0
+          c,2024-05-31,1,1,9,0
       - input: ref('int_customer_months')
         format: csv
         rows: |

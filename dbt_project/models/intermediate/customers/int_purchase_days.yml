@@ -22,29 +22,23 @@ models:
         description: The revenue of the month's first purchase day.
 
 unit_tests:
-  - name: a_day_that_was_summed_in_parts_is_summed_again_from_its_lines
+  - name: a_day_is_a_purchase_day_if_its_counted_lines_add_up_to_more_than_nothing
     model: int_purchase_days
     given:
-      - input: ref('int_line_sums')
+      - input: ref('int_order_parts')
         format: csv
         rows: |
-          _is_day,customer_id,pricing_month,_left_out_reason,_day_parts,_day_bits,_purchase_bits,_first_day_revenue
-          false,renamed,2024-01-01,,1,4,4,30
-          false,renamed,2024-01-01,,2,3,2,20
-          false,renamed,2024-01-01,cancelled,1,8,8,40
-          false,two shops,2024-01-01,,3,3,3,900
-          false,returns,2024-01-01,,1,1,0,
-      - input: ref('fct_order_items')
-        format: csv
-        rows: |
-          customer_id,order_date,revenue,is_counted
-          two shops,2024-01-01,900,true
-          two shops,2024-01-01,-900,true
-          two shops,2024-01-02,7,true
-          two shops,2024-01-03,5,false
+          customer_id,order_date,ordered_at,revenue,_left_out_reason
+          a,2024-01-01,2024-01-01 10:00:00Z,900,
+          a,2024-01-01,2024-01-01 11:00:00Z,-900,
+          a,2024-01-02,2024-01-02 10:00:00Z,10,
+          a,2024-01-02,2024-01-02 11:00:00Z,-3,
+          a,2024-01-03,2024-01-03 10:00:00Z,5,cancelled
+          a,2024-01-31,2024-01-31 10:00:00Z,1,
+          only returns,2024-01-01,2024-01-01 10:00:00Z,-1,
+          ,2024-01-01,2024-01-01 10:00:00Z,1,
     expect:
       format: csv
       rows: |
         customer_id,day_bits,first_day_revenue
-        renamed,6,20
-        two shops,2,7
+        a,1073741826,7

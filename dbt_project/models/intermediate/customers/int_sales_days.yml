@@ -37,9 +37,21 @@ models:
       - name: quantity
         data_type: decimal(38, 4)
         description: "{{ doc('quantity') }}"
+      - name: revenue_with_margin
+        data_type: decimal(38, 4)
+        description: "{{ doc('revenue_with_margin') }}"
       - name: checksum
         data_type: decimal(38, 0)
         description: "{{ doc('checksum') }}"
+      - name: _parts
+        data_type: integer
+        description: The number of rows in `int_order_parts`.
+      - name: _sale_parts
+        data_type: integer
+        description: The number of those that are no return.
+      - name: _parts_with_margin
+        data_type: integer
+        description: The number of those that have a margin.
       - name: pricing_month
         data_type: date
         description: "{{ doc('pricing_month') }}"

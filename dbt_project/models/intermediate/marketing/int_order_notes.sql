@@ -1,8 +1,12 @@
 {{ config(schema='internal', meta={'notes': 'from this'}) }}
 
 with sales as not materialized (
-    select * from {{ ref('fct_order_items') }}
-    where is_counted and revenue >= 0
+    select
+        order_id,
+        _source as source,
+        customer_id
+    from {{ ref('int_order_parts') }}
+    where _left_out_reason is null and _top_sign >= 0
 ),
 
 sources as (
@@ -15,14 +19,10 @@ sources as (
     group by source
 ),
 
--- With one source both are empty, and no line is read. Unless they are materialized, DuckDB joins all lines first.
+-- With one source both are empty, and no order is read. Unless they are materialized, DuckDB joins all orders first.
 {% for name, has_other in (('earlier_sales', 'has_later'), ('further_sales', 'has_earlier')) %}
     {{ name }} as materialized (
-        select distinct
-            order_id,
-            source,
-            customer_id
-        from sales
+        select distinct * from sales
         where source in (
             select sources.source from sources
             where sources.{{ has_other }}
@@ -62,6 +62,6 @@ select
         string_agg(distinct customer_id, '", "' order by customer_id)
     ) as message,
     0 as amounts_without_rate
-from {{ ref('fct_orders') }}
-where {{ is_in_use('events.order_id') }} and person_id <> customer_id and not {{ is_shared_account('customer_id') }}
+from {{ ref('int_notable_orders') }}
+where person_id <> customer_id and not {{ is_shared_account('customer_id') }}
 having count(*) > 0

@@ -26,17 +26,17 @@ unit_tests:
     given:
       - input: ref('int_sales_days')
         rows: [{source: erp}, {source: shop}]
-      - input: ref('fct_order_items')
+      - input: ref('int_order_parts')
         format: csv
         rows: |
-          order_id,source,customer_id,revenue,is_counted
-          1,erp,ann,5,true
-          1,shop,ann,5,true
-          2,erp,clerk,-5,true
-          2,shop,ann,5,true
-          3,erp,ann,5,true
-          3,shop,bob,5,true
-      - input: ref('fct_orders')
+          order_id,_source,customer_id,_top_sign
+          1,erp,ann,1
+          1,shop,ann,1
+          2,erp,clerk,-1
+          2,shop,ann,1
+          3,erp,ann,1
+          3,shop,bob,1
+      - input: ref('int_notable_orders')
         format: csv
         rows: |
           customer_id,person_id

@@ -4,11 +4,6 @@ with sessions as not materialized (
     select * from {{ ref('session_people') }}
 ),
 
-all_orders as not materialized (
-    select * from {{ ref('fct_orders') }}
-    where {{ is_in_use('events') }}
-),
-
 orders as (
     select
         order_id,
@@ -18,14 +13,9 @@ orders as (
         not is_return or session_id is not null as has_own_touches,
         -- A credit note does not name its sale. It goes where the latest one went, not to the visit that asked for it.
         last_value(if(has_own_touches, order_id, null) ignore nulls)
-            over (partition by person_id order by placed_at, is_return, order_number, order_id) as sale_id
-    from all_orders
-    where person_id in (
-        select sessions.person_id from sessions
-        union all
-        select linked.person_id from all_orders as linked
-        where linked.session_id is not null
-    )
+            over (partition by person_id order by placed_at, is_return, order_id) as sale_id
+    from {{ ref('int_notable_orders') }}
+    where person_id is not null
 ),
 
 touches as (

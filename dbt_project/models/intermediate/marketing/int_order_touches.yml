@@ -44,7 +44,7 @@ unit_tests:
           thank you,pat,2024-01-31 12:00:01Z
           afterwards,pat,2024-01-31 13:00:00Z
           by phone,clerk,2024-01-30 12:00:00Z
-      - input: ref('fct_orders')
+      - input: ref('int_notable_orders')
         format: csv
         rows: |
           order_id,person_id,session_id,placed_at,is_return

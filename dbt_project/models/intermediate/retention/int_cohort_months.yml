@@ -44,18 +44,35 @@ unit_tests:
   - name: returns_take_money_off_but_start_no_cohort_and_make_nobody_active
     model: int_cohort_months
     given:
-      - input: ref('fct_orders')
+      - input: ref('int_customer_months')
         format: csv
         rows: |
-          customer_id,order_date,is_return,revenue,margin
-          pat,2023-12-20,true,-1,
-          pat,2024-01-05,false,10,4
-          pat,2024-01-06,false,20,
-          sam,2024-01-31,false,40,
-          pat,2024-02-01,true,-5,-2
-          sam,2024-03-01,false,7,
-          only returns,2024-02-01,true,-3,
-          ,2024-03-31,false,1000,
+          customer_id,pricing_month,_is_counted,_parts,_sale_parts,_parts_with_margin,revenue,margin
+          pat,2023-12-01,true,1,0,0,-1,
+          pat,2024-01-01,true,2,2,1,30,4
+          sam,2024-01-01,true,1,1,0,46,
+          pat,2024-02-01,true,1,0,1,-5,-2
+          sam,2024-03-01,true,1,1,0,7,
+          sam,2024-04-01,true,1,0,0,-6,
+          sam,2024-05-01,false,1,1,0,9,
+          only returns,2024-02-01,true,1,0,0,-3,
+          ,2024-03-01,true,1,1,0,1000,
+      - input: ref('int_sales_days')
+        format: csv
+        rows: |
+          order_date,_parts
+          2024-01-31,7
+          2024-03-31,1
+          2024-04-30,1
+      # The return in April has the id of sam's first order.
+      - input: ref('int_split_orders')
+        format: csv
+        rows: |
+          customer_id,order_date,sign,is_return,revenue
+          sam,2024-01-31,1,false,40
+          sam,2024-01-31,-1,false,46
+          sam,2024-04-30,-1,true,-6
+      - {input: "ref('int_notable_orders')", rows: []}
       - {input: "ref('int_visitor_cohorts')", rows: []}
     expect:
       format: csv
@@ -72,13 +89,26 @@ unit_tests:
       vars:
         today: "2024-01-31"
     given:
-      - input: ref('fct_orders')
+      - input: ref('int_customer_months')
         format: csv
         rows: |
-          customer_id,order_date,placed_at,is_return,order_number,session_id
-          before,2024-01-31,2024-01-31 10:00:00Z,false,1,
-          after,2024-01-31,2024-01-31 10:00:00Z,false,1,
-          slow clock,2024-01-31,2024-01-31 10:00:00Z,false,1,3
+          customer_id,pricing_month,_is_counted,_parts,_sale_parts
+          before,2024-01-01,true,1,1
+          after,2024-01-01,true,1,1
+          slow clock,2024-01-01,true,1,1
+      - input: ref('int_sales_days')
+        format: csv
+        rows: |
+          order_date,_parts
+          2024-01-31,3
+      - {input: "ref('int_split_orders')", rows: []}
+      - input: ref('int_notable_orders')
+        format: csv
+        rows: |
+          customer_id,placed_at,is_return,is_first,session_id
+          before,2024-01-31 10:00:00Z,false,true,
+          after,2024-01-31 10:00:00Z,false,true,
+          slow clock,2024-01-31 10:00:00Z,false,true,3
       - input: ref('int_visitor_cohorts')
         format: csv
         rows: |

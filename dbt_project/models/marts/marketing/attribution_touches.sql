@@ -4,8 +4,39 @@
 with orders as not materialized (
     select
         *,
-        coalesce(order_number = 1, false) as is_new_customer
-    from {{ ref('fct_orders') }}
+        is_first as is_new_customer
+    from {{ ref('int_notable_orders') }}
+),
+
+days as (
+    select
+        *,
+        false as is_new_customer
+    from {{ ref('int_sales_days') }}
+    where left_out_reason is null
+),
+
+-- A business may have millions of orders that never came through its site. They are what remains of the days' sums.
+changes as (
+    select
+        *,
+        false as is_new_customer
+    from {{ ref('int_split_orders') }}
+    union all by name
+    select
+        * replace (false as is_new_customer),
+        -1 as sign
+    from orders
+    union all by name
+    select
+        *,
+        1 as sign
+    from orders
+    anti join {{ ref('int_order_touches') }} using (order_id)
+),
+
+untouched as (
+    {{ order_totals('order_date, is_new_customer', 'days', 'changes') }}
 ),
 
 ranked as (
@@ -56,7 +87,6 @@ select
 from weighted
 inner join orders on weighted.order_id = orders.order_id
 union all
--- A business may have millions of orders that never came through its site. They are summed, not copied.
 select
     null as order_id,
     order_date,
@@ -65,14 +95,10 @@ select
     null as session_date,
     '(no visit)' as channel,
     '(none)' as campaign,
-    count(*) filter (not is_return) as orders,
-    sum(revenue) as revenue,
-    sum(margin) as margin,
-    sum(revenue_with_margin) as revenue_with_margin,
+    orders,
+    revenue,
+    margin,
+    revenue_with_margin,
     is_new_customer,
     {{ each_column(attribution_models(), '1') }}
-from orders
-{%- if is_in_use('events') %}
-    anti join {{ ref('int_order_touches') }} using (order_id)
-{%- endif %}
-group by order_date, is_new_customer
+from untouched

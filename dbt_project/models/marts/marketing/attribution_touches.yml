@@ -70,15 +70,28 @@ unit_tests:
   - name: each_model_shares_out_the_whole_order
     model: attribution_touches
     given:
-      - input: ref('fct_orders')
+      - input: ref('int_notable_orders')
         format: csv
         rows: |
-          order_id,order_date,order_number,is_return,revenue
-          a,2024-02-01,1,false,100
-          b,2024-02-01,2,false,50
-          c,2024-02-01,2,false,1
-          d,2024-02-01,,false,2
-          e,2024-02-01,,true,-10
+          order_id,order_date,is_first,is_return,revenue,margin
+          a,2024-02-01,true,false,100,30
+          b,2024-02-01,false,false,50,
+          c,2024-02-01,true,false,1,
+      # Besides those: an order of 2, a credit note of 10, and b's later return of 5.
+      - input: ref('int_sales_days')
+        format: csv
+        rows: |
+          order_date,left_out_reason,_parts,_sale_parts,_parts_with_margin,revenue,margin
+          2024-02-01,,5,4,1,148,30
+          2024-02-01,cancelled,1,1,1,9,9
+          2024-02-02,,1,0,0,-5,
+      - input: ref('int_split_orders')
+        format: csv
+        rows: |
+          order_date,sign,is_return,revenue
+          2024-02-01,1,false,50
+          2024-02-01,-1,false,55
+          2024-02-02,-1,true,-5
       - input: ref('int_order_touches')
         format: csv
         rows: |
@@ -92,11 +105,12 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        session_id,channel,orders,revenue,is_new_customer,first_touch,last_touch,last_non_direct,linear,position_based,time_decay
-        1,paid,1,100,true,1,0,0,0.25,0.4,0.125
-        2,email,1,100,true,0,0,0,0.25,0.1,0.125
-        3,social,1,100,true,0,0,1,0.25,0.1,0.25
-        4,Direct,1,100,true,0,1,0,0.25,0.4,0.5
-        5,direct,1,50,false,1,0,0,0.5,0.5,0.5
-        6,direct,1,50,false,0,1,1,0.5,0.5,0.5
-        ,(no visit),2,-7,false,1,1,1,1,1,1
+        session_id,channel,orders,revenue,margin,is_new_customer,first_touch,last_touch,last_non_direct,linear,position_based,time_decay
+        1,paid,1,100,30,true,1,0,0,0.25,0.4,0.125
+        2,email,1,100,30,true,0,0,0,0.25,0.1,0.125
+        3,social,1,100,30,true,0,0,1,0.25,0.1,0.25
+        4,Direct,1,100,30,true,0,1,0,0.25,0.4,0.5
+        5,direct,1,50,,false,1,0,0,0.5,0.5,0.5
+        6,direct,1,50,,false,0,1,1,0.5,0.5,0.5
+        ,(no visit),1,1,,true,1,1,1,1,1,1
+        ,(no visit),1,-8,,false,1,1,1,1,1,1

@@ -1,40 +1,23 @@
-{{ config(pre_hook="{{ spill_many_orders() }}") }}
+{{ config(materialized='pinned_view', meta={'is_after_the_insights': true}) }}
 
 {%- set has_links = is_in_use('events.order_id') %}
+{%- set columns = 'order_id, customer_id, ordered_at, order_date, revenue, margin, revenue_with_margin' %}
 
-with lines as not materialized (
-    select * from {{ ref('fct_order_items') }}
-    where is_counted
-),
-
-orders as (
+-- Nearly every order is one part, which is stored with its month. So a new sale or visit has no order written again.
+with orders as (
     select
-        order_id,
-        {{ order_customer() }} as customer_id,
-        {{ order_figures() }}
-    from lines
-    where order_id is not null
-    group by order_id
+        {{ columns }},
+        _is_return as is_return
+    from {{ ref('int_order_parts') }}
+    anti join {{ ref('int_split_orders') }} using (order_id)
+    where _left_out_reason is null
     union all
     select
-        'order-' || md5(concat_ws(' ', epoch_us(lines.ordered_at), customer_id))[:20] as order_id,
-        customer_id,
-        {{ order_figures() }}
-    from lines
-    where lines.order_id is null
-    group by customer_id, lines.ordered_at
+        {{ columns }},
+        is_return
+    from {{ ref('int_split_orders') }}
+    where sign = 1
 ),
-
-{% if has_links -%}
-    placed as (
-        select
-            links.*,
-            people.person_id
-        from {{ ref('int_order_sessions') }} as links
-        inner join {{ ref('session_people') }} as people on links.session_id = people.session_id
-        where links.is_placed_here
-    ),
-{%- endif %}
 
 linked as (
     select
@@ -52,7 +35,7 @@ linked as (
         {%- endif %}
     from orders
     {%- if has_links %}
-        left join placed on orders.order_id = placed.order_id
+        left join {{ ref('int_order_links') }} as placed on orders.order_id = placed.order_id
     {%- endif %}
 )
 
@@ -60,7 +43,7 @@ select
     order_id,
     ordered_at,
     coalesce(if(is_time_confirmed, null, {{ end_of_bare_date('ordered_at') }}), ordered_at) as placed_at,
-    {{ local_date('ordered_at') }} as order_date,
+    order_date,
     customer_id,
     person_id,
     session_id,
@@ -71,5 +54,5 @@ select
     is_return,
     revenue,
     margin,
-    revenue_with_margin
+    coalesce(revenue_with_margin, 0) as revenue_with_margin
 from linked

@@ -2,6 +2,7 @@ models:
   - name: fct_orders
     description: >
       One row for each order that has counted lines, net of its returns, with the session that it was placed in.
+      It is a view: ask for `order_number` only where you need it, since it sorts the orders.
     config:
       contract: {enforced: true}
       meta:
@@ -58,35 +59,32 @@ unit_tests:
       vars:
         settings.attribution.shared_accounts: [walk-in]
     given:
-      - input: ref('fct_order_items')
+      - input: ref('int_order_parts')
         format: csv
         rows: |
-          order_id,ordered_at,customer_id,revenue,margin,is_counted
-          a,2024-01-10 10:00:00Z,pat,100,40,true
-          a,2024-01-10 10:00:00Z,pat,20,,true
-          a,2024-02-10 10:00:00Z,,-50,-20,true
-          cancelled,2024-01-01 10:00:00Z,pat,9,,false
-          credit note,2024-01-11 10:00:00Z,pat,-5,,true
-          b,2024-01-12 10:00:00Z,pat,7,,true
-          guest,2024-01-12 10:00:00Z,,8,,true
-          till,2024-01-12 10:00:00Z,walk-in,6,,true
-          ,2024-01-13 10:00:00Z,pat,1,,true
-          ,2024-01-13 10:00:00Z,pat,2,,true
-          ,2024-01-13 10:00:00Z,sam,4,,true
-      - input: ref('int_order_sessions')
+          order_id,ordered_at,order_date,customer_id,_is_return,revenue,_left_out_reason
+          a,2024-01-10 10:00:00Z,2024-01-10,pat,false,120,
+          a,2024-02-10 10:00:00Z,2024-02-10,,true,-50,
+          cancelled,2024-01-01 10:00:00Z,2024-01-01,pat,false,9,cancelled
+          credit note,2024-01-11 10:00:00Z,2024-01-11,pat,true,-5,
+          b,2024-01-12 10:00:00Z,2024-01-12,pat,false,7,
+          guest,2024-01-12 10:00:00Z,2024-01-12,,false,8,
+          till,2024-01-12 10:00:00Z,2024-01-12,walk-in,false,6,
+          c,2024-01-13 10:00:00Z,2024-01-13,pat,false,3,
+          d,2024-01-13 10:00:00Z,2024-01-13,sam,false,4,
+      - input: ref('int_split_orders')
         format: csv
         rows: |
-          order_id,session_id,is_placed_here,buyer_id
-          a,1,true,pat
-          a,2,false,pat
-          guest,3,true,
-      - input: ref('session_people')
+          order_id,sign,ordered_at,order_date,customer_id,is_return,revenue,margin,revenue_with_margin
+          a,1,2024-01-10 10:00:00Z,2024-01-10,pat,false,70,20,50
+          a,-1,2024-01-10 10:00:00Z,2024-01-10,pat,false,120,40,100
+          a,-1,2024-02-10 10:00:00Z,2024-02-10,,true,-50,-20,-50
+      - input: ref('int_order_links')
         format: csv
         rows: |
-          session_id,person_id
-          1,clerk
-          2,pat
-          3,phone
+          order_id,session_id,buyer_id,person_id
+          a,1,pat,clerk
+          guest,3,,phone
     expect:
       format: csv
       rows: |
@@ -106,25 +104,21 @@ unit_tests:
         settings.timezone: America/New_York
         sales_zones: [Europe/Berlin]
     given:
-      - input: ref('fct_order_items')
+      - input: ref('int_order_parts')
         format: csv
         rows: |
-          order_id,ordered_at,revenue,is_counted,customer_id
-          short day,2024-03-10 05:00:00Z,1,true,kim
-          that morning,2024-03-10 14:00:00Z,1,true,kim
-          of a source,2024-03-09 23:00:00Z,1,true,
-          timed,2024-03-10 00:00:00Z,1,true,
-          at midnight,2024-03-10 05:00:00Z,1,true,
-      - input: ref('int_order_sessions')
+          order_id,ordered_at,_is_return,customer_id
+          short day,2024-03-10 05:00:00Z,false,kim
+          that morning,2024-03-10 14:00:00Z,false,kim
+          of a source,2024-03-09 23:00:00Z,false,
+          timed,2024-03-10 00:00:00Z,false,
+          at midnight,2024-03-10 05:00:00Z,false,
+      - {input: "ref('int_split_orders')", rows: []}
+      - input: ref('int_order_links')
         format: csv
         rows: |
-          order_id,session_id,occurred_at,is_placed_here
-          at midnight,1,2024-03-10 05:00:00Z,true
-      - input: ref('session_people')
-        format: csv
-        rows: |
-          session_id,person_id
-          1,pat
+          order_id,session_id,occurred_at,person_id
+          at midnight,1,2024-03-10 05:00:00Z,pat
     expect:
       format: csv
       rows: |
