@@ -71,6 +71,8 @@ class Macros:
         dispatched = {
             name: own[prefix + name] for prefix in ("default__", "duckdb__") for name in bundled if prefix + name in own
         }
+        # Footfall's models call the macros, so they see the variables that are scoped to its package.
+        variables = config.get("vars") or {}
         self._names: dict[str, Any] = {
             **bundled,
             **dispatched,
@@ -83,7 +85,7 @@ class Macros:
             "return": _return,
             "run_query": lambda query: [tuple(row.values()) for row in reports.rows(Query(query))],
             "setting": lambda name, _unparsed=None: reduce(getattr, name.split("."), workspace.settings),
-            "var": (config.get("vars") or {}).get,
+            "var": (variables | (variables.get(PACKAGE) or {})).get,
         }
 
     def __call__(self, name: str, *arguments: object) -> Any:
