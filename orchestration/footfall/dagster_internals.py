@@ -7,27 +7,39 @@ import glob
 import json
 import logging
 import multiprocessing
+import os
 import re
 import sys
+import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from multiprocessing import forkserver
+from types import SimpleNamespace
 from typing import Any
 
 import dagster as dg
+import sqlalchemy as sa
+from alembic.script import ScriptDirectory
 from dagster._core.definitions import data_version
 from dagster._core.definitions.source_asset import SYSTEM_METADATA_KEY_SOURCE_ASSET_OBSERVATION
 from dagster._core.execution.backfill import BulkActionsFilter, BulkActionStatus, PartitionBackfill
 from dagster._core.execution.plan.objects import StepFailureData
 from dagster._core.instance import config
+from dagster._core.storage import sql
+from dagster._core.storage.event_log.sqlite import sqlite_event_log
+from dagster._core.storage.runs.sqlite import sqlite_run_storage
+from dagster._core.storage.schedules.sqlite import sqlite_schedule_storage
+from dagster._core.storage.sqlite import SQLITE_BUSY_TIMEOUT_SECONDS
 from dagster._core.storage.tags import GRPC_INFO_TAG
 from dagster._core.utils import make_new_backfill_id
 from dagster._daemon import controller, sensor
 from dagster._utils.error import serializable_error_info_from_exc_info
+
+_MOST_DATABASES_OPEN = 8
 
 
 @dataclass(frozen=True)
@@ -141,6 +153,38 @@ def poll_every(backfill_seconds: int, sensor_seconds: int) -> None:
 
 def _is_not_about_an_idle_tick(record: logging.LogRecord) -> bool:
     return not re.match(r"Checking for new runs|Sensor \S+ skipped", str(record.msg))
+
+
+@cache
+def keep_databases_open() -> None:
+    """Dagster would make a new SQLite engine three times for each event, and read its migrations for each run."""
+    engines: dict[str, sa.Engine] = {}
+    lock = threading.Lock()
+
+    def engine_for(url: str, **_: Any) -> sa.Engine:
+        with lock:
+            if not (engine := engines.pop(url, None)):
+                engine = sa.create_engine(url, max_overflow=-1, connect_args={"timeout": SQLITE_BUSY_TIMEOUT_SECONDS})
+                vars(engine)["dispose"] = lambda: None
+            engines[url] = engine
+            if len(engines) > _MOST_DATABASES_OPEN:
+                engines.pop(next(iter(engines))).pool.dispose()
+            return engine
+
+    def close_all() -> None:
+        with lock:
+            for engine in engines.values():
+                engine.pool.dispose()
+
+    for storage in (sqlite_event_log, sqlite_run_storage, sqlite_schedule_storage):
+        vars(storage)["create_engine"] = engine_for
+    vars(sql)["ScriptDirectory"] = SimpleNamespace(from_config=cache(ScriptDirectory.from_config))
+    # A run that ended with its database open would leave the write-ahead log behind.
+    events: Any = sqlite_event_log.SqliteEventLogStorage
+    dispose = events.dispose
+    events.dispose = lambda storage: (dispose(storage), close_all())
+    # A connection to SQLite must not pass to another process.
+    os.register_at_fork(before=close_all)
 
 
 def fork_runs_with(modules: list[str]) -> None:

@@ -2,10 +2,8 @@
 
 from footfall.dagster_internals import fork_runs_with
 from footfall.defs.assemble import build_definitions
-from footfall.garbage import collect_garbage_rarely
 from footfall.settings.environment import workspace_root
 
-collect_garbage_rarely()
 # Importing these takes longer than a small run does. Each run still reads the settings and models anew.
 fork_runs_with(["footfall.defs.assemble", "footfall.ingest.load", "dbt.task.build", "dbt.adapters.duckdb", "pandas"])
 defs = build_definitions(workspace_root())

@@ -13,6 +13,7 @@ from dagster._cli import dev
 from dagster._core.definitions.data_version import CachingStaleStatusResolver
 from dagster._core.instance import config
 from dagster._core.loader import LoadingContextForTest
+from dagster._core.storage import sql
 from dagster._daemon import backfill, controller, sensor
 from dagster._daemon.daemon import get_default_daemon_logger
 from dagster._grpc import server
@@ -56,6 +57,22 @@ def test_the_run_queue_has_the_daemon_look_at_backfills_and_sensors_often(restor
         assert message in source
         assert not sensor_log.filter(logging.makeLogRecord({"msg": message}))
     assert sensor_log.filter(logging.makeLogRecord({"msg": "Launching run for landing"}))
+
+
+def test_sqlite_is_opened_once_for_many_events_and_closed_with_its_instance(tmp_path):
+    internals.keep_databases_open()
+    with dg.instance_for_test(temp_dir=str(tmp_path)) as instance:
+
+        def report_and_read():
+            instance.report_runless_asset_event(dg.AssetMaterialization("table"))
+            return instance.get_runs(), instance.all_instigator_state()
+
+        report_and_read()
+        with mock.patch("sqlite3.dbapi2.connect", side_effect=AssertionError):
+            report_and_read()
+        assert len(instance.fetch_materializations(dg.AssetKey("table"), limit=5).records) == 2
+    assert list(tmp_path.rglob("*-wal")) == []
+    assert "ScriptDirectory.from_config(" in inspect.getsource(sql.check_alembic_revision)
 
 
 def test_the_checkouts_instance_has_the_settings_of_a_workspaces():

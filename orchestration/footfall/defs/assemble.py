@@ -9,6 +9,7 @@ import dagster as dg
 
 from footfall.cluster import agreement, require_extra
 from footfall.cluster.this_worker import this_worker
+from footfall.dagster_internals import keep_databases_open
 from footfall.defs import build, export, forget, health, schedules, sensors
 from footfall.defs.catalog import EXPORT_READY, LANDING, REBUILD_CURSOR, SECONDARY, Catalog
 from footfall.defs.insights import insights_definitions
@@ -19,6 +20,7 @@ from footfall.workspace import Workspace
 
 
 def build_definitions(root: Path) -> dg.Definitions:
+    keep_databases_open()
     with closing(Workspace(root)) as workspace, warnings.catch_warnings():
         # They are meant for whoever chose these features, not for Footfall's users.
         for category in (dg.BetaWarning, dg.PreviewWarning):

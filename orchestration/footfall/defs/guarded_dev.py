@@ -11,6 +11,7 @@ import dagster as dg
 from footfall.dagster_internals import (
     code_server_socket,
     judge_days_by_their_code_alone,
+    keep_databases_open,
     read_any_home,
     run_dev,
     run_web_server,
@@ -24,6 +25,7 @@ _UNDER_WAY = [dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED, dg.Dags
 def main(arguments: list[str]) -> None:
     if arguments[0] == _WEB_SERVER:
         judge_days_by_their_code_alone()
+        keep_databases_open()
         run_web_server(arguments[1:], LocalOnly)
     else:
         threading.Thread(target=_stop_with_parent, daemon=True).start()

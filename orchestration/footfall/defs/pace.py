@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from footfall.dagster_internals import poll_every
+from footfall.dagster_internals import keep_databases_open, poll_every
 
 _BACKFILL_POLL_SECONDS = 2
 _SENSOR_POLL_SECONDS = 2
@@ -13,4 +13,5 @@ class PromptRunQueue(dg.QueuedRunCoordinator):
 
     def __init__(self, *arguments: object, **config: object) -> None:
         super().__init__(*arguments, **config)  # type: ignore[arg-type]
+        keep_databases_open()
         poll_every(_BACKFILL_POLL_SECONDS, _SENSOR_POLL_SECONDS)

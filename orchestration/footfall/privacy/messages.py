@@ -90,6 +90,8 @@ def redact_dagster_storage(url: str | sa.URL, redactor: Redactor) -> None:
             db.exec_driver_sql(f"vacuum full {sql.name(name)}")
         if changed and is_sqlite:
             db.exec_driver_sql("vacuum")
+        # While Dagster has the database open, its log can hold rows that have since been deleted.
+        if is_sqlite:
             db.exec_driver_sql("pragma wal_checkpoint(truncate)")
 
 
