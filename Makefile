@@ -55,13 +55,13 @@ lint-sql: install
 dbt-unit-test: install
 	cd dbt_project && $(FAST) $(BIN)/dbt test --quiet --resource-type unit_test --target-path target/unit-tests
 
-# The unit and data tests while the samples are built, in a workspace of their own, and again once they are stored.
+# All tests while the samples are built, in a workspace of their own, and the data tests again on what was stored.
 dbt-test: export FOOTFALL_WORKSPACE = $(CURDIR)/dbt_project/target/samples
 dbt-test: install
 	rm -rf "$$FOOTFALL_WORKSPACE"
 	for entity in events order_items contacts; do $(BIN)/footfall ingest $$entity data/samples/$$entity.csv || exit 1; done
 	cd dbt_project && $(FAST) $(BIN)/dbt build --quiet --target-path target/samples-build
-	cd dbt_project && $(FAST) $(BIN)/dbt test --quiet --target-path target/samples-build
+	cd dbt_project && $(FAST) $(BIN)/dbt test --quiet --exclude-resource-type unit_test --target-path target/samples-build
 
 # The wheel, unpacked away from the checkout, has to work and to write nothing beside itself.
 wheel: install
