@@ -1,6 +1,5 @@
 import csv
 import os
-import re
 import shutil
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +16,10 @@ QUIET_BROWSER = [
     "--disable-sync",
     "--disable-quic",
     "--no-first-run",
+    # Playwright's own way to block requests would turn the cache off.
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--disable-gpu",
 ]
 IS_SHOWN = """() => {
     const shown = document.querySelector("[data-shown]")?.dataset.shown;
@@ -66,7 +69,6 @@ def serve(browser, tmp_path_factory):
 
 def new_page(browser, size):
     page = browser.new_page(viewport=size, reduced_motion="reduce")
-    page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
     page.set_default_timeout(400_000)
     return page
 
