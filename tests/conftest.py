@@ -1,8 +1,10 @@
+import functools
 import os
 import shutil
 from pathlib import Path
 
 import pytest
+import typer.main
 
 import servers
 from helpers import SHARED, Shop
@@ -15,6 +17,8 @@ os.environ.update(
 )
 os.environ.pop("FOOTFALL_WORKSPACE", None)
 Shop.forked_programs = ("dbt", "footfall", "dagster")
+# Typer would make all commands anew for each of the thousands that run in this process.
+typer.main.get_command = functools.cache(typer.main.get_command)
 
 # Each commit waits for the disk, and so does clearing up. A container's share of memory is often too small.
 if os.path.isdir("/dev/shm") and shutil.disk_usage("/dev/shm").free > 4 << 30:
@@ -24,6 +28,13 @@ if os.path.isdir("/dev/shm") and shutil.disk_usage("/dev/shm").free > 4 << 30:
 def pytest_itemcollected(item):
     if "postgres" in item.fixturenames or "postgresql" in item.name:
         item.add_marker("postgres")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _originals(tmp_path_factory, worker_id):
+    """The folders of xdist's processes lie side by side, in one that is new for each run."""
+    own = tmp_path_factory.getbasetemp()
+    Shop.originals = (own if worker_id == "master" else own.parent) / "originals"
 
 
 @pytest.fixture

@@ -21,12 +21,15 @@ from unittest import mock
 
 import duckdb
 import yaml
+from filelock import FileLock
 
 from footfall.cli.main import main
 from footfall.dbt.project import TEMPLATE, Project, bundled_project
 from footfall.defs.backfill import backfill_days
 from footfall.ingest.landing import ingest_landing
+from footfall.ledger.pool import Work
 from footfall.own_project.making import core_models, disable
+from footfall.processing.drain import drain
 from footfall.storage.snapshot import Snapshot
 from footfall.workspace import Workspace
 from forks import Forked
@@ -52,6 +55,8 @@ class Result:
 class Shop(contextlib.ExitStack):
     forked_programs = ()
     """The tests name some. The benchmarks must not, since starting up is part of what they measure."""
+    originals = None
+    """The folder of the workspaces that `start_from` copies."""
 
     def __init__(self, root, settings=None):
         super().__init__()
@@ -71,6 +76,21 @@ class Shop(contextlib.ExitStack):
         self.root.mkdir(parents=True, exist_ok=True)
         (self.root / "footfall.toml").write_text(settings)
 
+    def start_from(self, make):
+        """Becomes a copy of the workspace that `make(shop)` leaves. The first test to ask makes it for all processes."""
+        original = self.originals / f"{make.__module__}.{make.__name__}" / "d=9" / self.root.name
+        with FileLock(original.parent / "lock"):
+            if not (done := original.with_name("done")).exists():
+                shutil.rmtree(original, ignore_errors=True)
+                with Shop(original) as first:
+                    make(first)
+                done.touch()
+        shutil.copytree(original, self.root, symlinks=True)
+        if (self.root / "reporting.duckdb").exists():
+            # Any command points a copy's reports at its own files.
+            self("sql", "select 1")
+        return self
+
     def unpack(self, name):
         """Becomes one of the workspaces that earlier releases stored."""
         with tarfile.open(ROOT / f"tests/stored_workspaces/{name}.tar.xz") as archive:
@@ -89,6 +109,12 @@ class Shop(contextlib.ExitStack):
                 result = Result(exit_.code, out.getvalue(), err.getvalue())
         assert code is None or result.code == code, result.text
         return result
+
+    def build_days(self):
+        """The first stage of `run`, for half its cost: reads what has landed, and builds the tables by day."""
+        with contextlib.closing(Workspace(self.root)) as workspace:
+            assert not ingest_landing(workspace).refused
+            assert not [attempt.error for attempt in drain(workspace, [Work.DAY]).attempts if attempt.error]
 
     def file(self, content, name=None):
         """Text, bytes or a list of records, saved outside the workspace."""
@@ -172,8 +198,9 @@ class Shop(contextlib.ExitStack):
             target.mkdir()
             # With dbt's record of an earlier parse, it reads only the files that differ.
             parsed = Project.shared(TEMPLATE if self.project.is_relative_to(self.root) else bundled_project())
-            for record in parsed.cache.glob("partial_parse.msgpack") if parsed else ():
-                shutil.copy(record, target)
+            for cache in (*([parsed.cache] if parsed else ()), self.root / "state/dbt"):
+                for record in cache.glob("partial_parse.msgpack"):
+                    shutil.copy(record, target)
         places = {"DBT_TARGET_PATH": str(target), "DBT_LOG_PATH": str(target.with_name("logs"))}
         return self.start("dbt", *arguments, cwd=self.project, **places, **options)
 

@@ -98,23 +98,24 @@ def test_an_undone_landing_file_stays_out_of_a_restored_backup_until_it_is_mende
     assert revenue(restored) == 159
 
 
-@pytest.mark.parametrize(
-    ("again", "options", "expected"),
-    [
-        ("o,1,2026-01-05,mug,100\n", ["--force"], 80),
-        ("o,1,2026-01-05,mug,100\np,1,2026-01-06,mug,7\n", [], 87),
-        ("p,1,2026-01-06,mug,7\no,1,2026-01-05,mug,100\n", [], 87),
-        ("o,1,2026-01-05,mug,100\no,1,2026-01-05,mug,60\n", [], 60),
-        ("o,1,2026-01-05,mug,60\n", [], 60),
-    ],
-)
-def test_a_row_keeps_its_first_place_but_a_new_row_comes_last(shop, again, options, expected):
-    shop.ingest("order_items", LINES + "o,1,2026-01-05,mug,100\n", name="log.csv")
-    shop.ingest("order_items", LINES + "o,1,2026-01-05,mug,80\n")
-    shop.ingest("order_items", LINES + again, *options, name="log.csv")
-    assert revenue(shop) == expected
-    shop("ingest", "order_items", shop.inputs / "log.csv", "--force")
-    assert revenue(shop) == expected
+def test_a_row_keeps_its_first_place_but_a_new_row_comes_last(shop):
+    # Each case has a log and orders of its own: what the log holds the second time, and the revenue then.
+    cases = {
+        "unchanged": ("{0},1,2026-01-05,mug,100\n", 80),
+        "grown": ("{0},1,2026-01-05,mug,100\n{0}-2,1,2026-01-06,mug,7\n", 87),
+        "reordered": ("{0}-2,1,2026-01-06,mug,7\n{0},1,2026-01-05,mug,100\n", 87),
+        "corrected": ("{0},1,2026-01-05,mug,100\n{0},1,2026-01-05,mug,60\n", 60),
+        "rewritten": ("{0},1,2026-01-05,mug,60\n", 60),
+    }
+    by_case = "distinct order_id.split_part('-', 1) as name, sum(revenue) over (partition by name)"
+    logs = [shop.file(LINES + f"{name},1,2026-01-05,mug,100\n", f"{name}.csv") for name in cases]
+    shop("ingest", "order_items", *logs)
+    shop.ingest("order_items", LINES + "".join(f"{name},1,2026-01-05,mug,80\n" for name in cases))
+    for name, (again, _) in cases.items():
+        shop.file(LINES + again.format(name), f"{name}.csv")
+    for options in ([], ["--force"], ["--force"]):
+        shop("ingest", "order_items", *logs, *options)
+        assert dict(shop.collected("order_items", by_case)) == {name: total for name, (_, total) in cases.items()}
 
 
 @pytest.mark.parametrize(("choice", "expected"), [("replace", 150), ("add", 10199)])

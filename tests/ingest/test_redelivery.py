@@ -7,6 +7,8 @@ import pytest
 from helpers import json_lines, view
 
 LINES = "order_id,line_id,ordered_at,revenue,cost"
+ORDERS = {"".join(map(str, order)): order for order in permutations(range(3))}
+"""In which three things can arrive. Each is lived through by a visitor or contact of its name."""
 
 
 def test_a_file_delivered_twice_changes_nothing(shop):
@@ -27,8 +29,7 @@ def test_a_forced_reading_takes_the_place_of_the_first(shop):
     assert shop.status()["rejects"] == 1
 
 
-@pytest.mark.parametrize("order", list(permutations(range(3))))
-def test_an_event_is_dropped_for_a_copy_in_the_24_hours_before_it(shop, order):
+def test_an_event_is_dropped_for_a_copy_in_the_24_hours_before_it_in_any_order(shop):
     files = [
         [
             view("2024-01-01 10:00", event_id="e", page="/b"),
@@ -40,9 +41,13 @@ def test_an_event_is_dropped_for_a_copy_in_the_24_hours_before_it(shop, order):
         ],
         [view("2024-01-02 06:00", event_id="e", page="/within"), view("2024-01-01 10:00", event_id="e", page="/a")],
     ]
-    for number in order:
-        shop.ingest("events", files[number])
-    assert shop.collected("events", "page") == [("/a",), ("/long-after",)]
+    for turn in range(3):
+        shop.ingest(
+            "events", [row | {"visitor_id": name} for name, order in ORDERS.items() for row in files[order[turn]]]
+        )
+    assert shop.collected("events", "visitor_id, page") == [
+        (name, page) for name in ORDERS for page in ("/a", "/long-after")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -67,16 +72,18 @@ def test_a_line_is_replaced_in_the_columns_sent_even_when_its_date_moves(shop):
     ]
 
 
-@pytest.mark.parametrize("order", list(permutations(range(3))))
-def test_updated_at_decides_which_delivery_is_later(shop, order):
+def test_updated_at_decides_which_delivery_is_later_in_any_order(shop):
     files = [
-        "contact_id,updated_at,name,email\nc,2024-01-01,old,old@example.com\n",
-        "contact_id,updated_at,email\nc,2024-01-02,new@example.com\n",
-        "contact_id,updated_at,name\nc,2024-01-03,new\n",
+        "contact_id,updated_at,name,email\n{},2024-01-01,old,old@example.com\n",
+        "contact_id,updated_at,email\n{},2024-01-02,new@example.com\n",
+        "contact_id,updated_at,name\n{},2024-01-03,new\n",
     ]
-    for number in order:
-        shop.ingest("contacts", files[number])
-    assert shop.collected("contacts", "name, email") == [("new", "new@example.com")]
+    for turn in range(3):
+        paths = [shop.file(files[order[turn]].format(name)) for name, order in ORDERS.items()]
+        shop("ingest", "contacts", *paths)
+    assert shop.collected("contacts", "contact_id, name, email") == [
+        (name, "new", "new@example.com") for name in ORDERS
+    ]
 
 
 def test_without_updated_at_the_order_of_ingest_path_and_row_decides(shop):

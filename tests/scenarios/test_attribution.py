@@ -176,15 +176,6 @@ def test_each_kind_of_data_stands_alone_and_late_events_merges_and_erasure_flow_
     assert shop.rows("select customer_id, person_id, session_id from fct_orders") == [(None, None, None)] * 2
 
 
-def test_every_order_of_the_real_ga4_export_is_tied_to_its_session(shop, shared):
-    shop("ingest", "ga4", shared / "data/ga4/events.parquet")
-    shop("run")
-    orders, tied, revenue = shop.rows("select count(*), count(session_id), sum(revenue) from fct_orders")[0]
-    assert orders == tied == shop.value("select count(distinct order_id) from fct_order_items where is_counted")
-    assert revenue == 41_529 - 296
-    assert not shop.rows("from attribution_daily where channel = '(no visit)'")
-
-
 def test_journeys_agree_with_the_yardstick_when_the_input_comes_in_shuffled_parts(shop, tmp_path):
     made, expected = tmp_path / "made", tmp_path / "expected"
     for arguments in (("make", "shop", made, "--rows", "30000", "--days", "40"), ("run", "journeys", made, expected)):

@@ -1,6 +1,5 @@
 """Dagster's buttons, on copies of one small workspace that is already built."""
 
-import shutil
 from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 from unittest import mock
@@ -11,9 +10,7 @@ import pytest
 from deployment import NEVER_BUILT, QUIET, Deployment, days, key_of
 from footfall.dagster_internals import cancel_run
 from footfall.rebuild import work
-from helpers import Shop, view
-
-pytestmark = pytest.mark.xdist_group("dagster_jobs")
+from helpers import view
 
 TODAY = datetime.now(UTC).date()
 FIRST, GAP, THIRD = (TODAY - timedelta(days=back) for back in (3, 2, 1))
@@ -21,21 +18,16 @@ PLAN = '[traffic.dimensions.plan]\nkey = "plan"'
 NOT_EXPORTED = NEVER_BUILT | {"lake_export", "export_ready"}
 
 
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    with Shop(tmp_path_factory.mktemp("built") / "shop") as shop:
-        visits = [(FIRST, "a"), (THIRD, "b"), (THIRD, "c")]
-        shop.ingest("events", [view(f"{day} 10:00", visitor, plan="gold", age=1) for day, visitor in visits])
-        shop.ingest("order_items", f"ordered_at,customer_id,revenue\n{FIRST},c1,5\n")
-        shop("run")
-    return shop.root
+def build_three_days(shop):
+    visits = [(FIRST, "a"), (THIRD, "b"), (THIRD, "c")]
+    shop.ingest("events", [view(f"{day} 10:00", visitor, plan="gold", age=1) for day, visitor in visits])
+    shop.ingest("order_items", f"ordered_at,customer_id,revenue\n{FIRST},c1,5\n")
+    shop("run")
 
 
 @pytest.fixture
-def dagster(shop, built):
-    shutil.copytree(built, shop.root, symlinks=True)
-    shop("sql", "select 1")
-    made = Deployment(shop)
+def dagster(shop):
+    made = Deployment(shop.start_from(build_three_days))
     made.tick("outside_work")
     return made
 

@@ -18,11 +18,23 @@ while True:
 """
 
 
-@pytest.fixture
-def loaded(shop):
+def load_samples(shop):
     for entity in ("events", "order_items", "contacts"):
         shop("ingest", entity, ROOT / "data/samples" / f"{entity}.csv")
-    return shop
+
+
+def build_samples(shop):
+    shop.start_from(load_samples)("run")
+
+
+@pytest.fixture
+def loaded(shop):
+    return shop.start_from(load_samples)
+
+
+@pytest.fixture
+def built(shop):
+    return shop.start_from(build_samples)
 
 
 def test_run_and_build_publish_what_footfall_run_would_while_a_reader_holds_the_file(loaded):
@@ -40,8 +52,7 @@ def test_run_and_build_publish_what_footfall_run_would_while_a_reader_holds_the_
         assert reader.communicate("again\n")[0] == "4\n"
 
     clean = loaded.beside("clean")
-    for entity in ("events", "order_items", "contacts"):
-        clean("ingest", entity, ROOT / "data/samples" / f"{entity}.csv")
+    load_samples(clean)
     clean.ingest("events", [view("2026-03-02 12:00")])
     clean("run")
     assert clean.tables(REPORTS + SALES_REPORTS) == by_dbt
@@ -61,22 +72,21 @@ def test_one_model_can_be_run_alone_and_the_rest_stays_queued(loaded):
     assert loaded.value("select count(*) from customer_insights") == 3
 
 
-def test_commands_that_build_nothing_real_leave_the_reports_alone(loaded):
-    loaded("run")
-    loaded.ingest("events", [view("2026-03-02 12:00")])
-    loaded.ingest("order_items", "ordered_at,customer_id,revenue\n2026-02-01,C9,1\n")
-    published, backlog = (loaded.root / "reporting.duckdb").resolve(), loaded.status()["backlog"]
-    loaded.dbt("test", "--exclude-resource-type", "unit_test")
-    assert "/products/spade" in loaded.dbt("show", "--select", "paths_daily", "--output", "json")
-    assert '"n": 10' in loaded.dbt(
+def test_commands_that_build_nothing_real_leave_the_reports_alone(built):
+    built.ingest("events", [view("2026-03-02 12:00")])
+    built.ingest("order_items", "ordered_at,customer_id,revenue\n2026-02-01,C9,1\n")
+    published, backlog = (built.root / "reporting.duckdb").resolve(), built.status()["backlog"]
+    built.dbt("test", "--exclude-resource-type", "unit_test")
+    assert "/products/spade" in built.dbt("show", "--select", "paths_daily", "--output", "json")
+    assert '"n": 10' in built.dbt(
         "show", "--inline", "select count(*) as n from {{ ref('stg_events') }}", "--output", "json"
     )
-    loaded.dbt("docs", "generate")
-    loaded.dbt("compile")
-    loaded.dbt("run", "--empty")
-    loaded.dbt("run", "--sample", "3 days")
-    assert (loaded.root / "reporting.duckdb").resolve() == published
-    assert loaded.status()["backlog"] == backlog
+    built.dbt("docs", "generate")
+    built.dbt("compile")
+    built.dbt("run", "--empty")
+    built.dbt("run", "--sample", "3 days")
+    assert (built.root / "reporting.duckdb").resolve() == published
+    assert built.status()["backlog"] == backlog
 
 
 def test_a_failed_core_model_stores_nothing_of_its_stage_and_neither_does_the_retry(loaded):
@@ -85,9 +95,7 @@ def test_a_failed_core_model_stores_nothing_of_its_stage_and_neither_does_the_re
     loaded.ingest("events", [view("2026-03-02 12:00")])
     model = loaded.root / "dbt_project/models/traffic_daily.sql"
     original = model.read_text()
-    model.write_text(
-        original.replace("as occurrences\n    from sessions", "as occurrences, nonsense\n    from sessions")
-    )
+    model.write_text(f"select nonsense from ({original})")
     loaded.dbt("run", code=1)
     model.write_text(original)
     assert "A retry stores only" in loaded.dbt("retry")

@@ -89,7 +89,7 @@ def test_any_split_and_order_equals_one_full_build(shop, seed, zone):
     cuts = sorted(chance.sample(range(1, len(events)), 5))
     pieces = [events[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
     chance.shuffle(pieces)
-    for piece in pieces:
+    for number, piece in enumerate(pieces, start=1):
         shop.land("events", chance.sample(piece, len(piece)))
-        shop("run")
+        shop.build_days() if number % 3 else shop("run")
     assert shop.tables() == whole.tables()

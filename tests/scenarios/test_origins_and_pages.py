@@ -223,7 +223,7 @@ def test_every_tracker_gives_an_arrival_the_same_channel(shop):
     shop.ingest("access_log", "\n".join(log) + "\n", name="access.log")
     for source, records in sent.items():
         shop.ingest(source, json_lines(*records), name=f"{source}.jsonl")
-    shop("run")
+    shop.build_days()
     found = shop.rows(
         "select count(*), list(distinct channel) from fct_sessions group by started_at order by started_at"
     )
@@ -248,7 +248,7 @@ def test_an_export_holds_no_address_and_gives_the_same_pages_and_channels_when_r
     assert site.value("select traffic_source from fct_sessions where visitor_id = 'addressed'") == "(email)"
     copy = site.beside("copy")
     copy("ingest", "cdp_export", site.root / "exports")
-    copy("run")
+    copy.build_days()
     sessions = "select visitor_id, entry_page, channel, referring_site, traffic_source, traffic_medium, campaign, device from fct_sessions order by all"
     assert copy.rows(sessions) == site.rows(sessions)
 
@@ -290,7 +290,7 @@ def test_rows_added_to_the_seeds_reach_history_through_a_rebuild(shop):
 def test_no_visit_to_the_ga4_shop_is_a_referral_from_itself(shop, shared):
     shop.configure('own_hosts = ["googlemerchandisestore.com"]')
     shop("ingest", "ga4", shared / "data/ga4")
-    shop("run")
+    shop.build_days()
     own = "contains(concat(traffic_source, referring_site), 'googlemerchandisestore')"
     assert shop.value(f"select count(*) from fct_sessions where {own}") == 0
     assert shop.value("select count(*) from fct_sessions where channel = 'referral' and traffic_source is null") <= 1

@@ -55,6 +55,13 @@ def test_a_model_that_fails_its_test_is_not_published_and_incremental_ones_are_r
     assert shop.value("select count(*) from fct_sessions") == 1
 
 
+def override_the_audited_models(shop):
+    """dbt parses every file again when a model is disabled, and after an edit only that model's."""
+    for name in ("fct_sessions", "traffic_daily", "paths_daily", "customer_product_monthly", "customer_insights"):
+        shop.override(name, lambda text: text)
+    shop("run")
+
+
 @pytest.mark.parametrize(
     ("model", "old", "new", "complaint"),
     [
@@ -87,11 +94,14 @@ def test_a_model_that_fails_its_test_is_not_published_and_incremental_ones_are_r
     ],
 )
 def test_a_core_model_that_goes_wrong_is_stopped_by_its_audit(shop, model, old, new, complaint):
-    name = model.partition("/")[2]
-    shop.override(name, lambda text: text.replace(old, new))
-    assert new in (shop.project / f"models/{name}.sql").read_text()
-    shop.ingest("events", [view("2024-01-01")])
-    shop.ingest("order_items", "ordered_at,customer_id,revenue\n2024-01-01,a,1\n2024-01-01,b,2\n")
+    folder, _, name = model.partition("/")
+    file = shop.start_from(override_the_audited_models).project / f"models/{name}.sql"
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new))
+    if folder == "customers":
+        shop.ingest("order_items", "ordered_at,customer_id,revenue\n2024-01-01,a,1\n2024-01-01,b,2\n")
+    else:
+        shop.ingest("events", [view("2024-01-01")])
     result = shop("run", code=None)
     assert result.code in (1, 3)
     assert complaint in result.err

@@ -71,10 +71,14 @@ def test_a_failing_cast_before_sessions_are_told_apart_is_isolated_too(shop):
     assert [item["kind"] for item in shop.pool()] == ["session"]
 
 
-@pytest.mark.parametrize(("key", "code"), [("no_such_column", 1), ("visitor_id::integer", 3)])
-def test_a_model_that_fails_on_everything_keeps_the_last_reports_and_blames_no_session(shop, key, code):
+def build_two_visits(shop):
     shop.land("events", [view("2024-01-01 10:00", "a"), view("2024-01-01 10:00", "b")])
     shop("run")
+
+
+@pytest.mark.parametrize(("key", "code"), [("no_such_column", 1), ("visitor_id::integer", 3)])
+def test_a_model_that_fails_on_everything_keeps_the_last_reports_and_blames_no_session(shop, key, code):
+    shop.start_from(build_two_visits)
     shop.configure(f'[traffic.dimensions.x]\nkey = "{key}"')
     shop.land("events", [view("2024-01-01 10:00", "c")])
     causes = ["A model is broken", "traffic.dimensions.x"] if code == 1 else ["no single session is to blame"]

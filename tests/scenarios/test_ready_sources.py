@@ -13,13 +13,18 @@ from helpers import free_port, json_lines, view
 TRAFFIC = "select sum(events), sum(page_views), sum(monetary_value) from fct_sessions"
 
 
-def test_ga4_gives_its_known_answers(shop, shared):
+def test_ga4_gives_its_known_answers_and_every_order_is_tied_to_its_session(shop, shared):
     assert "24,213 loaded, 0 already known, 6 superseded" in shop("ingest", "ga4", shared / "data/ga4").out
     shop("run")
     # Six purchases worth 296 repeat a transaction id.
     assert shop.rows(TRAFFIC) == [(24_219 - 6, 7_498, 41_529 - 296)]
     assert shop.rows("select count(distinct order_id), sum(revenue) from fct_order_items") == [(624 - 6, 41_529 - 296)]
     assert shop.value("select count(*) from fct_sessions") == 20_705
+
+    orders, tied, revenue = shop.rows("select count(*), count(session_id), sum(revenue) from fct_orders")[0]
+    assert orders == tied == shop.value("select count(distinct order_id) from fct_order_items where is_counted")
+    assert revenue == 41_529 - 296
+    assert not shop.rows("from attribution_daily where channel = '(no visit)'")
 
 
 def test_snowplow_gives_its_known_answers(shop, shared):

@@ -27,12 +27,15 @@ HISTORY = [
 SALES = "ordered_at,customer_id,product_id,revenue\n2024-01-01T00:00Z,c,p,5\n2024-01-01T00:00Z,c,POST,1\n"
 
 
-@pytest.fixture
-def built(shop):
+def build_history(shop):
     shop.land("events", HISTORY)
     shop.land("order_items", SALES)
     shop("run")
-    return shop
+
+
+@pytest.fixture
+def built(shop):
+    return shop.start_from(build_history)
 
 
 def assert_equals_a_clean_build(shop, *more_events):

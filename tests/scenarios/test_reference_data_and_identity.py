@@ -27,7 +27,7 @@ def test_a_change_to_reference_data_queues_just_the_days_that_it_affects(shop):
     for entity, content, day, column, expected in changes:
         shop.ingest(entity, content)
         assert [item["key"] for item in shop.pool() if item["kind"] == "day"] == [day]
-        shop("run")
+        shop.build_days()
         assert shop.value(f"select {column} from fct_sessions where session_date = '{day}'") == expected
 
 

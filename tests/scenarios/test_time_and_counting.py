@@ -9,20 +9,25 @@ SESSIONS = "select session_date::varchar, events, time_on_site_seconds from fct_
 TOTALS = "select session_date::varchar, visits from traffic_daily where dimension = 'total' order by all"
 
 
-def run_with(shop, *events, code=0):
+def run_with(shop, *events):
     shop.land("events", list(events))
-    return shop("run", code=code)
+    shop("run")
+
+
+def build_days_with(shop, *events):
+    shop.land("events", list(events))
+    shop.build_days()
 
 
 def test_views_on_both_sides_of_midnight_in_separate_runs_are_one_session(shop):
-    run_with(shop, view("2024-01-02 00:10"))
-    run_with(shop, view("2024-01-01 23:50"))
+    build_days_with(shop, view("2024-01-02 00:10"))
+    build_days_with(shop, view("2024-01-01 23:50"))
     assert shop.rows(SESSIONS) == [("2024-01-01", 2, 1200)]
     assert shop.rows(TOTALS) == [("2024-01-01", 1)]
 
 
 def test_a_late_view_joins_two_sessions_and_a_run_with_no_input_changes_nothing(shop):
-    run_with(shop, view("2024-01-01 10:00"), view("2024-01-01 10:50"))
+    build_days_with(shop, view("2024-01-01 10:00"), view("2024-01-01 10:50"))
     assert shop.rows(TOTALS) == [("2024-01-01", 2)]
     run_with(shop, view("2024-01-01 10:25"))
     assert shop.rows(SESSIONS) == [("2024-01-01", 3, 3000)]
@@ -34,17 +39,17 @@ def test_a_late_view_joins_two_sessions_and_a_run_with_no_input_changes_nothing(
 
 
 def test_an_event_long_before_turns_a_first_visit_into_a_return(shop):
-    run_with(shop, view("2024-01-01 10:00", "other"), view("2024-05-29 10:00"))
+    build_days_with(shop, view("2024-01-01 10:00", "other"), view("2024-05-29 10:00"))
     types = (
         "select session_date::varchar, dimension_key from traffic_daily where dimension = 'visitor_type' order by all"
     )
     assert shop.rows(types) == [("2024-01-01", "new"), ("2024-05-29", "new")]
     earlier = shop.file([view("2024-01-02 10:00")])
     shop("ingest", "events", earlier)
-    shop("run")
+    shop.build_days()
     assert shop.rows(types) == [("2024-01-01", "new"), ("2024-01-02", "new"), ("2024-05-29", "returning")]
     shop("ingest", "events", earlier, "--undo")
-    shop("run")
+    shop.build_days()
     assert shop.rows(types)[-1] == ("2024-05-29", "new")
 
 
@@ -61,8 +66,9 @@ def test_days_follow_the_reporting_zone_whatever_the_hosts(shop):
 
 def test_a_visitor_who_never_stops_has_bounded_sessions_however_the_events_arrive(shop):
     events = [view(str(datetime(2024, 1, 1, 20) + timedelta(minutes=minute))) for minute in range(5 * 1440)]
-    for part in (events[3000:5000], events[:3000], events[5000:]):
-        run_with(shop, *part)
+    build_days_with(shop, *events[3000:5000])
+    build_days_with(shop, *events[:3000])
+    run_with(shop, *events[5000:])
     # The first run is four hours old at midnight, and crosses it. From then on every midnight ends a session.
     expected = [
         ("2024-01-01", 240 + 1440),
@@ -77,7 +83,7 @@ def test_a_visitor_who_never_stops_has_bounded_sessions_however_the_events_arriv
 
 
 def test_session_ids_differ_where_visitor_and_number_would_run_together(shop):
-    run_with(
+    build_days_with(
         shop,
         view("2024-01-01 10:00", "a1", session_id="11"),
         view("2024-01-01 10:00", "a11", session_id="1"),
@@ -87,7 +93,7 @@ def test_session_ids_differ_where_visitor_and_number_would_run_together(shop):
 
 
 def test_one_person_on_three_days_in_two_countries_is_one_unique_visitor(shop):
-    run_with(
+    build_days_with(
         shop, *(view(f"2024-01-0{day} 10:00", country=country) for day, country in ((1, "DE"), (2, "FR"), (3, "DE")))
     )
     assert shop.rows("select count(distinct visitor_id), count(*) from fct_sessions") == [(1, 3)]
@@ -101,7 +107,7 @@ def test_events_dated_1970_and_2099_cause_no_empty_days_of_work(shop):
 
 
 def test_bots_are_marked_and_left_out(shop):
-    run_with(shop, view("2024-01-01", "person"), view("2024-01-01", "crawler", user_agent="Googlebot/2.1"))
+    build_days_with(shop, view("2024-01-01", "person"), view("2024-01-01", "crawler", user_agent="Googlebot/2.1"))
     assert shop.rows(TOTALS) == [("2024-01-01", 1)]
     assert shop.rows("select visitor_id from bot_sessions") == [("crawler",)]
 

@@ -64,7 +64,7 @@ def test_refunds_give_back_what_their_sales_earned(shop, turns):
     for turn in turns:
         for source, files in records().items():
             shop.ingest(source, json_lines(*files[turn]), name=f"{source}-{turn}.json")
-        shop("run")
+        shop("run" if turn == turns[-1] else "insights")
     left = {order: revenue for order, (_, revenue) in SEGMENT_REFUNDS.items()}
     # The pen was paid for with its share of the order's discount.
     left |= {"ga4": 90 - 18, "no sale": None, "snowplow": 100}

@@ -141,13 +141,17 @@ def test_with_no_events_no_model_of_the_traffic_runs_and_an_own_model_by_month_k
     assert shop.rows("select month(month), revenue from monthly order by all") == [(1, 5), (2, 8)]
 
 
+def build_a_visit_over_midnight(shop):
+    moments = [("2024-01-01 23:50", "gold"), ("2024-01-01 23:55", "free"), ("2024-01-02 00:05", "gold")]
+    shop.ingest("events", [view(at, plan=plan) for at, plan in moments])
+    shop("run")
+
+
 @pytest.mark.parametrize(
     ("level", "expected"), [("session", [("gold", 1, 1)]), ("event", [("free", 1, 1), ("gold", 1, 2)])]
 )
 def test_a_rebuild_for_a_new_dimension_does_not_make_the_sessions_again(shop, level, expected):
-    moments = [("2024-01-01 23:50", "gold"), ("2024-01-01 23:55", "free"), ("2024-01-02 00:05", "gold")]
-    shop.ingest("events", [view(at, plan=plan) for at, plan in moments])
-    shop("run")
+    shop.start_from(build_a_visit_over_midnight)
     shop.configure(f'[traffic.dimensions.plan]\nkey = "plan"\nlevel = "{level}"')
     with contextlib.closing(Workspace(shop.root)) as workspace:
         start_rebuild(workspace)
