@@ -189,7 +189,9 @@ def keep_databases_open() -> None:
 
 def fork_runs_with(modules: list[str]) -> None:
     """Has a code server fork its runs from a process that has imported these. It would start a new Python for each."""
-    if sys.platform == "linux" and (server := sys.modules.get("dagster._grpc.server")):
+    # A run loads the definitions too, and has the server's module.
+    is_a_run = multiprocessing.parent_process() is not None
+    if sys.platform == "linux" and not is_a_run and (server := sys.modules.get("dagster._grpc.server")):
         context = multiprocessing.get_context("forkserver")
         context.set_forkserver_preload(modules)
         # Or the first run would wait for the imports.

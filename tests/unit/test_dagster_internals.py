@@ -152,6 +152,8 @@ def test_a_code_server_forks_its_runs(monkeypatch):
     monkeypatch.setattr("multiprocessing.forkserver.ensure_running", mock.Mock())
     internals.fork_runs_with(["json"])
     assert server.DagsterApiServer()._mp_ctx.get_start_method() == "forkserver"
+    monkeypatch.setattr("multiprocessing.parent_process", mock.Mock())
+    internals.fork_runs_with(["in a run"])
     preload.assert_called_once_with(["json"])
 
 
