@@ -19,6 +19,7 @@ CREATED_ON = "created_on"
 SALT = "salt"
 """A secret of the workspace, with which personal data is hashed."""
 LAST_EXPORT = "last_export"
+_VALUE = sa.select(schema.state.c.value).where(schema.state.c.key == sa.bindparam("key"))
 _format = sa.Table("alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True))
 
 
@@ -40,7 +41,7 @@ class Transaction:
             yield from self.db.execute(query.where(column.in_(wanted[start : start + 1000]))).mappings()
 
     def get(self, key: str, default: Any = None) -> Any:
-        value = self.db.scalar(sa.select(schema.state.c.value).where(schema.state.c.key == key))
+        value = self.db.scalar(_VALUE, {"key": key})
         return default if value is None else value
 
     def set(self, key: str, value: Any) -> None:

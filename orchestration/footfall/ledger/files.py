@@ -41,6 +41,12 @@ class DataFile(NamedTuple):
     """All the rows of a file that small days share. It is listed once for each day, until that day is replaced."""
 
 
+_ENTRY = sa.literal_column(
+    "table_name || ' ' || part || ' ' || path || ' ' || added_in || ' ' || coalesce(changed_ns, 0)", sa.Text
+)
+_ENTRIES = sa.select(sa.func.aggregate_strings(_ENTRY, " ")).where(
+    files.c.area == sa.bindparam("area"), files.c.removed_in.is_(None)
+)
 _last_lists: dict[str, tuple[str | None, dict[str, list[DataFile]]]] = {}
 
 
@@ -58,16 +64,16 @@ class StoredModel:
 
 def live(tx: Transaction, area: str) -> Mapping[str, Sequence[DataFile]]:
     """By table. Years of days make a long list, which is read again only if the text of its entries has changed."""
-    c, is_live = files.c, (files.c.area == area) & files.c.removed_in.is_(None)
-    numbers = (sa.cast(sa.func.coalesce(number, 0), sa.String) for number in (c.added_in, c.changed_ns))
-    entry = sum((" " + number for number in numbers), c.table_name + " " + c.part + " " + c.path)
-    entries = tx.db.scalar(sa.select(sa.func.aggregate_strings(entry, " ")).where(is_live))
+    entries = tx.db.scalar(_ENTRIES, {"area": area})
     last_entries, by_table = _last_lists.get(area, (None, {}))
     if entries != last_entries:
+        c = files.c
         details = (c.row_count, c.currencies, c.added_in, c.bytes, c.checksum, c.changed_ns, c.shared_rows)
         query = sa.select(c.table_name, c.part, c.path, c.layout_id, *details).order_by(c.table_name, c.part, c.id)
         by_table = {}
-        for table, part, path, layout_id, *rest in tx.db.execute(query.where(is_live)).all():
+        for table, part, path, layout_id, *rest in tx.db.execute(
+            query.where(c.area == area, c.removed_in.is_(None))
+        ).all():
             by_table.setdefault(table, []).append(DataFile(table, part, path, _layout(tx, layout_id), *rest))
         _last_lists[area] = entries, by_table
     return by_table
