@@ -7,6 +7,14 @@ visits as (
     where session_date in (select session_date from own) and session_id in (select session_id from own)
 ),
 
+-- Orders are numbered for each person, so only a filter on the person spares numbering them all.
+orders as (
+    from fct_orders where person_id = {customer_id}
+    union all by name
+    select * exclude (order_number) from fct_orders
+    where customer_id = {customer_id} and person_id is distinct from {customer_id}
+),
+
 entries as (
     select
         started_at as instant,
@@ -32,8 +40,7 @@ entries as (
         revenue,
         margin,
         order_id
-    from fct_orders
-    where customer_id = {customer_id} or person_id = {customer_id}
+    from orders
 )
 
 select
