@@ -8,6 +8,6 @@
         revenue <> 0 as is_priced,
         max(ordered_at) as latest_at
     from {{ ref('fct_order_items') }}
-    where {{ is_in_use('order_items.product_name') }} and product_name is not null and {{ is_due }}
+    where product_name is not null and {{ is_due if is_in_use('order_items.product_name') else 'false' }}
     group by all
 {% endcall %}

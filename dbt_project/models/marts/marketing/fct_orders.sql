@@ -49,7 +49,10 @@ select
     session_id,
     if(
         is_return or person_id is null, null,
-        row_number() over (partition by person_id order by is_return, placed_at, order_id)
+        -- Where the person is always the customer, naming both lets DuckDB filter on either before it sorts.
+        row_number() over (
+            partition by person_id{{ ', customer_id' if not has_links }} order by is_return, placed_at, order_id
+        )
     )::integer as order_number,
     is_return,
     revenue,

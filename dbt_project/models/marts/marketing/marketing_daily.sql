@@ -1,4 +1,13 @@
-{%- set summed = 'coalesce(' ~ exact_sum('figures.$') ~ ', 0)' %}
+{%- set amounts = ['orders', 'revenue', 'revenue_with_margin', 'new_customers'] %}
+{%- set keys = ['marketing_date', 'model', 'channel', 'campaign'] %}
+{%- set spelled -%}
+    coalesce(channels.spelling, figures.channel) as channel,
+    coalesce(campaigns.spelling, figures.campaign) as campaign
+{%- endset %}
+{%- set join_spellings -%}
+    left join channels on figures.channel = channels.name
+    left join campaigns on figures.campaign = campaigns.name
+{%- endset %}
 
 with visits as (
     select
@@ -21,8 +30,7 @@ spent as (
     ),
 {% endfor %}
 
--- Visits and spend are the same under every model.
-effort as (
+unspelled_effort as (
     select * from visits
     union all by name
     select
@@ -33,34 +41,49 @@ effort as (
     from spent
 ),
 
-figures as (
+effort as (
+    select
+        figures.marketing_date,
+        {{ spelled }},
+        sum(figures.visits)::bigint as visits,
+        sum(figures.spend) as spend
+    from unspelled_effort as figures
+    {{ join_spellings }}
+    group by all
+),
+
+-- Visits and spend are the same under every model.
+efforts as (
     select
         *,
         unnest({{ text_list(attribution_models()) }}) as model
     from effort
-    union all by name
+),
+
+sold as (
     select
-        * exclude (order_date),
-        order_date as marketing_date
-    from {{ ref('attribution_daily') }}
+        figures.order_date as marketing_date,
+        figures.model,
+        {{ spelled }},
+        {{ each_column(amounts + ['margin'], exact_sum('figures.$')) }}
+    from {{ ref('attribution_daily') }} as figures
+    {{ join_spellings }}
+    group by all
 )
 
 select
-    figures.marketing_date,
-    figures.model,
-    coalesce(channels.spelling, figures.channel) as channel,
-    coalesce(campaigns.spelling, figures.campaign) as campaign,
-    coalesce(sum(figures.visits), 0)::bigint as visits,
-    coalesce(sum(figures.spend), 0) as spend,
-    {{ each_column(['orders', 'revenue'], summed) }},
+    {{ each_column(keys, 'coalesce(efforts.$, sold.$)') }},
+    {{ each_column(['visits', 'spend'], 'coalesce(efforts.$, 0)') }},
+    {{ each_column(amounts[:2], 'coalesce(sold.$, 0)') }},
     -- Where nothing was sold the margin is 0, unless no sale has a cost: a sum of those zeros would pass for a margin.
     if(
-        count(figures.revenue) = 0,
+        sold.revenue is null,
         (select if(count(*) > 0 and count(margin) = 0, null, 0) from {{ ref('attribution_daily') }}),
-        {{ exact_sum('figures.margin') }}
+        sold.margin
     ) as margin,
-    {{ each_column(['revenue_with_margin', 'new_customers'], summed) }}
-from figures
-left join channels on figures.channel = channels.name
-left join campaigns on figures.campaign = campaigns.name
-group by all
+    {{ each_column(amounts[2:], 'coalesce(sold.$, 0)') }}
+from efforts
+full join sold
+    on
+        efforts.marketing_date = sold.marketing_date and efforts.model = sold.model
+        and efforts.channel is not distinct from sold.channel and efforts.campaign = sold.campaign
