@@ -5,9 +5,7 @@
     select
         customer_id,
         {{ month }} as pricing_month,
-        {%- for name, _, on_lines in customer_attributes() if on_lines %}
-            {{ name }},
-        {%- endfor %}
+        {{ customer_attributes() | selectattr(2) | map(attribute=0) | join(', ') }},
         _left_out_reason is null as _is_counted,
         min(if(_has_sale, ordered_at, null)) as _first_sale_at,
         max(if(_has_sale, ordered_at, null)) as _last_sale_at,

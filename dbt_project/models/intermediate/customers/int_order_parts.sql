@@ -28,10 +28,10 @@
             sum(source_revenue)::decimal(18, 4) as _source_revenue,
             (sum(hash(customer_id, product_id, revenue, margin, quantity)) & {{ 2 ** 63 - 1 }})::bigint as _checksum,
             count(*)::integer as line_count,
-            count(margin)::integer as _lines_with_margin
-            {%- for name, amount in line_measures().items() %},
-                sum({{ amount }})::decimal(18, 4) as {{ name }}
-            {%- endfor %}
+            count(margin)::integer as _lines_with_margin,
+            {% for name, amount in line_measures().items() %}  -- noqa: LT02
+                sum({{ amount }})::decimal(18, 4) as {{ name }}{{ ',' if not loop.last }}
+            {% endfor %}
         from {{ ref('fct_order_items') }}
         where {{ is_due }}
         group by all

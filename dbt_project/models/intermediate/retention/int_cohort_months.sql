@@ -56,7 +56,10 @@ origins as (
     left join {{ ref('int_visitor_cohorts') }} as visitors
         on
             customers.customer_id = visitors.person_id
-            and (first_orders.placed_at >= visitors.first_seen_at or first_orders.session_id = visitors.first_session_id)
+            and (
+                first_orders.placed_at >= visitors.first_seen_at
+                or first_orders.session_id = visitors.first_session_id
+            )
 ),
 
 {%- set today = "date '" ~ fact('today', '9999-12-31') ~ "'" %}

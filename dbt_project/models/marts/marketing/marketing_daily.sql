@@ -85,5 +85,6 @@ select
 from efforts
 full join sold
     on
-        efforts.marketing_date = sold.marketing_date and efforts.model = sold.model
-        and efforts.channel is not distinct from sold.channel and efforts.campaign = sold.campaign
+        {%- for key in keys %}
+            {{ 'and' if not loop.first }} efforts.{{ key }} is not distinct from sold.{{ key }}
+        {%- endfor %}
