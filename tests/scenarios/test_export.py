@@ -164,3 +164,16 @@ def test_an_export_follows_a_change_of_zone_and_takes_nothing_from_another_works
     (theirs := tmp_path / "lake/2024-01-11").mkdir()
     (theirs / "_SUCCESS").touch()
     assert "is no export of Footfall's" in shop("export", "--date", "2024-01-11", "--to", tmp_path / "lake", code=1).err
+
+
+def test_each_cursor_names_its_own_pages_and_referrers(shop, tmp_path):
+    shop.configure("[processing]\ncursor_rows = 1")
+    first = view("2024-01-01 10:00", page="/a?utm_source=x", referrer="https://www.one.example/p/?gclid=1")
+    second = view("2024-01-08 10:00", page="/b/", referrer="https://two.example/q")
+    shop.ingest("events", [first, second, view("2024-01-08 10:01", page="/c", referrer=None)])
+    _, query = exported(shop, "2024-01-10", tmp_path / "lake")
+    assert query("select core_page, referrer from events order by all") == [
+        ("/a", "https://one.example/p"),
+        ("/b", "https://two.example/q"),
+        ("/c", None),
+    ]
