@@ -76,7 +76,8 @@ def _narrow(build: Build, cursor: list[date], of_events: Sequence[Node], largest
     target, near = build.scope.target, {str(day - days.ONE_DAY * step) for day in cursor for step in (0, 1)}
     # Each large day has its own queries, which would all read the whole of a file that days share.
     is_reread = largest_day >= _ROWS_WORTH_A_QUERY and any(file.shared_rows for file in target.files(SESSIONS, near))
-    _show_anew(build, build.graph.named(SESSIONS), target.select(SESSIONS, near), as_table=is_reread)
+    sessions = f"from ({target.select(SESSIONS, near)})" + (" order by session_date" if is_reread else "")
+    _show_anew(build, build.graph.named(SESSIONS), sessions, as_table=is_reread)
 
 
 def _show_anew(build: Build, node: Node, query: str, as_table: bool) -> None:
