@@ -55,11 +55,19 @@ with sessions as not materialized (
             origins.*,
             -- The newest file's rules come first, each file from top to bottom.
             arg_min(rules.channel, (-(rules._row_id >> 32), rules._row_id)) as channel
-        from (select distinct
-            traffic_source,
-            traffic_medium,
-            referring_site
-        from {{ ref('int_session_origins') }}) as origins
+        from (
+            select
+                traffic_source,
+                traffic_medium,
+                referring_site
+            from {{ ref('int_session_origins') }}
+            union distinct
+            -- A direct visit has no row there, but meets a rule whose cells are all empty.
+            select
+                null as traffic_source,
+                null as traffic_medium,
+                null as referring_site
+        ) as origins
         inner join {{ source('collection', 'channel_rules') }} as rules
             on {{ matches_channel_rule('origins', 'rules') }}
         group by origins.traffic_source, origins.traffic_medium, origins.referring_site

@@ -182,6 +182,20 @@ unit_tests:
         4,paid,
         5,direct,
 
+  - name: a_rule_with_only_empty_cells_matches_a_direct_visit
+    model: int_sessions
+    given:
+      - {input: "ref('int_attribute_events')", rows: []}
+      - {input: "ref('int_session_totals')", rows: [{session_key: 1}]}
+      - {input: "ref('int_session_attributes')", rows: [{session_key: 1}]}
+      - {input: "ref('int_session_origins')", rows: []}
+      - {input: "source('collection', 'labels')", rows: []}
+      - {input: "source('collection', 'channel_rules')", rows: [{_row_id: 1, channel: rest}]}
+      - {input: "source('collection', 'first_events')", rows: []}
+      - {input: "source('collection', 'campaigns')", rows: []}
+    expect:
+      rows: [{session_key: 1, channel: rest}]
+
   - name: the_user_agent_gives_device_browser_and_os_and_marks_bots
     model: int_sessions
     given:
