@@ -23,7 +23,7 @@ from (values
 ) as events (session_id, session_in_day, day, hour, position, type);
 create table fct_sessions as
 select session_id, session_date, session_in_day, min(occurred_at) as started_at, count(*) as events,
-    session_id[:-2] as channel
+    session_id[:-2] as channel, channel as visitor_id, null::varchar as source_session_id
 from fct_events group by all;
 create table session_people as select *, ascii(session_id) as person_number from fct_sessions;
 """
@@ -34,12 +34,29 @@ from fct_events where session_id = 'bob2';
 """
 NEW_SESSION = """
 update fct_sessions set session_in_day = session_in_day + 1 where day(session_date) = 2;
-insert into fct_sessions values ('al2', '2026-03-02', 1, '2026-03-02 11:00:00Z', 1, 'al');
+insert into fct_sessions values ('al2', '2026-03-02', 1, '2026-03-02 11:00:00Z', 1, 'al', 'al', null);
+"""
+
+
+# One person begins three sessions at once. Their ids are in the opposite order to their index.
+TIED = """
+create table fct_events as
+select *, timestamptz '2026-03-01 10:00:00Z' as occurred_at, date '2026-03-01' as session_date, 1 as position,
+    '/' as page, 'x' as name
+from (values ('c', 1, 'laptop', 's1', 'page_view'), ('b', 2, 'laptop', null, 'goal'), ('a', 3, 'phone', 's0', 'outcome'))
+    as events (session_id, session_in_day, visitor_id, source_session_id, type);
+create table fct_sessions as select *, occurred_at as started_at, 1 as events from fct_events;
+create table session_people as select * exclude (source_session_id), 1 as person_number from fct_sessions;
 """
 
 
 def in_all(change):
     return ";".join(change.format(table) for table in ("fct_events", "fct_sessions", PEOPLE))
+
+
+def published(db, folder):
+    db.execute(in_all("alter table {0} rename to stored_{0}; create view {0} as from stored_{0}"))
+    return Reports(Workspace(folder), db, remembers=False)
 
 
 @pytest.mark.parametrize(
@@ -61,8 +78,7 @@ def in_all(change):
 def test_a_funnel_and_its_filters_are_right_with_or_without_the_index(tmp_path, change, joined_by_id):
     with duckdb.connect() as db:
         db.execute(TABLES + change)
-        db.execute(in_all("alter table {0} rename to stored_{0}; create view {0} as from stored_{0}"))
-        reports = Reports(Workspace(tmp_path), db, remembers=False)
+        reports = published(db, tmp_path)
         funnel = Funnel(steps=["type:page_view", "type:goal"])
 
         def reached(*conditions, **options):
@@ -75,3 +91,11 @@ def test_a_funnel_and_its_filters_are_right_with_or_without_the_index(tmp_path, 
         assert reached() == {"ann": [1, 0], "bob": [1, 1], "cy": [1, 1]}
         assert reached(end=date(2026, 3, 2)) == {"ann": [1, 0], "bob": [1, 1]}
         assert reached("goal=x") == {"cy": [1, 1]}
+
+
+@pytest.mark.parametrize("change", ["", in_all("alter table {} drop session_in_day")], ids=["indexed", "old days"])
+def test_events_of_one_time_have_the_same_order_with_or_without_the_index(tmp_path, change):
+    with duckdb.connect() as db:
+        db.execute(TIED + change)
+        funnel = Funnel(steps=["type:page_view", "type:goal", "type:outcome"])
+        assert [step.reached for step in Question(published(db, tmp_path), funnel).counts().total] == [1, 1, 1]

@@ -1,48 +1,16 @@
-{# The events that match any step, each with its `entrant`, which is a person or a session, and its `session`.
-   `session` is SQL that tells sessions apart. `spans` are pairs of some days and the key that joins their people.
-   The numbers are narrow, since DuckDB sorts faster by up to 24 bytes. #}
-{% macro funnel_matches(funnel, conditions, events, people, session, spans, start=none, end=none) -%}
-    {%- for days, key in spans %}
-    {{ 'union all' if not loop.first }}
-    select {{ 'people.person_number::integer' if funnel.per == 'person' else 'session' }} as entrant, matching.* exclude (key)
-    from (
-        select
-            {{ key }} as key,
-            {{ session }} as session,
-            epoch_us(occurred_at) as at_us,
-            position::integer as position
-            {%- for condition in conditions %},
-            coalesce({{ condition.exact }}, false) as is_step_{{ loop.index }}
-            {%- endfor %}
-        from {{ events }}
-        where
-            {{ days }} and ({{ conditions | map(attribute='rough') | unique(case_sensitive=true) | join(' or ') }})
-            {%- if start %}
-            and occurred_at >= {{ local_midnight("date '" ~ start ~ "'") }}
-            {%- endif %}
-            {%- if end %}
-            and occurred_at < {{ plus_seconds(local_midnight("date '" ~ end ~ "'"), funnel.within_seconds) }}
-            {%- endif %}
-    ) as matching
-    {%- if funnel.per == 'person' %}
-    inner join (select {{ key }} as key, person_number from {{ people }} where {{ days }}) as people using (key)
-    {%- endif %}
-    {%- endfor %}
-{%- endmacro %}
-
-
 {# A chain is an event of the first step, then the earliest event of the second step after it, and so on while the time
    lasts. No other choice of events gets further from that start. This query has a row for each chain that starts before
    `end`, with `entrant`, the start's `session` and `started_us`, `steps_reached`, `seconds_2` and so on.
    The events are sorted once, latest first. Each then takes over the times of the steps after it from those that have
    streamed past, beginning with the last step. #}
-{% macro funnel_chains(funnel, matches, end=none) -%}
+{% macro funnel_chains(funnel, matches, session, end=none) -%}
+    {%- set tie_break = 'session_rank' if session == 'session_id' else 'session' -%}
     {%- set last, never = funnel.steps | length, 2 ** 62 -%}
     with from_step_{{ last + 1 }} as (
         select *, entrant is distinct from lag(entrant) over () as is_latest
         from (
             select * from ({{ matches }})
-            order by entrant desc, {{ 'at_us desc, position desc, session desc' if funnel.per == 'person' else 'position desc' }}
+            order by entrant desc, {{ 'at_us desc, position desc, ' ~ tie_break ~ ' desc' if funnel.per == 'person' else 'position desc' }}
         )
     )
     {%- for step in range(last, 1, -1) %},

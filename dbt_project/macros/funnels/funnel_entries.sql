@@ -29,17 +29,3 @@
     {%- endset -%}
     {{ funnel_best(chains, ['entrant']) if start or end else chains }}
 {%- endmacro %}
-
-
-{# What tells the sessions of these tables apart. Its order is that of `session_key` in analysis/session_keys.py. #}
-{% macro funnel_session_key(events, people) %}
-    {%- set gaps -%}
-        (select 1 from {{ people }} where session_in_day is null limit 1)
-        union all
-        (select 1 from ({{ with_session_in_day(events) }}) where session_in_day is null limit 1)
-    {%- endset -%}
-    {%- if not execute or model.resource_type == 'unit_test' or run_query(gaps) | length -%}
-        {{ return('session_id') }}
-    {%- endif -%}
-    {{ return("((session_date - date '1970-01-01') * " ~ 2 ** 31 ~ ' + session_in_day)') }}
-{% endmacro %}

@@ -105,11 +105,12 @@ class Question:
         if self.stored_as:
             return Query(macros("funnel_best_entries", self.stored_as, funnel, ENTRIES, *dates))
         key = session_key(self.reports)
-        matches = macros("funnel_matches", funnel, self._step_conditions, EVENTS, PEOPLE, key, self._spans(), *dates)
+        matches = macros("funnel_matches", funnel, self._step_conditions, *TABLES, key, self._spans(), *dates)
         # Sorted rows stream through one thread, so each thread gets some of the entrants.
         (found,) = self.reports.facts(Query(f"select least(current_setting('threads'), {_MOST_PARTS}) as parts"))
         parts = (f"from matches where hash(entrant) % {found['parts']} = {n}" for n in range(found["parts"]))
-        best = (macros("funnel_best", macros("funnel_chains", funnel, part, self.end), ["entrant"]) for part in parts)
+        chains = (macros("funnel_chains", funnel, part, key, self.end) for part in parts)
+        best = (macros("funnel_best", each, ["entrant"]) for each in chains)
         return Query(f"with matches as ({matches}) ({') union all ('.join(best)})")
 
     def _spans(self) -> list[Span]:

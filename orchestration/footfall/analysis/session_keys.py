@@ -55,10 +55,9 @@ def spans(reports: Reports, start: date | None = None, end: date | None = None, 
 
 
 def _span(start: date, end: date, key: str) -> Span:
-    bounds = [f"session_date >= date '{start}'"] * (start > date.min) + [f"session_date < date '{end}'"] * (
-        end < date.max
-    )
-    return Span(" and ".join(bounds) or "true", key)
+    first = f"session_date >= date '{start}'" if start > date.min else "true"
+    last = f"session_date < date '{end}'" if end < date.max else "true"
+    return Span(f"{first} and {last}", key)
 
 
 def _keys_in_a_day(days: list[Row]) -> int:
@@ -70,10 +69,7 @@ def _indexed_days(reports: Reports) -> list[Row]:
 
     Days stored by an earlier version lack it, and so may a user's model. And dbt can build one table alone.
     """
-    if not (
-        reports.has(SESSIONS, EVENTS)
-        and {reports.types(each).get(_INDEX) for each in (SESSIONS, EVENTS)} == {"INTEGER"}
-    ):
+    if not all(reports.has(each) and reports.types(each).get(_INDEX) == "INTEGER" for each in (SESSIONS, EVENTS)):
         return []
     if not {"events", "started_at"} <= set(reports.columns(SESSIONS)):
         return []

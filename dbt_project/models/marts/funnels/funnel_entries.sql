@@ -1,4 +1,4 @@
-{%- set events, people = ref('fct_events'), ref('session_people') %}
+{%- set events, sessions, people = ref('fct_events'), ref('fct_sessions'), ref('session_people') %}
 {%- set funnels = setting('funnels', {}) %}
 {%- set parameters = url_parameters() %}
 {%- set key = funnel_session_key(events, people) if funnels else none %}
@@ -18,7 +18,8 @@ select
 where false
 {%- for name, funnel in funnels.items() %}
     {%- set conditions = funnel_conditions(funnel, parameters) %}
-    {%- set chains = funnel_chains(funnel, funnel_matches(funnel, conditions, events, people, key, [('true', key)])) %}
+    {%- set matches = funnel_matches(funnel, conditions, events, sessions, people, key, [('true', key)]) %}
+    {%- set chains = funnel_chains(funnel, matches, key) %}
     {%- set dated = 'select *, ' ~ local_date('make_timestamptz(started_us)') ~ ' as entry_date from (' ~ chains ~ ')' %}
     union all
     select

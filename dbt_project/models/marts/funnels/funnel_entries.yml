@@ -59,6 +59,8 @@ unit_tests:
     given:
       - input: ref('url_parameters')
         rows: []
+      - input: ref('fct_sessions')
+        rows: []
       - input: ref('session_people')
         format: csv
         rows: |

@@ -1,0 +1,64 @@
+{# The events that match any step, each with its `entrant`, which is a person or a session, and its `session`.
+   `session` is SQL that tells sessions apart. `spans` are pairs of some days and the key that joins their people.
+   The numbers are narrow, since DuckDB sorts faster by up to 24 bytes. #}
+{% macro funnel_matches(funnel, conditions, events, sessions, people, session, spans, start=none, end=none) -%}
+    {%- set is_ranked = funnel.per == 'person' and session == 'session_id' -%}
+    {%- for days, key in spans %}
+    {{ 'union all' if not loop.first }}
+    select {{ 'people.person_number::integer' if funnel.per == 'person' else 'session' }} as entrant, matching.* exclude (key)
+        {{- ', people.session_rank' if is_ranked }}
+    from (
+        select
+            {{ key }} as key,
+            {{ session }} as session,
+            epoch_us(occurred_at) as at_us,
+            position::integer as position
+            {%- for condition in conditions %},
+            coalesce({{ condition.exact }}, false) as is_step_{{ loop.index }}
+            {%- endfor %}
+        from {{ events }}
+        where
+            {{ days }} and ({{ conditions | map(attribute='rough') | unique(case_sensitive=true) | join(' or ') }})
+            {%- if start %}
+            and occurred_at >= {{ local_midnight("date '" ~ start ~ "'") }}
+            {%- endif %}
+            {%- if end %}
+            and occurred_at < {{ plus_seconds(local_midnight("date '" ~ end ~ "'"), funnel.within_seconds) }}
+            {%- endif %}
+    ) as matching
+    {%- if is_ranked %}
+    inner join ({{ funnel_ranked_people(sessions, people, days) }}) as people using (key)
+    {%- elif funnel.per == 'person' %}
+    inner join (select {{ key }} as key, person_number from {{ people }} where {{ days }}) as people using (key)
+    {%- endif %}
+    {%- endfor %}
+{%- endmacro %}
+
+
+{# For tables without `session_in_day`: each session's person, and a rank in the order that the index would have.
+   So events of the same time follow each other in the same way, whenever their days were built. #}
+{% macro funnel_ranked_people(sessions, people, days) -%}
+    select
+        session_id as key,
+        person_number,
+        (row_number() over (order by session_date, visitor_id, sent.source_session_id, started_at))::integer as session_rank
+    from {{ people }}
+    left join (
+        select session_id, source_session_id from {{ sessions }} where {{ days }} and source_session_id is not null
+    ) as sent using (session_id)
+    where {{ days }}
+{%- endmacro %}
+
+
+{# What tells the sessions of these tables apart. Its order is that of `session_key` in analysis/session_keys.py. #}
+{% macro funnel_session_key(events, people) %}
+    {%- set gaps -%}
+        (select 1 from {{ people }} where session_in_day is null limit 1)
+        union all
+        (select 1 from ({{ with_session_in_day(events) }}) where session_in_day is null limit 1)
+    {%- endset -%}
+    {%- if not execute or model.resource_type == 'unit_test' or run_query(gaps) | length -%}
+        {{ return('session_id') }}
+    {%- endif -%}
+    {{ return("((session_date - date '1970-01-01') * " ~ 2 ** 31 ~ ' + session_in_day)') }}
+{% endmacro %}
