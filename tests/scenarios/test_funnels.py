@@ -150,6 +150,8 @@ def test_a_pattern_is_named_by_the_projects_own_macro(built):
         assert reached(built, "page:/PRODUCT/1") == [4]
         replace_with("adapter.quote(url)")
         assert "duckdb__with_page_name without dbt" in built("funnel", "page:/product/1", code=1).err
+        (project / "dbt_project.yml").write_text("name: [")
+        assert "dbt_project.yml does not parse" in built("funnel", "page:/product/1", code=1).err
     finally:
         shutil.rmtree(project)
     assert reached(built, "page:/PRODUCT/1") == [0]

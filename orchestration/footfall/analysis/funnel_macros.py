@@ -47,7 +47,10 @@ def _own_config(project: Path) -> dict[str, Any]:
         return {}
     import yaml
 
-    return yaml.safe_load(path.read_text(encoding="utf-8")) or {}
+    try:
+        return yaml.safe_load(path.read_bytes()) or {}
+    except yaml.YAMLError as error:
+        raise FootfallError(f"Funnels follow your dbt project's macros, but {path} does not parse: {error}") from error
 
 
 class Macros:
