@@ -120,13 +120,14 @@ def test_users_text_stays_text_and_sent_columns_are_kept(shop):
     run_with(
         shop,
         view("2024-01-01 10:00", text, campaign=text, plan="gold", position="top", select="x", previous_page="/sent"),
-        view("2024-01-01 10:01", text, type="goal", name="it's {{ x }}"),
+        view("2024-01-01 10:01", text, type="goal", name="it's {{ x }}", session_uuid="u", lacks_rate="?"),
     )
     assert shop.rows('select visitor_id, campaign, plan, sent_position, "select" from fct_sessions') == [
         (text, text, "gold", "top", "x")
     ]
     own = "select previous_page, sent_previous_page, plan from fct_events order by position"
     assert shop.rows(own) == [(None, "/sent", "gold"), ("/", None, None)]
+    assert shop.rows("select sent_session_uuid, sent_lacks_rate from fct_events where position = 2") == [("u", "?")]
     assert shop.rows("select previous_page from fct_sessions") == [("/sent",)]
     assert shop.rows("select dimension_key from traffic_daily where dimension = 'plan.tier'") == [("gold",)]
     assert shop.rows("select map, path from paths_daily order by map") == [("g", ["/"]), ("pages", ["/"])]

@@ -8,6 +8,9 @@
 {%- set currency = currency_of('event_money', 'events.currency', 'events._source') %}
 {%- set name = label_or('labels', 'events.name') %}
 {%- set goal_value = if_joined(is_in_use('goals'), 'goals.engagement_value') %}
+{%- set lacks_rate -%}
+    events.monetary_value <> 0 and {{ rate() }} is null and not {{ is_report_currency('event_money', currency) }}
+{%- endset %}
 
 with events as (
     select
@@ -46,10 +49,9 @@ select
     coalesce(events.engagement_value, if(lower(events.type) = 'goal', {{ goal_value }}, null), 0)
         as engagement_value,
     {{ in_report_currency('event_money', 'events.monetary_value', currency) }} as monetary_value,
-    events.monetary_value <> 0 and {{ rate() }} is null and not {{ is_report_currency('event_money', currency) }}
-        as lacks_rate,
+    {{ lacks_rate }} as lacks_rate,
     if(
-        lacks_rate,
+        {{ lacks_rate }},
         struct_pack(amount := events.monetary_value, currency := {{ currency }}, source := events._source),
         null
     ) as unconverted,

@@ -32,7 +32,7 @@ with sorted as (
     left join {{ ref('int_actions') }} as actions
         on
             events.type is not distinct from actions.type
-            and events.is_page_view = actions.is_page_view
+            and events.is_page_view is not distinct from actions.is_page_view
             and events.page is not distinct from actions.page
             and events.name is not distinct from actions.name
     order by

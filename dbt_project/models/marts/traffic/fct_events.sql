@@ -1,6 +1,7 @@
 {{ config(materialized='by_day', meta={'keeps_sent_columns': true, 'only_selects_columns': true}) }}
 
-{%- set derived = ['view_number', 'previous_page', 'seconds_on_page'] %}
+{#- Days that wait for a rebuild may have a session_uuid of Footfall's. #}
+{%- set taken = ['view_number', 'previous_page', 'seconds_on_page', 'session_uuid'] %}
 
 select
     sessions.session_id,
@@ -21,7 +22,7 @@ select
     if(events.previous_view_key is null, null, coalesce(previous.page, '(none)')) as previous_page,
     events.seconds_on_page,
     sessions.session_in_day
-{{ and_sent_columns('events', table='events', from_prefix='own_', apart_from=event_links(), taken=derived) }}
+{{ and_sent_columns('events', table='events', from_prefix='own_', apart_from=event_links(), taken=taken) }}
 from {{ ref('int_session_events') }} as events
 inner join {{ ref('int_sessions') }} as sessions on events.session_key = sessions.session_key
 -- Only an inner join can look a number up without hashing it.
