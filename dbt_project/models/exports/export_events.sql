@@ -44,7 +44,7 @@ select
     {{ personal('user_agent', 'events.user_agent') }} as user_agent,
     {{ 'referrers.name' if has_referrers else 'events.referrer' }} as referrer
 from events
+inner join sessions on {{ is_in_session('events', 'sessions', 'events._event_date') }}
 {%- if has_referrers %}
     left join {{ referrers }} as referrers on events.referrer = referrers.referrer
 {%- endif %}
-inner join sessions on {{ is_in_session('events', 'sessions', 'events._event_date') }}
