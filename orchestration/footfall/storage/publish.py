@@ -115,10 +115,20 @@ def _signature(workspace: Workspace, tx: Transaction) -> str:
 def _write_views(workspace: Workspace, snapshots: list[Snapshot], path: Path, present: list[str]) -> list[str | None]:
     name = sql.name(path.stem)
     with spare_connection() as db:
+
+        def create() -> list[str | None]:
+            return [view for snapshot in snapshots for view in create_views_for_readers(db, snapshot, present)]
+
         # The oldest storage format, so that the DuckDB inside a BI tool can open it too.
         db.execute(f"attach {sql.text(path)} as {name} (storage_version 'v1.0.0'); use {name}; begin")
-        views = [view for snapshot in snapshots for view in create_views_for_readers(db, snapshot, present)]
-        db.execute(f"commit; checkpoint {name}; use memory; detach {name}")
+        try:
+            views = create()
+            db.execute("commit")
+        except duckdb.TransactionException:
+            # One transaction is quicker, but a view that does not bind ends it.
+            db.execute("rollback")
+            views = create()
+        db.execute(f"checkpoint {name}; use memory; detach {name}")
     flush([path, path.parent])
     if None in views:
         # Once it is noted, the file's return changes the signature.
