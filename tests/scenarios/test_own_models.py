@@ -1,7 +1,11 @@
 """A user's own models are published and kept current, and never hold back the core reports."""
 
+from contextlib import closing
+
 import pytest
 
+from footfall.storage.publish import publish
+from footfall.workspace import Workspace
 from helpers import view
 
 ORDERS = "select country, sum(events) as events from {{ ref('fct_sessions') }} group by country"
@@ -106,3 +110,22 @@ def test_a_core_model_that_goes_wrong_is_stopped_by_its_audit(shop, model, old, 
     assert result.code in (1, 3)
     assert complaint in result.err
     assert (name,) not in shop.rows("show tables") or not shop.rows(f"from {name}")
+
+
+def test_a_site_without_sales_can_replace_the_sessions(shop):
+    shop.ingest("events", [view("2024-01-01 10:00"), view("2024-01-01 10:01", type="goal", order_id="1")])
+    shop.override("fct_sessions", lambda text: text.replace("    channel,", "    upper(channel) as channel,"))
+    shop("run")
+    assert shop.rows("select channel, visits from marketing_daily where model = 'last_touch'") == [("DIRECT", 1)]
+    assert shop.rows("from fct_orders") == []
+
+    shop.ingest("order_items", "order_id,ordered_at,customer_id,product_id,revenue\n1,2024-01-01 10:01,c,p,5\n")
+    shop("run")
+    assert shop.rows("select revenue, channel from fct_orders join fct_sessions using (session_id)") == [(5, "DIRECT")]
+
+    # A view whose parent has gone gives the reason, and holds back no other.
+    shop.ledger("delete from models where name = 'int_order_parts'")
+    with closing(Workspace(shop.root)) as workspace:
+        publish(workspace)
+    assert shop.value("select count(*) from fct_sessions") == 1
+    assert "fct_orders cannot be read" in shop("sql", "from fct_orders", code=1).err

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from graphlib import TopologicalSorter
 from typing import Any
 
-from footfall.dbt.graph import LIST, ON_DEMAND, SEED, TEST, Graph, Node, digest
+from footfall.dbt.graph import LIST, ON_DEMAND, PINNED_VIEW, SEED, TEST, Graph, Node, digest
 from footfall.dbt.internals import Manifest, seed_file
 from footfall.dbt.project import PACKAGE
 from footfall.dbt.stages import with_stages
@@ -65,9 +65,16 @@ def outline(manifest: Manifest, project_vars: object = None) -> Graph:
     graph = Graph(nodes)
     # What the user has put under one of Footfall's models may give it rows of its own.
     for node in graph.descendants(graph.where(lambda node: node.id in own and node.kind != SEED)):
-        if node.id in core:
+        if node.id in core and not _awaits_a_parent(graph, node):
             node.meta.pop("needs", None)
     return with_stages(graph, core, {node_id for node_id, node in found.items() if _INSIGHTS_TAG in node.tags})
+
+
+def _awaits_a_parent(graph: Graph, node: Node) -> bool:
+    """A view cannot be published without its parents, and one after the insights cannot store theirs with it."""
+    parents = (graph.nodes[parent] for parent in node.parents)
+    is_late_view = node.kind == PINNED_VIEW and "is_after_the_insights" in node.meta
+    return is_late_view and any("needs" in parent.meta and not parent.contract for parent in parents)
 
 
 def _names(found: Mapping[str, Any], project: str | None) -> dict[str, str]:
