@@ -30,7 +30,7 @@
             count(*)::integer as line_count,
             count(margin)::integer as _lines_with_margin,
             {% for name, amount in line_measures().items() %}  -- noqa: LT02
-                sum({{ amount }})::decimal(18, 4) as {{ name }}{{ ',' if not loop.last }}
+                sum({{ amount }})::decimal(18, 4) as {{ name }}{{ ',' if not loop.last }}  -- noqa: LT02
             {% endfor %}
         from {{ ref('fct_order_items') }}
         where {{ is_due }}
