@@ -160,6 +160,8 @@ def keep_databases_open() -> None:
     """Dagster would make a new SQLite engine three times for each event, and read its migrations for each run."""
     engines: dict[str, sa.Engine] = {}
     lock = threading.Lock()
+    events: Any = sqlite_event_log.SqliteEventLogStorage
+    dispose = events.dispose
 
     def engine_for(url: str, **_: Any) -> sa.Engine:
         with lock:
@@ -176,13 +178,15 @@ def keep_databases_open() -> None:
             for engine in engines.values():
                 engine.pool.dispose()
 
+    def dispose_and_close(storage: Any) -> None:
+        # A run that ended with its database open would leave the write-ahead log behind.
+        dispose(storage)
+        close_all()
+
     for storage in (sqlite_event_log, sqlite_run_storage, sqlite_schedule_storage):
         vars(storage)["create_engine"] = engine_for
     vars(sql)["ScriptDirectory"] = SimpleNamespace(from_config=cache(ScriptDirectory.from_config))
-    # A run that ended with its database open would leave the write-ahead log behind.
-    events: Any = sqlite_event_log.SqliteEventLogStorage
-    dispose = events.dispose
-    events.dispose = lambda storage: (dispose(storage), close_all())
+    events.dispose = dispose_and_close
     # A connection to SQLite must not pass to another process.
     os.register_at_fork(before=close_all)
 
