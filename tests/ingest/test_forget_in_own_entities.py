@@ -13,6 +13,8 @@ from footfall.upkeep import delete_all_but_live_files
 from footfall.workspace import Workspace
 from helpers import Shop, read_landing, view
 
+pytestmark = pytest.mark.xdist_group("own_entities")
+
 SETTINGS = """
 [entities.tickets]
 key = ["ticket_id"]

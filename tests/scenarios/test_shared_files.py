@@ -38,7 +38,7 @@ def test_days_that_share_a_file_are_replaced_mended_and_erased_one_by_one(shop):
 
 def test_a_lost_shared_file_has_all_its_days_built_again(shop):
     shop.ingest("events", [view(f"2024-01-0{day} 10:00") for day in (1, 4, 7)])
-    shop("run")
+    shop.build_days()
     (shop.root / "state/store" / shop.ledger(PATHS)[0][1]).unlink()
     assert "fct_sessions 2024-01, rows: 3" in shop("verify", code=1).out
     shop("run")

@@ -9,7 +9,7 @@ from helpers import build_partition, view
 def test_ten_partition_runs_at_once_all_succeed_and_a_reader_never_sees_a_mix(shop):
     days = [date(2024, 1, day) for day in range(1, 11)]
     shop.land("events", [view("2023-12-01 10:00")])
-    shop("run")
+    shop.build_days()
     shop.ingest("events", [view(f"{day} {hour}") for day in days for hour in ("00:05", "23:55")])
     runs = [context.Process(target=build_partition, args=[shop.root, day]) for day in days]
     agreement = "select count(*), (select sum(visits) from traffic_daily where dimension = 'total') from fct_sessions"
