@@ -6,7 +6,6 @@ import shutil
 import statistics
 import subprocess
 import sys
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,6 +15,12 @@ from pathlib import Path
 BIN = Path(sys.executable).parent
 YARDSTICK = Path(__file__).parent / "yardstick/yardstick.py"
 LAST_DAY = "2026-11-30"
+# A child inherits its parent's peak memory, so a small process starts the command.
+_LAUNCH = """import resource, subprocess, sys, time
+started = time.perf_counter()
+code = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print([code, time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024])
+"""
 _DERIVE = """import duckdb, sys
 duckdb.execute("set TimeZone = 'UTC'")
 duckdb.read_parquet(sys.argv[1]).create_view("rows")
@@ -40,12 +45,11 @@ def total(*timings: Timing) -> Timing:
 
 def timed(*command: object, cwd: Path | None = None, **env: str) -> Timing:
     os.sync()
-    started = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, cwd=cwd, env=os.environ | env)
-    _, status, usage = os.wait4(process.pid, 0)
-    if code := os.waitstatus_to_exitcode(status):
+    launcher = [sys.executable, "-S", "-c", _LAUNCH, *map(str, command)]
+    code, seconds, peak_mb = json.loads(subprocess.check_output(launcher, cwd=cwd, env=os.environ | env))
+    if code:
         sys.exit(f"{command} ended with {code}.")
-    return Timing(time.perf_counter() - started, usage.ru_maxrss // 1024)
+    return Timing(seconds, peak_mb)
 
 
 def footfall(workspace: Path, *arguments: object) -> Timing:
@@ -97,7 +101,6 @@ class Bench:
         if not path.parent.exists():
             draft = self.fresh("draft")
             draft.mkdir()
-            # In a process of its own, because children inherit this one's peak memory.
             timed(sys.executable, "-c", _DERIVE, origin / "*.parquet", query, draft / path.name)
             draft.rename(path.parent)
         return path.parent
