@@ -1,4 +1,4 @@
-{{ config(tags=['footfall_on_demand'], meta={'dagster': {'ref': {'name': 'customer_cohorts'}}}) }}
+{{ config(meta={'dagster': {'ref': {'name': 'customer_cohorts'}}}) }}
 
 select sum(revenue) as surplus_revenue
 from (
