@@ -6,6 +6,7 @@ import pytest
 
 from footfall.ingest.mentioning import MentionSearch
 from footfall.ingest.mentions import Finder
+from footfall.ingest.traits import cells_of
 from footfall.privacy.messages import Redactor
 
 ERASED = ["jane@example.com", "CUST-10421042", "josé+news@example.de", "portland", "Acme Tools 7", "a@b.de", "c0ffee42"]
@@ -107,3 +108,12 @@ def test_a_name_is_found_once_wherever_the_text_is_cut_into_blocks(name):
     finder = Finder("salt", [(Finder("salt").entry_for(each), False) for each in ERASED])
     for padding in range((1 << 16) - len(name) - 1, (1 << 16) + 2):
         assert [found.name for found in finder.find(pa.array(["/" * padding + name]))] == [name.encode()]
+
+
+@pytest.mark.parametrize("width", [3, 200])
+def test_the_cells_of_wide_rows_are_searched_in_little_memory(width):
+    columns = [f"c{number}" for number in range(width)]
+    values = ", ".join(f"if(range % 3 = 0, null, 'some text ' || range % 2) as {name}" for name in columns)
+    with duckdb.connect(config={"memory_limit": "100MB", "threads": 2}) as db:
+        cells = db.execute(cells_of(columns, f"select {values} from range(6)")).fetchall()
+    assert sorted(cells) == sorted((name, f"some text {number}") for name in columns for number in (0, 1))

@@ -27,6 +27,8 @@ PERSONAL_TABLES = (EVENTS.name, CONTACTS.name, *SALES)
 """Those from which the reports know people. `owners.py` has the rules for all other entities."""
 MENTION = "mention in "
 IDS_OF_THINGS = ("event_id", "session_id", "order_id", "line_id", "product_id", "experience_id")
+_MOST_GROUPING_SETS = 32
+"""They are quicker, but each takes some megabytes for each thread that cannot spill."""
 _NUMBER_OR_RANDOM = r"(event-)?[\d.]+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{32}"
 _CELLS = r"""[word for word in regexp_split_to_array(value, '[\t,;|"\\]') || regexp_extract_all(value, '[\pL\d_.@+-]+')
     if strlen(word) >= 5]"""
@@ -149,9 +151,14 @@ def _texts(layout: Layout) -> list[str]:
 
 def cells_of(columns: Sequence[str], rows: str) -> str:
     """Each column's distinct values, in one pass."""
-    which = " ".join(f"when {sql.name(name)} is not null then {sql.text(name)}" for name in columns)
-    sets = f"select {sql.names(columns)} from ({rows}) group by grouping sets ({sql.names(columns)})"
-    cells = f"select case {which} end as column_name, coalesce({sql.names(columns)}) as value from ({sets})"
+    names = sql.names(columns)
+    if len(columns) > _MOST_GROUPING_SETS:
+        cells = f"select unnest({sql.texts(columns)}) as column_name, unnest([{names}]) as value from ({rows})"
+        cells = f"select distinct * from ({cells}) where value is not null"
+    else:
+        which = " ".join(f"when {sql.name(name)} is not null then {sql.text(name)}" for name in columns)
+        sets = f"select {names} from ({rows}) group by grouping sets ({names})"
+        cells = f"select case {which} end as column_name, coalesce({names}) as value from ({sets})"
     return f"from ({cells}) where strlen(value) >= {SHORTEST_NAME}"
 
 
