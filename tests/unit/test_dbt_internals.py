@@ -1,6 +1,7 @@
 """Each use of dbt's private API, so that a release of dbt that changes one fails here by name."""
 
 import pickle
+from argparse import Namespace
 from pathlib import Path
 
 import pytest
@@ -47,6 +48,15 @@ def test_a_compiled_template_is_kept_for_other_processes_unless_it_is_a_value_of
     internals._code_of.cache_clear()
     monkeypatch.setattr(internals, "_plain_compile", None)
     assert get_template("{{ 6 * 7 }} kept", {}).render({}) == "42 kept"
+
+
+def test_an_inline_query_is_not_kept(tmp_path, monkeypatch):
+    speed_up()
+    monkeypatch.setattr(internals, "user_cache", lambda name: tmp_path / name)
+    query = "from {{ 'dim_contacts' }} where email = 'jane@example.com'"
+    monkeypatch.setattr(internals, "get_flags", lambda: Namespace(INLINE=query))
+    assert get_template(query, {}).render({}) == "from dim_contacts where email = 'jane@example.com'"
+    assert not list(tmp_path.glob("templates/*"))
 
 
 def test_nodes_share_their_macros_and_each_call_sees_its_own_node(tmp_path):

@@ -254,9 +254,11 @@ def _code_of(source: str, is_native: bool) -> Any:
     bucket = kept.get_bucket(environment, source, _COMPILERS, source)
     if bucket.code is None:
         bucket.code = _plain_compile(environment, source)
-        with suppress(OSError):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            kept.set_bucket(bucket)
+        # An inline query may name a person, and would outlast their erasure.
+        if not getattr(get_flags(), "INLINE", None):
+            with suppress(OSError):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                kept.set_bucket(bucket)
     return bucket.code
 
 
