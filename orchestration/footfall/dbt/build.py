@@ -64,8 +64,8 @@ class Build:
         cutoff = scope.cutoff and scope.cutoff.isoformat()
         return {**self.versions.facts, "day_ranges": ranges, "salt": scope.salt, "cutoff": cutoff}
 
-    def due_parts(self, model: Node, asker: Node | None = None) -> Collection[str] | None:
-        """The days or months of a model that this build makes, or None for all. `asker` has its ancestors built."""
+    def due_parts(self, model: Node) -> Collection[str] | None:
+        """The days or months of a model that this build makes, or None for all."""
         scope = self.scope
         if model.kind == BY_DAY:
             return None if scope.days is None else list(map(str, scope.days))
@@ -74,7 +74,7 @@ class Build:
         if model.name in scope.due_months:
             return scope.due_months[model.name]
         if model.name not in self.months:
-            self.months.setdefault(model.name, self._month_versions(model, self.graph.ancestors([asker or model])))
+            self.months.setdefault(model.name, self._month_versions(model, self.graph.ancestors([model])))
         stored = scope.versions.get(model.name, {})
         return [month for month, version in self.months[model.name].items() if stored.get(month) != version]
 
