@@ -48,6 +48,6 @@ pages as materialized (
         group by session_date, site, map, {{ prefix }}
     ) as paths
     {%- for step in steps[:depth] %}
-        left join pages as page_{{ step }} on paths.step_{{ step }} = page_{{ step }}.subject_key
+        left join pages as page_{{ step }} on paths.step_{{ step }} = page_{{ step }}.subject_key  -- noqa: LT02
     {%- endfor %}
 {%- endfor %}
