@@ -41,10 +41,10 @@ unit_tests:
       - input: ref('int_window_lines')
         format: csv
         rows: |
-          customer_id,order_date,revenue,margin
-          a,2024-01-01,10,4
-          a,2024-01-02,-3,
-          ,2024-12-31,5,
+          customer_id,ordered_at,order_date,revenue,margin
+          a,2024-01-01,2024-01-01,10,4
+          a,2024-01-02,2024-01-02,-3,
+          ,2024-12-31,2024-12-31,5,
     expect:
       format: csv
       rows: |
