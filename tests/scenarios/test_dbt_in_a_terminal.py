@@ -89,6 +89,12 @@ def test_commands_that_build_nothing_real_leave_the_reports_alone(built):
     assert built.status()["backlog"] == backlog
 
 
+def test_models_compile_and_pass_their_data_tests_before_anything_is_built(loaded):
+    loaded.dbt("compile")
+    assert "PASS bridges_span_the_two_years" in loaded.dbt("test", "--exclude-resource-type", "unit_test")
+    assert not (loaded.root / "reporting.duckdb").exists()
+
+
 def test_a_failed_core_model_stores_nothing_of_its_stage_and_neither_does_the_retry(loaded):
     loaded.override("traffic_daily", lambda text: text)
     loaded("run")

@@ -66,6 +66,7 @@ class Invocation:
         """None for dbt in a terminal."""
         self.selected = set(selected_resources.SELECTED_RESOURCES)
         self.builds = flags.WHICH in ("run", "build", "seed")
+        self.reads_rows = flags.WHICH not in ("compile", "generate")
         self.stores = self.builds and not (getattr(flags, "EMPTY", False) or getattr(flags, "SAMPLE", None))
         # `dbt debug` opens a connection with a profile and no project.
         self.folder = Path(getattr(adapter.config, "project_root", flags.PROJECT_DIR))

@@ -68,8 +68,11 @@ def _compute(build: Build, dbt: Invocation, node: Node) -> None:
         query = build.view_queries[node.id] = dbt.compile(node.id)
     # A view is quick to make, and slow to read twice.
     is_reread = node.kind == WORKING_TABLE and dbt.stores and dbt.selected and not build.is_lazy
-    # Each view of views takes longer to plan than the last, and with no input a table costs nothing.
+    # Each view of views takes longer to plan than the last, so Footfall's own are tables where they would be stored.
     has_input = any(map(build.scope.collection.files, build.scope.collection.entities))
-    is_of_nothing = not has_input and dbt.manifest.nodes[node.id].package_name == PACKAGE
-    as_table = bool(is_reread) or is_of_nothing or node.kind in (SEED, LIST)
+    would_be_stored = node.is_stored and node.kind not in (SEED, PINNED_VIEW) and not build.is_lazy
+    ends_a_stack = (would_be_stored or not has_input) and dbt.manifest.nodes[node.id].package_name == PACKAGE
+    if ends_a_stack and would_be_stored and not dbt.reads_rows:
+        query = f"from ({query}\n) limit 0"
+    as_table = bool(is_reread) or ends_a_stack or node.kind in (SEED, LIST)
     engine.create_view(build.db, node.schema, node.alias, query, as_table)

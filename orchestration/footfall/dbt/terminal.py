@@ -52,10 +52,10 @@ class TerminalRun:
 
     def provide_parents(self) -> None:
         selected, unit_tests = self._dbt.selected, getattr(self._dbt.manifest, "unit_tests", {})
-        # A macro that is run by itself may read anything, and an inline query is not in the graph.
+        # A macro that is run by itself may read anything. Inline queries and tests on demand are not in the graph.
         read = [node.id for node in self.build.graph.nodes.values() if not selected or self.build.is_stored(node)]
-        inline = [self._dbt.manifest.nodes[each] for each in selected if each.startswith("sql_operation.")]
-        read += [parent for query in inline for parent in query.depends_on_nodes]
+        outside = selected & (getattr(self._dbt.manifest, "nodes", {}).keys() - self.build.graph.nodes.keys())
+        read += [parent for each in outside for parent in self._dbt.manifest.nodes[each].depends_on_nodes]
         # A unit test runs its model's SQL, and takes the columns of its fixtures from the model's parents.
         tested = [model for each in selected & unit_tests.keys() for model in unit_tests[each].depends_on.nodes]
         self.build.show_sources([*self._workspace.settings.all_entities, FIRST_EVENTS])
