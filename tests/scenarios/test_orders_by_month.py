@@ -50,3 +50,9 @@ def test_a_return_in_a_later_month_changes_its_order_though_that_month_is_kept(s
         (date(2024, 4, 10), 1, 0, 3),
         (date(2024, 6, 10), 1, 0, 5),
     ]
+
+
+def test_a_replacement_of_the_orders_that_the_cohorts_cannot_follow_is_refused(shop):
+    shop.ingest("order_items", HEADER + SALES)
+    shop.override("fct_orders", lambda text: text + "where order_id <> 'b'")
+    assert "cohorts_add_up_to_orders" in shop("run", code=1).text
