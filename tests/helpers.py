@@ -107,7 +107,7 @@ class Shop(contextlib.ExitStack):
                 main()
             except SystemExit as exit_:
                 result = Result(exit_.code, out.getvalue(), err.getvalue())
-        assert code is None or result.code == code, result.text
+        assert code is None or result.code == code, f"Exit code {result.code}. {result.text}"
         return result
 
     def build_days(self):

@@ -25,6 +25,9 @@ import dagster as dg
 import sqlalchemy as sa
 from alembic.script import ScriptDirectory
 from dagster._core.definitions import data_version
+from dagster._core.definitions.asset_checks.asset_check_evaluation import (
+    AssetCheckEvaluationTargetMaterializationData as Target,
+)
 from dagster._core.definitions.source_asset import SYSTEM_METADATA_KEY_SOURCE_ASSET_OBSERVATION
 from dagster._core.execution.backfill import BulkActionsFilter, BulkActionStatus, PartitionBackfill
 from dagster._core.execution.plan.objects import StepFailureData
@@ -37,6 +40,7 @@ from dagster._core.storage.sqlite import SQLITE_BUSY_TIMEOUT_SECONDS
 from dagster._core.storage.tags import GRPC_INFO_TAG
 from dagster._core.utils import make_new_backfill_id
 from dagster._daemon import controller, sensor
+from dagster._record import copy
 from dagster._utils.error import serializable_error_info_from_exc_info
 
 _MOST_DATABASES_OPEN = 8
@@ -74,6 +78,24 @@ def shown_provenance(instance: dg.DagsterInstance, keys: Sequence[dg.AssetKey]) 
     return shown
 
 
+def of_the_latest_materialization(
+    instance: dg.DagsterInstance, results: Sequence[dg.AssetCheckEvaluation]
+) -> list[dg.AssetCheckEvaluation]:
+    """Otherwise Dagster goes by whole seconds, and hides a result that comes within the same one."""
+    latest = _latest_materializations(instance, {result.asset_key for result in results})
+    return [copy(result, target_materialization_data=latest.get(result.asset_key)) for result in results]
+
+
+def _latest_materializations(instance: dg.DagsterInstance, keys: set[dg.AssetKey]) -> dict[dg.AssetKey, Target]:
+    entries = (record.asset_entry for record in instance.get_asset_records(list(keys)))
+    last = {entry.asset_key: entry.last_materialization_record for entry in entries}
+    return {
+        key: Target(storage_id=found.storage_id, run_id=found.run_id, timestamp=found.timestamp)
+        for key, found in last.items()
+        if found
+    }
+
+
 def partition_versions(instance: dg.DagsterInstance, key: dg.AssetKey) -> dict[str, str]:
     tag, materialized = data_version.DATA_VERSION_TAG, dg.DagsterEventType.ASSET_MATERIALIZATION
     latest = instance.event_log_storage.get_latest_tags_by_partition(key, materialized, [tag])
@@ -84,13 +106,17 @@ def shown_checks(
     instance: dg.DagsterInstance, keys: Sequence[dg.AssetCheckKey]
 ) -> dict[dg.AssetCheckKey, dg.AssetCheckEvaluation]:
     """The results that the UI shows. It hides one that is older than its asset's materialization."""
-    built = instance.get_latest_materialization_events({key.asset_key for key in keys})
+    latest = _latest_materializations(instance, {key.asset_key for key in keys})
     shown = {}
     for key, record in instance.event_log_storage.get_latest_asset_check_execution_by_key(keys).items():
-        event = built.get(key.asset_key)
-        is_current = not event or event.run_id == record.run_id or event.timestamp < record.create_timestamp
-        if is_current and isinstance(record.evaluation, dg.AssetCheckEvaluation):
-            shown[key] = record.evaluation
+        if isinstance(result := record.evaluation, dg.AssetCheckEvaluation):
+            built, target = latest.get(key.asset_key), result.target_materialization_data
+            if (
+                not built
+                or built.run_id == record.run_id
+                or (target.storage_id == built.storage_id if target else built.timestamp < record.create_timestamp)
+            ):
+                shown[key] = result
     return shown
 
 

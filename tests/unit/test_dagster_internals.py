@@ -1,6 +1,7 @@
 """One test for each use of Dagster's private API, which fails if an upgrade of Dagster breaks that use."""
 
 import ast
+import asyncio
 import inspect
 import logging
 import sys
@@ -117,6 +118,12 @@ def test_versions_and_checks_are_read_back_and_tell_dagster_what_is_unsynced(res
         assert internals.shown_checks(instance, [result.asset_check_key]) == {result.asset_check_key: result}
         dg.materialize([dg.asset(key=table)(lambda: None)], instance=instance)
         assert internals.shown_checks(instance, [result.asset_check_key]) == {}
+
+        (result,) = internals.of_the_latest_materialization(instance, [result])
+        instance.report_runless_asset_event(result)
+        record = instance.get_latest_asset_check_evaluation_record(result.asset_check_key)
+        assert asyncio.run(record.targets_latest_materialization(LoadingContextForTest(instance)))
+        assert internals.shown_checks(instance, [result.asset_check_key]) == {result.asset_check_key: result}
 
 
 def test_a_silent_output_lets_the_next_step_run_and_a_run_starts_a_backfill():

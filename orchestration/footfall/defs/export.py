@@ -8,7 +8,7 @@ from typing import Any
 
 import dagster as dg
 
-from footfall.dagster_internals import outputs_without_events, partition_versions
+from footfall.dagster_internals import of_the_latest_materialization, outputs_without_events, partition_versions
 from footfall.defs.catalog import EXPORT_READY, LAKE_EXPORT, Catalog
 from footfall.defs.dbt_tests import evaluation
 from footfall.defs.ledger_state import Entry
@@ -43,7 +43,8 @@ def lake_export_asset(catalog: Catalog) -> dg.AssetsDefinition:
             if not context.selected_asset_keys:
                 if not (newest := next(filter(place.is_complete, place.dates()), None)):
                     raise dg.Failure(f"There is no export in {place.location} to check.", allow_retries=False)
-                yield from _checks(place, [place.manifest(newest)])
+                results = list(_checks(place, [place.manifest(newest)]))
+                yield from of_the_latest_materialization(context.instance, results)
                 yield from outputs_without_events(context, [])
                 return
             reconciler = Reconciler(context.instance, opened, catalog)

@@ -103,13 +103,15 @@ class Reconciler:
         if self._entries or asked_checks:
             known |= self._health
         shown = internals.shown_checks(self._instance, [*self._catalog.tests, *self._health])
+        due = []
         for key, result in {**known, **results}.items():
             is_news = key not in shown or (shown[key].passed, shown[key].description) != (
                 result.passed,
                 result.description,
             )
             if is_news or key in results or key in asked_checks or key.asset_key in reported:
-                yield result
+                due.append(result)
+        yield from internals.of_the_latest_materialization(self._instance, due)
 
     def _inputs(self, entry: Entry) -> dict[dg.AssetKey, str]:
         parents = (dep.asset_key for dep in self._catalog.specs[entry.key].deps)
