@@ -1,5 +1,8 @@
 """The small days of a month share a file, and are still replaced, compared, mended and erased one by one."""
 
+from collections import Counter
+from datetime import date, timedelta
+
 import duckdb
 
 from helpers import view
@@ -43,3 +46,11 @@ def test_a_lost_shared_file_has_all_its_days_built_again(shop):
     assert "fct_sessions 2024-01, rows: 3" in shop("verify", code=1).out
     shop("run")
     assert shop.rows(VISITS) == [("2024-01-01", 1), ("2024-01-04", 1), ("2024-01-07", 1)]
+
+
+def test_a_first_build_of_more_than_a_month_keeps_its_days_in_a_few_files(shop):
+    days = [str(date(2024, 1, 1) + timedelta(days=n)) for n in range(40)]
+    shop.ingest("events", [view(f"{day} 10:00") for day in days])
+    shop("run")
+    assert shop.rows(VISITS) == [(day, 1) for day in days]
+    assert sorted(Counter(path for _, path in shop.ledger(PATHS)).values()) == [9, 31]

@@ -70,7 +70,8 @@ class Written:
         with self._build.db.cursor() as db:
             if node.kind == BY_DAY:
                 target = self._build.scope.target
-                is_backfill = self._is_for_secondary or self._days.isdisjoint(target.parts(node.name))
+                is_new = self._build.scope.days is None or self._days.isdisjoint(target.parts(node.name))
+                is_backfill = is_new or self._is_for_secondary
                 layout, day = portable_layout(layout), f"{column}::date"
                 written = write_days(db, self._worker, area, node.name, rows, layout, day, is_backfill)
                 # Only a lease gives the right to replace a day.
