@@ -79,8 +79,7 @@ def _queries_at_once(build: Build, runs: int) -> Iterator[int]:
     """Threads that share a query have to merge their groups, which costs a sixth more than a query for each."""
     with _one_model_at_a_time, build.db.cursor() as db:
         threads = engine.value_of(db, "select current_setting('threads')")
-        memory = engine.value_of(db, "select parse_formatted_bytes(current_setting('memory_limit'))")
-        if runs < 2 * threads or memory < threads * _BYTES_FOR_A_QUERY:
+        if runs < 2 * threads or engine.memory_limit(db) < threads * _BYTES_FOR_A_QUERY:
             yield 1
             return
         db.execute("set threads = 1")

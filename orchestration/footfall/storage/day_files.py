@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from footfall.ledger.files import DataFile, Layout
 from footfall.storage import sql, writer
 from footfall.storage.engine import Connection
+from footfall.storage.shared_days import FEWEST_DAYS_TO_SHARE, ROWS_WORTH_A_FILE
 from footfall.storage.snapshot import DAY
 from footfall.storage.worker import Worker
 
-_ROWS_WORTH_A_FILE, _MOST_ROWS_IN_A_FILE = 10_000, 3_000_000
-_FEWEST_DAYS_TO_SHARE, _MOST_DAYS_TO_SHARE = 3, 31
+_MOST_ROWS_IN_A_FILE, _MOST_DAYS_TO_SHARE = 3_000_000, 31
 _MOST_STATEMENTS = 6
 """Each reads all of the rows, so more files than this are quicker split by one statement."""
 _LARGE_FILES = f"{writer.FEW_DICTIONARIES}, row_group_size_bytes '48MB'"
@@ -33,7 +33,7 @@ def write_days(
     columns = sql.names(name for name, _ in layout)
     if len(groups) < len(rows):
         columns, layout = f"{columns}, {day} as {DAY}", (*layout, (DAY, "DATE"))
-    options = _LARGE_FILES if sum(rows.values()) > len(groups) * _ROWS_WORTH_A_FILE else writer.SMALL_FILES
+    options = _LARGE_FILES if sum(rows.values()) > len(groups) * ROWS_WORTH_A_FILE else writer.SMALL_FILES
     if is_in_runs or len(groups) == 1:
         written = []
         for first, days in groups.items():
@@ -69,6 +69,6 @@ def _small_days_together(rows: Mapping[str, int]) -> dict[str, list[str]]:
     for day in rows:
         months[f"{day[:-3]}-01"].append(day)
     for first, days in months.items():
-        are_small = len(days) >= _FEWEST_DAYS_TO_SHARE and max(map(rows.__getitem__, days)) < _ROWS_WORTH_A_FILE
+        are_small = len(days) >= FEWEST_DAYS_TO_SHARE and max(map(rows.__getitem__, days)) < ROWS_WORTH_A_FILE
         groups.update({first: days} if are_small else {day: [day] for day in days})
     return groups

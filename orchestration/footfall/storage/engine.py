@@ -38,11 +38,15 @@ def prepare(db: Connection) -> None:
     db.execute("set global partitioned_write_flush_threshold = 20000")
 
 
+def memory_limit(db: Connection) -> int:
+    """In bytes."""
+    return int(value_of(db, "select parse_formatted_bytes(current_setting('memory_limit'))"))
+
+
 def spill_early(db: Connection) -> None:
     """For work that would fill any memory limit, and is hardly slower from the disk."""
-    limit = value_of(db, "select parse_formatted_bytes(current_setting('memory_limit'))")
     enough = _SPILLING_BYTES_PER_THREAD * max(2, value_of(db, "select current_setting('threads')"))
-    db.execute(f"set memory_limit = '{min(limit, enough)}B'")
+    db.execute(f"set memory_limit = '{min(memory_limit(db), enough)}B'")
 
 
 def connect(processing: Processing, scratch: Path) -> Connection:

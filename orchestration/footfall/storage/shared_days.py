@@ -16,7 +16,7 @@ from footfall.storage.writer import PART
 
 TABLES = (EVENTS.name, EVENTS.versions_table)
 ROWS_WORTH_A_FILE = 10_000
-_FEWEST_DAYS_TO_SHARE = 3
+FEWEST_DAYS_TO_SHARE = 3
 _ROWS_PER_SAMPLED = 61
 
 
@@ -32,7 +32,7 @@ def with_small_days_together(db: Connection, query: str, events: str) -> str:
     sample = f"select {DAY_OF_AN_EVENT} as day from ({events}) where {ROW_ID} % {_ROWS_PER_SAMPLED} = 0"
     counts = db.execute(f"select day, count(*) from ({sample}) where day is not null group by day").fetchall()
     large = [day for day, sampled in counts if sampled * _ROWS_PER_SAMPLED >= ROWS_WORTH_A_FILE]
-    if large and len(counts) - len(large) < _FEWEST_DAYS_TO_SHARE:
+    if large and len(counts) - len(large) < FEWEST_DAYS_TO_SHARE:
         return query
     is_large = f"{PART} in ({', '.join(map(sql.text, large))})" if large else "false"
     part = f"if({is_large}, {PART}, date_trunc('month', {PART})::date)"
