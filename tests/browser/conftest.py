@@ -154,8 +154,11 @@ class Reader:
     def sort(self, table, heading):
         self.do(self.page.locator(f"[data-table={table}] th a").get_by_text(heading, exact=True).click)
 
+    def widget(self, filter_):
+        return self.page.locator(f'[class*="st-key-filter_{filter_}--"], .st-key-filter_{filter_}')
+
     def choose(self, filter_, option):
-        box = self.page.locator(f".st-key-filter_{filter_} input")
+        box = self.widget(filter_).locator("input")
         box.click()
         box.fill(option)
         self.do(self.page.get_by_role("option", name=option, exact=True).click)
@@ -163,7 +166,7 @@ class Reader:
         self.page.mouse.click(5, 5)
 
     def type(self, filter_, text):
-        box = self.page.locator(f".st-key-filter_{filter_} input")
+        box = self.widget(filter_).locator("input")
         self.do(lambda: (box.fill(text), box.press("Enter")))
 
     @property

@@ -137,7 +137,7 @@ def test_a_link_with_a_key_is_a_filter_and_clicks_raise_no_warning(reader, sql):
 
 def test_typing_replaces_a_lists_text_and_an_impossible_date_does_not_stay(reader):
     reader.open("traffic")
-    dimension, day = (reader.page.locator(f".st-key-filter_{name} input") for name in ("dimension", "from"))
+    dimension, day = (reader.widget(name).locator("input") for name in ("dimension", "from"))
     for typed, option in (("Countr", "Country"), ("Dev", "Device")):
         dimension.click()
         reader.page.keyboard.type(typed)
@@ -149,6 +149,15 @@ def test_typing_replaces_a_lists_text_and_an_impossible_date_does_not_stay(reade
     reader.page.get_by_text('"2026-02-31" is not a date').wait_for()
     reader.settle()
     assert day.input_value() == usual
+
+
+def test_a_list_that_a_link_has_moved_cannot_send_its_old_choice_back(reader):
+    reader.open("traffic", site="shop-de", dimension="country")
+    old = reader.widget("site").get_attribute("class")
+    reader.open("traffic")
+    # Only a widget with another key is safe from a browser that is slow to take over the new value.
+    assert reader.widget("site").get_attribute("class") != old
+    assert (reader.widget("site").inner_text().split(), reader.address) == (["Site", "All"], {"page": "traffic"})
 
 
 def test_paths_before_and_after_a_page(reader, sql):

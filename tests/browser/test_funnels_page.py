@@ -40,7 +40,7 @@ def reader(serve, tmp_path_factory):
 
 
 def type_step(reader, number, text):
-    box = reader.page.locator(f".st-key-filter_step_{number} input")
+    box = reader.widget(f"step_{number}").locator("input")
     box.click()
     box.fill(text)
     reader.do(reader.page.get_by_role("option").last.click)
@@ -91,7 +91,7 @@ def test_a_saved_funnel_brings_its_options_and_keeps_them_when_it_is_changed(rea
     assert reader.table("steps", "People") == [("4",), ("1",)]
     reader.choose("funnel", "Cart")
     assert reader.table("steps", "Visits") == [("3",), ("1",)]
-    reader.do(reader.page.locator(".st-key-filter_step_1").get_by_label("Clear").first.click)
+    reader.do(reader.widget("step_1").get_by_label("Clear").first.click)
     assert reader.table("steps", "Step", "Visits") == [(f"1. goal:{ODD}", "2")]
 
 

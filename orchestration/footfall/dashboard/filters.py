@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from importlib.resources import files
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 
@@ -66,8 +67,27 @@ class Filters:
     def select(
         self, name: str, label: str, options: Mapping[str, str], value: str, changes: Callable[[str], dict[str, Value]]
     ) -> None:
+        binding, names = self.bind(name, value, changes), list(options)
+        st.selectbox(label, names, names.index(value), options.__getitem__, filter_mode="contains", **binding)
+
+    def select_or_type(
+        self,
+        name: str,
+        label: str,
+        options: Sequence[str],
+        value: str | None,
+        changes: Callable[[Any], dict[str, Value]],
+        placeholder: str | None = None,
+    ) -> None:
+        """A list that takes any text too. One with a placeholder can be cleared."""
         binding = self.bind(name, value, changes)
-        st.selectbox(label, list(options), format_func=options.__getitem__, filter_mode="contains", **binding)
+        if placeholder and st.session_state.get(binding["key"]) != value:
+            # Streamlit lets a list be cleared only if its default is nothing.
+            st.session_state[binding["key"]] = value
+        index = None if placeholder or value is None else options.index(value)
+        st.selectbox(
+            label, options, index, placeholder=placeholder, accept_new_options=True, filter_mode="contains", **binding
+        )
 
     def some(self, name: str, label: str, options: Sequence[str]) -> list[str]:
         """Any of the options. None means all."""
@@ -76,37 +96,33 @@ class Filters:
             if value not in options:
                 self.ignore(name, value, _choose_from(options))
         values = [value for value in values if value in options]
-        st.multiselect(label, options, placeholder="All", **self.bind(name, values, lambda new: {name: new}))
+        st.multiselect(label, options, values, placeholder="All", **self.bind(name, values, lambda new: {name: new}))
         return values
 
     def calendar(self, name: str, label: str, value: date, changes: Callable[[date], dict[str, Value]]) -> None:
-        # Other filters move this date. A slow browser would send the old one back, unless the widget is a new one.
-        key = f"calendar_{name}_{value}_{self._refusals}"
-
-        def on_change() -> None:
-            # It may also send back a calendar that is gone, which Streamlit takes for a change.
-            if st.session_state[key] != value:
-                change_address(**changes(st.session_state[key]))
-
-        with st.container(key=f"filter_{name}"):
-            st.date_input(label, value, EARLIEST, LATEST, key=key, on_change=on_change, format="YYYY-MM-DD")
+        binding = self.bind(name, value, changes, self._refusals)
+        st.date_input(label, value, EARLIEST, LATEST, format="YYYY-MM-DD", **binding)
 
     def text(self, name: str, label: str, placeholder: str, clears: Sequence[str] = ()) -> str:
         value = self.address.get(name) or ""
         binding = self.bind(name, value, lambda new: {**dict.fromkeys(clears), name: new.strip()})
-        st.text_input(label, placeholder=placeholder, autocomplete="off", **binding)
+        st.text_input(label, value, placeholder=placeholder, autocomplete="off", **binding)
         return value
 
-    def bind(self, name: str, value: object, changes: Callable[[Any], dict[str, Value]]) -> dict[str, Any]:
-        """The arguments that make a widget show this value, and change the address when it is used."""
-        key = f"filter_{name}"
-        # Setting it anew would close a list that the reader has open.
-        if st.session_state.get(key) != value:
-            st.session_state[key] = value
+    def bind(
+        self, name: str, value: object, changes: Callable[[Any], dict[str, Value]], edition: int = 0
+    ) -> dict[str, Any]:
+        """The arguments for a widget whose default is this value, so that it changes the address when it is used."""
+        state, slot = st.session_state, f"key_of_{name}_{edition}"
+        # Links and other filters move the value. A slow browser would send the old one back, unless the widget is new.
+        if slot not in state or state[slot] not in state or state[state[slot]] != value:
+            state[slot] = f"filter_{name}--{uuid4().hex}"
+        key = state[slot]
 
         def on_change() -> None:
-            if st.session_state[key] != value:
-                change_address(**changes(st.session_state[key]))
+            # It may also send back a widget that is gone, which Streamlit takes for a change.
+            if key == state[slot] and state[key] != value:
+                change_address(**changes(state[key]))
 
         return {"key": key, "on_change": on_change}
 

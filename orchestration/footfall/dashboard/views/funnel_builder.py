@@ -45,9 +45,8 @@ def choose_funnel(reports: Reports, filters: Filters) -> Funnel | None:
             anew = dict.fromkeys(("step", "within", "per", "breakdown_sort"))
             filters.select("funnel", "Saved funnel", names, name, lambda new: {**anew, "funnel": new})
         with within_column:
-            binding = filters.bind("within", within, lambda new: {"within": new})
             options = sorted({*_WITHIN, within}, key=seconds_in)
-            st.selectbox("Finished within", options, accept_new_options=True, filter_mode="contains", **binding)
+            filters.select_or_type("within", "Finished within", options, within, lambda new: {"within": new})
         with per_column:
             filters.select("per", "Count", COUNTED, per, lambda new: {"per": new})
         _step_lists(reports, filters, steps, with_steps)
@@ -72,15 +71,10 @@ def _step_lists(
     options = list(dict.fromkeys([*commonest_steps(reports, _MOST_OF_EACH_KIND), *steps]))
 
     def step_list(n: int, step: str | None) -> None:
-        st.selectbox(
-            f"Step {n + 1}",
-            options,
-            None,
-            placeholder="Add a step",
-            accept_new_options=True,
-            filter_mode="contains",
-            **filters.bind(f"step_{n + 1}", step, lambda new: changes([*steps[:n], new, *steps[n + 1 :]])),
-        )
+        def replaced(new: str | None) -> dict[str, Value]:
+            return changes([*steps[:n], new, *steps[n + 1 :]])
+
+        filters.select_or_type(f"step_{n + 1}", f"Step {n + 1}", options, step, replaced, "Add a step")
 
     shown = [*steps, None][:MOST_STEPS]
     for first in range(0, len(shown), _STEPS_IN_A_ROW):

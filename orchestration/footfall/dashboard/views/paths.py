@@ -76,11 +76,9 @@ def _choose(reports: Reports, filters: Filters) -> Paths:
 
 def _select_page(filters: Filters, name: str, label: str, page: str, busiest: list[Row]) -> None:
     options = list(dict.fromkeys([*(row["page"] for row in busiest), *filter(None, [page])]))
-    binding = filters.bind(
-        name, page or None, lambda new: {"start": None, "around": None, "exits_sort": None, name: new}
-    )
+    cleared = dict.fromkeys(("start", "around", "exits_sort"))
     # The list holds only the busiest pages, so any other can be typed.
-    st.selectbox(label, options, None, placeholder="Any", accept_new_options=True, filter_mode="contains", **binding)
+    filters.select_or_type(name, label, options, page or None, lambda new: {**cleared, name: new}, "Any")
 
 
 def _describe(paths: Paths, is_reversed: bool) -> str:
