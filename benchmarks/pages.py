@@ -67,10 +67,11 @@ def choices(root: Path) -> dict[str, dict[str, Values]]:
         | {
             "by_entry_page": {"dimension": "entry_page"},
             "by_page_with_wide_filter": {"dimension": "page", "where": wide},
+            "by_page_for_90_days": {"dimension": "page", "where": wide, "days": "90"},
             "what_changed": {"explain": "conversions_per_visit"},
         },
         "paths": filters | {"around_a_page": {"around": page}},
-        "funnels": {label: values | {"step": STEPS} for label, values in filters.items()},
+        "funnels": filters,
         "retention": filters,
         "marketing": filters,
         "experiments": {},
@@ -106,23 +107,24 @@ def seconds(page: Page, action: Callable[[], object]) -> float:
 
 
 def time_page(browser: BrowserContext, root: Path, name: str, others: dict[str, Values]) -> dict[str, object]:
+    start: Values = {"page": name, **({"step": STEPS} if name == "funnels" else {})}
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with server(root, port) as url, browser.new_page() as page:
-        first_ever = seconds(page, lambda: page.goto(f"{url}/?page={name}"))
+        first_ever = seconds(page, lambda: page.goto(f"{url}/?{urlencode(start, doseq=True)}"))
     with server(root, port) as url, browser.new_page() as page:
 
         def follow(**values: object) -> float:
             return seconds(page, lambda: page.evaluate(FOLLOW, f"?{urlencode(values, doseq=True)}"))
 
-        cold = seconds(page, lambda: page.goto(f"{url}/?page={name}"))
+        cold = seconds(page, lambda: page.goto(f"{url}/?{urlencode(start, doseq=True)}"))
         has_data = not page.locator(".empty").count()
         warm = []
         for _ in range(3):
             follow(page="traffic" if name == "operations" else "operations")
-            warm.append(follow(page=name))
+            warm.append(follow(**start))
         times = {"first_ever": first_ever, "cold": cold, "warm": statistics.median(warm)}
-        new = {label: follow(page=name, **values) for label, values in others.items()}
+        new = {label: follow(**start, **values) for label, values in others.items()}
         return {**times, "new_choices": new, "has_data": has_data}
 
 

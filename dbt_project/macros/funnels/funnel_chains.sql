@@ -3,7 +3,7 @@
    `end`, with `entrant`, the start's `session` and `started_us`, `steps_reached`, `seconds_2` and so on.
    The events are sorted once, latest first. Each then takes over the times of the steps after it from those that have
    streamed past, beginning with the last step. #}
-{% macro funnel_chains(funnel, matches, session, end=none) -%}
+{% macro funnel_chains(funnel, conditions, matches, session, end=none) -%}
     {%- set tie_break = 'session_rank' if session == 'session_id' else 'session' -%}
     {%- set last, never = funnel.steps | length, 2 ** 62 -%}
     with from_step_{{ last + 1 }} as (
@@ -13,14 +13,17 @@
             order by entrant desc, {{ 'at_us desc, position desc, ' ~ tie_break ~ ' desc' if funnel.per == 'person' else 'position desc' }}
         )
     )
-    {%- for step in range(last, 1, -1) %},
+    {%- for step in range(last, 1, -1) %}
+    {%- set overlap = funnel_steps_overlap(conditions[step - 2], conditions[step - 1]) %},
 
-    beside_step_{{ step }} as (
+    with_step_{{ step }} as (
         select
-            *,
-            lag(is_step_{{ step }}) over () as precedes_{{ step }}
+            *
             {%- for later in range(step, last + 1) %},
-            lag({{ 'at_us' if later == step else 'at_' ~ later ~ '_by_' ~ (step + 1) }}) over () as next_{{ later }}_by_{{ step }}
+            last_value(
+                case when is_step_{{ step }} then {{ 'at_us' if later == step else 'at_' ~ later ~ '_by_' ~ (step + 1) }}
+                when is_latest then {{ never }} end ignore nulls
+            ) over (rows unbounded preceding) as next_{{ later }}
             {%- endfor %}
         from from_step_{{ step + 1 }}
     ),
@@ -30,11 +33,10 @@
             entrant, session, at_us, is_latest
             {%- for earlier in range(1, step) %}, is_step_{{ earlier }}{% endfor %}
             {%- for later in range(step, last + 1) %},
-            last_value(
-                case when is_latest then {{ never }} when precedes_{{ step }} then next_{{ later }}_by_{{ step }} end ignore nulls
-            ) over (rows unbounded preceding) as at_{{ later }}_by_{{ step }}
+            {#- An event that matches two steps in a row does not follow itself. #}
+            {{ 'if(is_latest, ' ~ never ~ ', lag(next_' ~ later ~ ') over ())' if overlap else 'next_' ~ later }} as at_{{ later }}_by_{{ step }}
             {%- endfor %}
-        from beside_step_{{ step }}
+        from with_step_{{ step }}
     )
     {%- endfor %}
 
@@ -54,8 +56,8 @@
 
 
 {# The best of the chains that share their `keys`: the one that gets furthest, and of those the earliest.
-   Such chains must come one after another, latest first. #}
-{% macro funnel_best(chains, keys) -%}
+   Such chains must come one after another, latest first. `run` is a number that rises with each new key, if there is one. #}
+{% macro funnel_best(chains, keys, run=none) -%}
     with opening as (
         select
             *,
@@ -64,7 +66,7 @@
     ),
 
     numbered as (
-        select *, count(if(opens, true, null)) over (rows unbounded preceding) as run from opening
+        select *, {{ run or 'count(if(opens, true, null)) over (rows unbounded preceding)' }} as run from opening
     ),
 
     {#- Any chain of a later run scores more than all before it. #}

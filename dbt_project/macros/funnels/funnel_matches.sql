@@ -1,20 +1,19 @@
 {# The events that match any step, each with its `entrant`, which is a person or a session, and its `session`.
-   `session` is SQL that tells sessions apart. `spans` are pairs of some days and the key that joins their people.
-   The numbers are narrow, since DuckDB sorts faster by up to 24 bytes. #}
+   `session` is SQL that tells sessions apart. Each of the `spans` has some days, the key that joins their people, and
+   the parts of those days that are joined in one go. The numbers are narrow, since DuckDB sorts faster by up to 24 bytes. #}
 {% macro funnel_matches(funnel, conditions, events, sessions, people, session, spans, start=none, end=none) -%}
     {%- set is_ranked = funnel.per == 'person' and session == 'session_id' -%}
-    {%- for days, key in spans %}
+    {%- for days, key, parts in spans %}
     {{ 'union all' if not loop.first }}
-    select {{ 'people.person_number::integer' if funnel.per == 'person' else 'session' }} as entrant, matching.* exclude (key)
-        {{- ', people.session_rank' if is_ranked }}
-    from (
+    (
+    with matching as (
         select
-            {{ key }} as key,
             {{ session }} as session,
+            {{- ' ' ~ key ~ ' as key,' if key != session }}
             epoch_us(occurred_at) as at_us,
             position::integer as position
             {%- for condition in conditions %},
-            coalesce({{ condition.exact }}, false) as is_step_{{ loop.index }}
+            {{ condition.exact }} as is_step_{{ loop.index }}
             {%- endfor %}
         from {{ events }}
         where
@@ -25,12 +24,25 @@
             {%- if end %}
             and occurred_at < {{ plus_seconds(local_midnight("date '" ~ end ~ "'"), funnel.within_seconds) }}
             {%- endif %}
-    ) as matching
-    {%- if is_ranked %}
-    inner join ({{ funnel_ranked_people(sessions, people, days) }}) as people using (key)
-    {%- elif funnel.per == 'person' %}
-    inner join (select {{ key }} as key, person_number from {{ people }} where {{ days }}) as people using (key)
+    )
+    {%- for part in parts %}
+    {{ 'union all' if not loop.first }}
+    select
+        {{ 'people.person_number::integer' if funnel.per == 'person' else 'session' }} as entrant,
+        matching.* {{- ' exclude (key)' if key != session }}
+        {{- ', people.session_rank' if is_ranked }}
+    from matching
+    {%- if funnel.per == 'person' %}
+    inner join (
+        {%- if is_ranked %}
+        {{ funnel_ranked_people(sessions, people, part) }}
+        {%- else %}
+        select {{ key }} as key, person_number from {{ people }} where {{ part }}
+        {%- endif %}
+    ) as people on people.key = matching.{{ 'session' if key == session else 'key' }}
     {%- endif %}
+    {%- endfor %}
+    )
     {%- endfor %}
 {%- endmacro %}
 

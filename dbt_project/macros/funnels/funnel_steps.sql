@@ -2,7 +2,8 @@
    has to be in analysis/funnel_macros.py. #}
 
 {# For each of a funnel's steps, two conditions on fct_events: the `exact` one, and a `rough` one that is much quicker
-   and lets more events through. `parameters` are the rows of `url_parameters()`. #}
+   and lets more events through. Its events have its `type`, and a page or name with its `ending`.
+   `parameters` are the rows of `url_parameters()`. #}
 {% macro funnel_conditions(funnel, parameters) %}
     {%- set patterns = funnel.parts | selectattr(0, '==', 'page') | map('last') | list -%}
     {%- set names = funnel_page_names(patterns, parameters) if patterns else {} -%}
@@ -13,10 +14,17 @@
         {%- else -%}
             {%- set is_of_type = 'type = lower(' ~ text(value if kind == 'type' else kind) ~ ')' -%}
             {%- set exact = is_of_type if kind == 'type' else is_of_type ~ ' and name = ' ~ text(value) -%}
-            {%- do conditions.append({'exact': exact, 'rough': exact}) -%}
+            {%- set ending = '' if kind == 'type' else value -%}
+            {%- do conditions.append({'exact': exact, 'rough': exact, 'type': (value if kind == 'type' else kind) | lower, 'ending': ending}) -%}
         {%- endif -%}
     {%- endfor -%}
     {{ return(conditions) }}
+{% endmacro %}
+
+
+{# Whether one event could match both. #}
+{% macro funnel_steps_overlap(one, other) %}
+    {{ return(one.type == other.type and (one.ending.endswith(other.ending) or other.ending.endswith(one.ending))) }}
 {% endmacro %}
 
 
@@ -40,7 +48,7 @@
     {%- endfor -%}
     {%- set exact -%}
         case
-            when not (type = 'page_view' and {{ checks | join(' and ') }}) then false
+            when not ({{ checks | join(' and ') }} and type = 'page_view') then false
             when page = {{ text(pattern) }} then true
             else regexp_full_match(
                 page,
@@ -49,5 +57,5 @@
             )
         end
     {%- endset -%}
-    {{ return({'exact': exact, 'rough': checks | join(' and ')}) }}
+    {{ return({'exact': exact, 'rough': checks | join(' and '), 'type': 'page_view', 'ending': pieces[-1]}) }}
 {% endmacro %}

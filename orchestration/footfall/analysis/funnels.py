@@ -109,13 +109,14 @@ class Question:
         # Sorted rows stream through one thread, so each thread gets some of the entrants.
         (found,) = self.reports.facts(Query(f"select least(current_setting('threads'), {_MOST_PARTS}) as parts"))
         parts = (f"from matches where hash(entrant) % {found['parts']} = {n}" for n in range(found["parts"]))
-        chains = (macros("funnel_chains", funnel, part, key, self.end) for part in parts)
-        best = (macros("funnel_best", each, ["entrant"]) for each in chains)
+        chains = (macros("funnel_chains", funnel, self._step_conditions, part, key, self.end) for part in parts)
+        run = "-entrant::bigint" if funnel.per == "person" or key != "session_id" else None
+        best = (macros("funnel_best", each, ["entrant"], run) for each in chains)
         return Query(f"with matches as ({matches}) ({') union all ('.join(best)})")
 
     def _spans(self) -> list[Span]:
         if self.funnel.per != "person":
-            return [Span("true", "null")]
+            return [Span("true", session_key(self.reports), ("true",))]
         after = timedelta(seconds=self.funnel.within_seconds) + _SESSION_MARGIN
         end = self.end and self.end + min(after, date.max - self.end)
         return spans(self.reports, self.start and self.start - _SESSION_MARGIN, end, PEOPLE)

@@ -38,31 +38,38 @@ class Paths:
             steps = arrivals = Query.of("path_steps", condition=condition, depth=self.depth)
         else:
             views, side = self._views(), "before" if is_reversed else "after"
-            steps = Query.of(f"path_steps_{side}", dict(views.inputs), views=views.text)
+            near = "true" if self.around or is_reversed else f"view_number <= {self.depth}"
+            steps = Query.of(f"path_steps_{side}", dict(views.inputs), views=views.text, near=near)
             arrivals = self._from_totals("path_arrivals", is_reversed, depth=self.depth)
         arrivals = arrivals.then(
             "depth, page, sum(visits)::bigint as visits, sum(exits)::bigint as exits", "group by all"
         )
         busiest = Query.of("path_busiest", {"arrivals": arrivals}, branches=self.branches)
-        pages = sql.text(" ".join(sorted({row["page"] for row in self.reports.rows(busiest)})))
+        pages = sorted({row["page"] for row in self.reports.rows(busiest)})
+        slots = {"pages": sql.text(" ".join(pages)), "or_none": "or previous_page is null" if NONE in pages else ""}
         inputs = dict(steps.inputs) | {"arrivals": arrivals, "busiest": busiest}
-        return Query.of("path_flows", inputs, steps=steps.text, pages=pages, depth=self.depth)
+        return Query.of("path_flows", inputs, steps=steps.text, depth=self.depth, **slots)
 
     def endings(self, is_reversed: bool, metrics: Iterable[Metric]) -> Query:
         """A row for each page on which paths end, however long they are."""
         return self._from_totals("path_endings", is_reversed, measures=select_list(metrics))
 
     def _from_totals(self, name: str, is_reversed: bool, **slots: object) -> Query:
-        views, deepest = self._views(), self.map.depth or self.reports.workspace.settings.paths.depth
-        totals = Query.of("path_totals", dict(views.inputs), views=views.text, deepest=deepest)
+        views = self._views()
+        # Each value to group by costs time.
+        steps = 0 if self.is_stored else self.depth
+        is_first = "view_number = 1" if self.around or self.map.reversed else "false"
+        totals = Query.of("path_totals", dict(views.inputs), views=views.text, steps=steps, is_first=is_first)
         is_end, onward = ("is_first", "-distance") if is_reversed else ("is_last", "distance")
         return Query.of(name, {"totals": totals}, is_end=is_end, onward=onward, **slots)
 
     def _views(self) -> Query:
         up_to_goal = "" if self.map.goal is None else "and view_number <= last_view"
+        distance = "view_number - origin" if self.around or self.map.reversed else "view_number - 1"
         parts = [
-            Query.of("path_views", dates=days, key=key, up_to_goal=up_to_goal).text
-            for days, key in spans(self.reports, self.selection.start, self.selection.end)
+            Query.of("path_views", dates=days, key=span.key, up_to_goal=up_to_goal, distance=distance).text
+            for span in spans(self.reports, self.selection.start, self.selection.end)
+            for days in span.parts
         ]
         return Query("union all\n".join(parts), (("origins", replace(self._origins(), is_large=True)),))
 
@@ -73,7 +80,8 @@ class Paths:
             visits.append(f"coalesce({sql.name(name)}::varchar, '{NONE}') in {sql.texts(listed)}")
         origin, origin_join = "last_view" if self.map.reversed else "1", ""
         if self.around:
-            origin, origin_join = "found.view_number", _first("page_view", "page", self.around, "<= last_view")
+            bound = "> 0" if self.map.goal is None else "<= last_view"
+            origin, origin_join = "found.view_number", _first("page_view", "page", self.around, bound)
         elif self.start:
             origin_join = (
                 "semi join events on paths.session = events.session "

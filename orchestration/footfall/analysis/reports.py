@@ -184,4 +184,6 @@ def reading(workspace: Workspace, remembers: bool = True) -> Iterator[Reports]:
     with open_reports(workspace) as db:
         limit = sql.text(workspace.settings.processing.memory_limit)
         db.execute(f"set memory_limit = {limit}; set parquet_metadata_cache = true")
+        # Where queries share out a CTE's rows among them, it would test each row once more, and drop none.
+        db.execute("set disabled_optimizers = 'cte_filter_pusher'")
         yield Reports(workspace, db, remembers)

@@ -1,23 +1,26 @@
 """What events are joined to their sessions on: a number where the tables have one, and otherwise `session_id`."""
 
 from datetime import date
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from footfall.analysis.dimensions import EVENTS, SESSIONS
 from footfall.analysis.reports import Query, Reports, Row
 
 _ID, _INDEX = "session_id", "session_in_day"
-_MOST_KEYS = 1_000_000
+_MOST_KEYS = 2**20
 """DuckDB joins through a plain array, several times as fast, if the keys lie within this range."""
-_MOST_SPANS = 4
+_MOST_PARTS = 4
 """Each opens all of a table's files."""
 
 
 class Span(NamedTuple):
-    """Some days, to be joined in one go."""
+    """Some days whose sessions are joined on one key. `days` and `parts` are conditions on `session_date`."""
 
     days: str
     key: str
+    parts: tuple[str, ...]
+    """Each is joined in one go."""
 
 
 def session_key(reports: Reports) -> str:
@@ -37,7 +40,7 @@ def spans(reports: Reports, start: date | None = None, end: date | None = None, 
     """
     start, end, key = start or date.min, end or date.max, session_key(reports)
     if key == _ID or _INDEX not in reports.columns(copy):
-        return [_span(start, end, _ID)]
+        return [_span(_ID, start, end)]
     days = _indexed_days(reports)
     ours, theirs = (
         {(row["day"], row["checksum"]) for row in each if start <= row["day"] < end}
@@ -49,15 +52,18 @@ def spans(reports: Reports, start: date | None = None, end: date | None = None, 
     for day in sorted(day for day, _ in ours if day < moved_from):
         if not starts or (day - starts[-1]).days >= most_days:
             starts.append(day)
-    starts = [start, *(starts[1:] if len(starts) <= _MOST_SPANS else ())]
-    found = [_span(first, after, key) for first, after in zip(starts, [*starts[1:], moved_from], strict=True)]
-    return found + ([_span(moved_from, end, _ID)] if moved_from < end else [])
+    numbered = _span(key, start, *(starts[1:] if len(starts) <= _MOST_PARTS else ()), moved_from)
+    return [numbered, _span(_ID, moved_from, end)] if moved_from < end else [numbered]
 
 
-def _span(start: date, end: date, key: str) -> Span:
+def _span(key: str, *bounds: date) -> Span:
+    return Span(_between(bounds[0], bounds[-1]), key, tuple(starmap(_between, pairwise(bounds))))
+
+
+def _between(start: date, end: date) -> str:
     first = f"session_date >= date '{start}'" if start > date.min else "true"
     last = f"session_date < date '{end}'" if end < date.max else "true"
-    return Span(f"{first} and {last}", key)
+    return f"{first} and {last}"
 
 
 def _keys_in_a_day(days: list[Row]) -> int:

@@ -166,17 +166,14 @@ class Traffic:
             return None
         reports, traffic = self.reports, replace(self, asked_by=(*self.asked_by, dimension))
         everyone = traffic.of(replace(self.selection, conditions=()))
-        matching = self.selection.matching(reports)
+        matching = self.selection.matching(reports, self.selection.dates())
         kept, every = traffic.visits([]), everyone.visits([matching])
         kept_visits, all_visits = (reports.row(each.then("count(*) as visits"))["visits"] for each in (kept, every))
         # A traffic_daily of the user's own may count other visits.
         in_daily = reports.row(everyone.figures(traffic_metrics(reports).named("visits")))["visits"]
         if kept_visits <= _MOST_VISITS * all_visits or all_visits != in_daily:
             return None
-        # Visits that were found through their events are at hand, and are not searched for again.
-        key = session_key(reports)
-        rest = f"where ({f'{key} in (select {key} from ({kept.text}))' if kept.inputs else matching}) is not true"
-        others = self._under_each_value(Query(f"from ({every.text}) {rest}", kept.inputs), {0: dimension})
+        others = self._under_each_value(every.then(rest=f"where ({matching}) is not true"), {0: dimension})
         return Query.of(
             "daily_less_others",
             dict(others.inputs),

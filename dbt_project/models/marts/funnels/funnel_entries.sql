@@ -18,8 +18,8 @@ select
 where false
 {%- for name, funnel in funnels.items() %}
     {%- set conditions = funnel_conditions(funnel, parameters) %}
-    {%- set matches = funnel_matches(funnel, conditions, events, sessions, people, key, [('true', key)]) %}
-    {%- set chains = funnel_chains(funnel, matches, key) %}
+    {%- set matches = funnel_matches(funnel, conditions, events, sessions, people, key, [('true', key, ['true'])]) %}
+    {%- set chains = funnel_chains(funnel, conditions, matches, key) %}
     {%- set dated = 'select *, ' ~ local_date('make_timestamptz(started_us)') ~ ' as entry_date from (' ~ chains ~ ')' %}
     union all
     select

@@ -1,9 +1,9 @@
--- The one pass over all events of the chosen visits. Beyond the deepest step, distances need not be told apart.
+-- The one pass over all events of the chosen visits. Beyond the last step, distances need not be told apart.
 select
     page,
-    greatest(least(distance, {deepest}), -{deepest})::smallint as distance,
+    greatest(least(distance, {steps}), -{steps})::tinyint as distance,
     is_view,
-    view_number = 1 as is_first,
+    {is_first} as is_first,
     is_last,
     count(*) as events,
     sum(engagement_value)::bigint as value,
