@@ -48,3 +48,10 @@
         {%- endfor %}
     end
 {%- endmacro %}
+
+
+{# For a test that reads `fct_orders`. Attribution and the cohorts take most orders from sums, which a replacement of
+   that model cannot change. Only then need all orders be read. #}
+{% macro orders_are_replaced() %}
+    {{ return(execute and 'model.footfall.fct_orders' not in model.depends_on.nodes) }}
+{% endmacro %}

@@ -56,3 +56,13 @@ def test_a_replacement_of_the_orders_that_the_cohorts_cannot_follow_is_refused(s
     shop.ingest("order_items", HEADER + SALES)
     shop.override("fct_orders", lambda text: text + "where order_id <> 'b'")
     assert "cohorts_add_up_to_orders" in shop("run", code=1).text
+
+
+def test_a_replacement_of_the_orders_may_not_move_their_dates(shop):
+    shop.ingest("order_items", HEADER + SALES + "a,2,2024-06-20 10:00,pat,p,-30\ne,1,2024-06-21 10:00,,p,-4\n")
+    shop.override("fct_orders", lambda text: text + "-- As it was.")
+    shop("run")
+    assert shop.rows("select count(*), sum(revenue) from fct_orders") == [(6, 101)]
+    path = next(shop.project.glob("models/**/fct_orders.sql"))
+    path.write_text(path.read_text().replace("    order_date,\n", "    order_date - 1 as order_date,\n"))
+    assert "attributed_revenue_adds_up_to_lines" in shop("run", code=1).text

@@ -1,5 +1,7 @@
 {{ config(meta={'dagster': {'ref': {'name': 'attribution_daily'}}}) }}
 
+{%- set orders = ref('fct_orders') %}
+
 with attributed as (
     select
         model,
@@ -25,3 +27,18 @@ where
     {{ is_up_to_date(ref('attribution_daily')) }}
     -- Shares are floats, which hold about 15 digits.
     and abs(coalesce(attributed.revenue, 0) - counted.revenue) > 0.001 + 1e-12 * coalesce(attributed.turnover, 0)
+{%- if orders_are_replaced() %}
+    union all
+    select
+        'any, on ' || order_date as model,
+        sum(attributed) as attributed_revenue,
+        sum(ordered) as counted_revenue
+    from (
+        select order_date, revenue as attributed from {{ ref('attribution_daily') }} where model = 'linear'
+        union all by name
+        select order_date, revenue as ordered from {{ orders }}
+    )
+    where {{ is_up_to_date(ref('attribution_daily')) }}
+    group by order_date
+    having abs(coalesce(attributed_revenue, 0) - coalesce(counted_revenue, 0)) > 0.001 + 1e-12 * coalesce(sum(abs(attributed)), 0)
+{%- endif %}

@@ -3,7 +3,7 @@
 from importlib.metadata import version
 
 from footfall.dbt.current import current_graph
-from footfall.dbt.graph import digest
+from footfall.digests import digest
 from footfall.errors import FootfallError
 from footfall.workspace import Workspace
 

@@ -1,6 +1,5 @@
 """The dbt project in outline. It is small, and needs no dbt to be read back."""
 
-import hashlib
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -130,7 +129,3 @@ class Graph:
         if found := self.where(lambda node: node.kind != TEST and condition(node)):
             return found[0]
         raise FootfallError(f"The dbt project has no model {description}. If you have disabled it, add your own.")
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]

@@ -8,10 +8,11 @@ from collections.abc import Iterable, Mapping
 from graphlib import TopologicalSorter
 from typing import Any
 
-from footfall.dbt.graph import LIST, ON_DEMAND, PINNED_VIEW, SEED, TEST, Graph, Node, digest
+from footfall.dbt.graph import LIST, ON_DEMAND, PINNED_VIEW, SEED, TEST, Graph, Node
 from footfall.dbt.internals import Manifest, seed_file
 from footfall.dbt.project import PACKAGE
 from footfall.dbt.stages import with_stages
+from footfall.digests import digest
 from footfall.errors import FootfallError
 from footfall.reports.facts import SHAPING_FACTS
 

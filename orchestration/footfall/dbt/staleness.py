@@ -9,9 +9,10 @@ from itertools import chain
 from typing import Any
 
 from footfall.dbt.contract import declared_layout
-from footfall.dbt.graph import PINNED_VIEW, STAGES, Graph, Node, digest
+from footfall.dbt.graph import PINNED_VIEW, STAGES, Graph, Node
 from footfall.dbt.scope import Scope
 from footfall.dbt.versions import Versions
+from footfall.digests import digest
 from footfall.entities import EVENTS, FIRST_EVENTS
 from footfall.ledger import builds, files, pool, refreshes, targets
 from footfall.ledger.database import Transaction

@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from footfall import days
-from footfall.dbt.graph import TEST, Graph, Node, digest
+from footfall.dbt.graph import TEST, Graph, Node
 from footfall.dbt.scope import Scope
 from footfall.dbt.stages import month_source_of
+from footfall.digests import digest
 from footfall.ledger import builds
 from footfall.ledger.database import Transaction
 from footfall.ledger.files import WHOLE

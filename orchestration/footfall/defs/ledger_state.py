@@ -13,11 +13,12 @@ import sqlalchemy as sa
 from footfall import days
 from footfall.batches.plan import key_of
 from footfall.dbt.current import current_graph
-from footfall.dbt.graph import BY_BATCH, BY_DAY, WHOLE_STAGES, Node, digest
+from footfall.dbt.graph import BY_BATCH, BY_DAY, WHOLE_STAGES, Node
 from footfall.dbt.scope import Scope
 from footfall.dbt.versions import Versions
 from footfall.defs import catalog as assets
 from footfall.defs.catalog import Catalog
+from footfall.digests import digest
 from footfall.entities import EVENTS, FIRST_EVENTS
 from footfall.errors import FootfallError
 from footfall.ingest import deliveries

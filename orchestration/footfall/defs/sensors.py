@@ -6,11 +6,11 @@ from typing import Any
 import dagster as dg
 
 from footfall.dagster_internals import has_backfill_under_way
-from footfall.dbt.graph import digest
 from footfall.defs.build import RetryConfig
 from footfall.defs.catalog import Catalog
 from footfall.defs.reconcile import Reconciler
 from footfall.defs.resources import WorkspaceResource
+from footfall.digests import digest
 from footfall.ingest.landing import finished_arrivals
 from footfall.ledger.backend import LIVE_LOCK, is_held
 from footfall.retry import due_work, is_building_days

@@ -7,8 +7,8 @@ from typing import Any
 
 import yaml
 
-from footfall.dbt.graph import digest
 from footfall.dbt.project import PACKAGE, Amendments, bundled_project, overrides_a_macro, workspace_of
+from footfall.digests import digest
 from footfall.entities import Entity
 from footfall.errors import FootfallError
 from footfall.own_project.lists import core_lists, extended

@@ -8,6 +8,7 @@ from pathlib import Path
 import duckdb
 import sqlalchemy as sa
 
+from footfall.digests import digest
 from footfall.errors import FootfallError
 from footfall.ledger import files, targets
 from footfall.ledger.database import Transaction
@@ -18,7 +19,7 @@ from footfall.storage.engine import Connection
 from footfall.storage.integrity import DAMAGED, MISSING, checksum_of
 from footfall.storage.snapshot import Snapshot
 from footfall.storage.spare import spare_connection
-from footfall.storage.views import create_views_for_readers, digest_of, shapes_of
+from footfall.storage.views import create_views_for_readers, shapes_of
 from footfall.storage.writer import flush
 from footfall.workspace import Workspace
 
@@ -101,7 +102,7 @@ def open_reports(workspace: Workspace) -> Connection:
 
 def _place(workspace: Workspace) -> str:
     """Begins a publication's name. Its views hold absolute paths, so that they work from any folder."""
-    return digest_of(str(workspace.store), _WAY_OF_PUBLISHING)[:8]
+    return digest(str(workspace.store), _WAY_OF_PUBLISHING)[:8]
 
 
 def _signature(workspace: Workspace, tx: Transaction) -> str:
@@ -109,7 +110,7 @@ def _signature(workspace: Workspace, tx: Transaction) -> str:
     areas = (files.TASKS, targets.primary(tx))
     revisions = [(area, [(m.name, m.built_in) for m in files.stored_models(tx, area).values()]) for area in areas]
     # Erasure rewrites files without building their models.
-    return _place(workspace) + digest_of(revisions, files.last_added_in(tx, areas), sorted(known_damage(tx)))[:16]
+    return _place(workspace) + digest(revisions, files.last_added_in(tx, areas), sorted(known_damage(tx)))
 
 
 def _write_views(workspace: Workspace, snapshots: list[Snapshot], path: Path, present: list[str]) -> list[str | None]:

@@ -1,11 +1,11 @@
 """Shows a target's models as views in a database."""
 
-import hashlib
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
 import duckdb
 
+from footfall.digests import digest
 from footfall.errors import DamagedStoreError, summary_of
 from footfall.ledger.files import Layout
 from footfall.storage import engine, sql
@@ -29,10 +29,10 @@ def create_views_for_readers(db: Connection, snapshot: Snapshot, present: Collec
     digests: list[str | None] = []
     for schema, alias, layout, select in _views(snapshot):
         try:
-            digest = digest_of(schema, alias, query := select())
-            if digest not in present:
+            version = digest(schema, alias, query := select())
+            if version not in present:
                 engine.create_view(db, schema, alias, query)
-            digests.append(digest)
+            digests.append(version)
         except (DamagedStoreError, duckdb.BinderException, duckdb.CatalogException) as error:
             reason = sql.text(f"{alias} cannot be read. {summary_of(error)}")
             # Without the limit, a reader's filter on a column would find no row before the error is raised.
@@ -44,11 +44,7 @@ def create_views_for_readers(db: Connection, snapshot: Snapshot, present: Collec
 
 def shapes_of(snapshot: Snapshot) -> list[str]:
     """A digest of each view's name and columns."""
-    return [digest_of(*shape) for *shape, _ in _views(snapshot)]
-
-
-def digest_of(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()
+    return [digest(*shape) for *shape, _ in _views(snapshot)]
 
 
 def source_name(table: str) -> str:
