@@ -8,7 +8,7 @@ from collections import defaultdict
 from contextlib import closing
 from datetime import UTC, date, datetime, timedelta
 from fnmatch import fnmatchcase
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from statistics import median
 from zoneinfo import ZoneInfo
 
@@ -25,7 +25,7 @@ from helpers import ROOT
 ZONE = ZoneInfo("America/New_York")
 FIRST_DAY = date(2026, 3, 6)
 """The clocks change two days later."""
-STEPS = ("page:/a", "page:/b", "page:/*", "type:goal", "goal:x", "type:page_view")
+STEPS = ("page:/a", "page:/b", "page:/*", "type:goal", "goal:x", "type:page_view", "page_view:x")
 WITHIN = {"0s": 0, "10m": 600, "6h": 21_600, "1d": 86_400, "7d": 604_800}
 
 
@@ -44,9 +44,9 @@ def random_events(rng):
                     "contact_id": f"c{person}" if is_known else None,
                     "session_id": f"s{person}-{session}",
                     "sequence": sequence,
-                    "type": (type_ := rng.choice(["page_view", "page_view", "goal"])),
+                    "type": rng.choice(["page_view", "page_view", "goal"]),
                     "page": rng.choice(["/a", "/b"]),
-                    "name": rng.choice("xy") if type_ == "goal" else None,
+                    "name": rng.choice(["x", "y", None]),
                     "channel": channel,
                 }
 
@@ -99,6 +99,7 @@ def test_saved_and_unsaved_funnels_equal_a_search_of_all_chains(shop):
         for n in range(20)
     ]
     saved = funnels[:10]
+    funnels += [Funnel(steps=pair) for pair in product(STEPS, repeat=2)]
     tables = [
         f"[funnels.f{n}]\n" + "".join(f"{k} = {json.dumps(v)}\n" for k, v in each) for n, each in enumerate(saved)
     ]

@@ -2,7 +2,7 @@
    has to be in analysis/funnel_macros.py. #}
 
 {# For each of a funnel's steps, two conditions on fct_events: the `exact` one, and a `rough` one that is much quicker
-   and lets more events through. Its events have its `type`, and a page or name with its `ending`.
+   and lets more events through. Its events have its `type`, and a `column` with its `ending`.
    `parameters` are the rows of `url_parameters()`. #}
 {% macro funnel_conditions(funnel, parameters) %}
     {%- set patterns = funnel.parts | selectattr(0, '==', 'page') | map('last') | list -%}
@@ -12,10 +12,11 @@
         {%- if kind == 'page' -%}
             {%- do conditions.append(funnel_page_conditions(names[value])) -%}
         {%- else -%}
-            {%- set is_of_type = 'type = lower(' ~ text(value if kind == 'type' else kind) ~ ')' -%}
+            {%- set type = value if kind == 'type' else kind -%}
+            {%- set is_of_type = 'type = lower(' ~ text(type) ~ ')' -%}
             {%- set exact = is_of_type if kind == 'type' else is_of_type ~ ' and name = ' ~ text(value) -%}
             {%- set ending = '' if kind == 'type' else value -%}
-            {%- do conditions.append({'exact': exact, 'rough': exact, 'type': (value if kind == 'type' else kind) | lower, 'ending': ending}) -%}
+            {%- do conditions.append({'exact': exact, 'rough': exact, 'type': type | lower, 'column': 'name', 'ending': ending}) -%}
         {%- endif -%}
     {%- endfor -%}
     {{ return(conditions) }}
@@ -24,7 +25,8 @@
 
 {# Whether one event could match both. #}
 {% macro funnel_steps_overlap(one, other) %}
-    {{ return(one.type == other.type and (one.ending.endswith(other.ending) or other.ending.endswith(one.ending))) }}
+    {%- set may_end_alike = one.ending.endswith(other.ending) or other.ending.endswith(one.ending) -%}
+    {{ return(one.type == other.type and (one.column != other.column or may_end_alike)) }}
 {% endmacro %}
 
 
@@ -57,5 +59,5 @@
             )
         end
     {%- endset -%}
-    {{ return({'exact': exact, 'rough': checks | join(' and '), 'type': 'page_view', 'ending': pieces[-1]}) }}
+    {{ return({'exact': exact, 'rough': checks | join(' and '), 'type': 'page_view', 'column': 'page', 'ending': pieces[-1]}) }}
 {% endmacro %}
