@@ -19,3 +19,15 @@ def test_a_page_filter_is_right_when_only_the_events_follow_a_new_timeout(shop):
     ]
     found = shop("report", "visits", "--by", "channel", "--where", "page=/cart", "--format", "csv")
     assert found.out.splitlines()[1:] == ["email,1"]
+
+
+def test_a_page_filter_takes_no_other_visit_when_only_the_events_follow_a_new_time_zone(shop):
+    """Each visit is the first of its day, and moves to the day before."""
+    visits = [("01", "a", "/", "paid"), ("02", "b", "/cart", "email"), ("03", "c", "/", "social")]
+    shop.ingest("events", [view(f"2024-03-{day} 02:00", who, page=page, channel=via) for day, who, page, via in visits])
+    shop("run")
+    shop.configure('timezone = "America/New_York"')
+    shop.dbt("run", "--select", "fct_events")
+    dates = ("--from", "2024-02-01", "--to", "2024-03-31")
+    found = shop("report", "visits", "--by", "channel", "--where", "page=/cart", *dates, "--format", "csv")
+    assert found.out.splitlines()[1:] == ["email,1"]
