@@ -29,21 +29,30 @@ goals_met as (
         or (goals.session_id = members.session_id and goals.position > members.position)
 ),
 
-buyers as (
+later_orders as (
     select
         members.experience_id,
         members.variant,
-        bool_or(not orders.is_return) as has_ordered,
-        sum(orders.revenue)::decimal(19, 4) as revenue
+        members.person_id,
+        orders.revenue,
+        -- An order with only a date is at that day's end, unless an event tells when it was placed.
+        coalesce(if(orders.placed_at <> orders.ordered_at, links.occurred_at, null), orders.placed_at) as counted_at
     from {{ ref('fct_orders') }} as orders
     inner join members on orders.person_id = members.person_id
-    -- An order with only a date is at that day's end, unless an event tells when it was placed.
     left join {{ ref('int_order_sessions') }} as links
         on orders.order_id = links.order_id and links.is_placed_here
-    where
-        coalesce(if(orders.placed_at <> orders.ordered_at, links.occurred_at, null), orders.placed_at)
-        > members.entered_at
-    group by members.experience_id, members.variant, members.person_id
+    where counted_at > members.entered_at
+    -- A credit note is for the latest order before it, and counts only if that order does.
+    qualify bool_or(not orders.is_return) over (partition by members.experience_id, members.person_id order by counted_at)
+),
+
+buyers as (
+    select
+        experience_id,
+        variant,
+        sum(revenue)::decimal(19, 4) as revenue
+    from later_orders
+    group by experience_id, variant, person_id
 ),
 
 sales_metrics as (
@@ -65,7 +74,7 @@ totals as (
         experience_id,
         variant,
         metric,
-        count_if(has_ordered) as converted,
+        count(*) as converted,
         if(metric = 'orders', converted::double, sum(revenue)::double) as total,
         if(metric = 'orders', converted::double, sum(revenue * revenue)::double) as total_of_squares
     from buyers

@@ -106,7 +106,9 @@ unit_tests:
           dated,pat,2024-01-01 00:00:00Z,2024-01-01 23:59:59Z,false,10
           dated and seen before,pat,2024-01-01 00:00:00Z,2024-01-01 23:59:59Z,false,1000
           begun before,pat,2024-01-02 09:00:00Z,2024-01-02 09:00:00Z,false,20
-          credit note,sam,2024-01-02 09:00:00Z,2024-01-02 09:00:00Z,true,-4
+          credit note for before,pat,2024-01-01 11:00:00Z,2024-01-01 11:00:00Z,true,-1000
+          credit note,pat,2024-01-02 09:00:00Z,2024-01-02 09:00:00Z,true,-4
+          credit note alone,sam,2024-01-02 09:00:00Z,2024-01-02 09:00:00Z,true,-1000
           left out,saw both,2024-01-02 09:00:00Z,2024-01-02 09:00:00Z,false,1000
       - input: ref('int_order_sessions')
         format: csv
@@ -123,4 +125,4 @@ unit_tests:
         Signup,1,1,1
         goal:orders,1,1,1
         orders,1,1,1
-        revenue,1,26,916
+        revenue,1,26,676
