@@ -160,6 +160,33 @@ def test_a_list_that_a_link_has_moved_cannot_send_its_old_choice_back(reader):
     assert (reader.widget("site").inner_text().split(), reader.address) == (["Site", "All"], {"page": "traffic"})
 
 
+@pytest.mark.parametrize("pause", [0, 200])
+def test_no_click_is_lost_while_the_page_is_still_being_drawn(reader, pause):
+    def in_a_row(*actions):
+        for action in actions:
+            action()
+            reader.page.wait_for_timeout(pause)
+
+    def click(selector):
+        return lambda: reader.page.locator(selector).first.dispatch_event("click")
+
+    def ends_on(title, **address):
+        reader.page.get_by_role("heading", name=title, exact=True).wait_for()
+        reader.settle()
+        assert reader.address == {"page": title.lower(), **address}
+
+    reader.open("traffic")
+    in_a_row(click("[data-table=breakdown] a:text-is('paid')"), click("nav a:text-is('Paths')"))
+    ends_on("Paths", where="channel=paid")
+    reader.widget("days").locator("input").click()
+    in_a_row(reader.page.get_by_role("option", name="Last 90 days").click, click("nav a:text-is('Retention')"))
+    ends_on("Retention", where="channel=paid", days="90")
+    reader.click("Traffic")
+    reader.click("Paths")
+    in_a_row(*[lambda: reader.page.evaluate("history.back()")] * 2)
+    ends_on("Retention", where="channel=paid", days="90")
+
+
 def test_paths_before_and_after_a_page(reader, sql):
     reader.open("paths", branches="12", depth="2")
     reader.choose("around", "/delivery")

@@ -10,6 +10,7 @@ import streamlit as st
 
 Value = str | list[str] | None
 _ADDRESS, _ROUTER, _SESSION, _CHANGES, _IS_OWN = "address", "router", "session", "changes", "is_own"
+_FOLLOWED = "followed"
 ROWS_SUFFIX = "_from"
 """Of the parameters that say where in a table the reader is. Any other change starts the tables anew."""
 KEPT = ("days", "from", "to", "compare", "site", "where")
@@ -62,10 +63,10 @@ def current_address() -> Address:
     state = st.session_state
     if _ADDRESS not in state:
         state[_ADDRESS] = Address({name: st.query_params.get_all(name) for name in st.query_params}).href
-        state[_SESSION], state[_CHANGES] = uuid4().hex, 0
+        state[_SESSION], state[_CHANGES], state[_FOLLOWED] = uuid4().hex, 0, 0
     script = files(__package__).joinpath("assets/router.js").read_text(encoding="utf-8")
-    data = {"address": state[_ADDRESS], "session": state[_SESSION], "changes": state[_CHANGES]}
-    st.components.v2.component(_ROUTER, js=script)(key=_ROUTER, data=data, on_went_change=_follow_browser)
+    data = {name: state[name] for name in (_ADDRESS, _SESSION, _CHANGES, _FOLLOWED)}
+    st.components.v2.component(_ROUTER, js=script)(key=_ROUTER, data=data, on_moves_change=_follow_browser)
     return Address.parse(state[_ADDRESS])
 
 
@@ -86,5 +87,11 @@ def _held() -> Address:
 
 
 def _follow_browser() -> None:
-    if went := st.session_state[_ROUTER].get("went"):
-        st.session_state[_ADDRESS], st.session_state[_IS_OWN] = str(went["address"]), went["is_own"]
+    state = st.session_state
+    for move in state[_ROUTER].get("moves") or ():
+        if move["number"] > state[_FOLLOWED]:
+            chosen = _held().only(*KEPT)
+            state[_ADDRESS], state[_IS_OWN], state[_FOLLOWED] = str(move["address"]), move["is_own"], move["number"]
+            # The link to another page may have been drawn before the reader's last choice.
+            if move["keeps_visits"] and _held().only(*KEPT) != chosen:
+                change_address(**{name: chosen.values.get(name) for name in KEPT})

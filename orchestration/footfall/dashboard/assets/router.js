@@ -1,9 +1,13 @@
 // Tells the server where links and the Back button lead, and puts the server's filter changes into the URL.
 const OWN = "footfall"; // Marks an address that the pages have made, and no person has typed.
-const router = (window.footfallRouter ??= listen({}));
+const router = (window.footfallRouter ??= listen({ moves: [], made: 0 }));
 
 function listen(state) {
-  state.report = (isOwn) => state.send("went", { address: location.search || "?", is_own: isOwn });
+  // Streamlit drops a trigger that comes while a page is drawn. So every move is sent until the server has followed it.
+  state.report = (isOwn, keepsVisits = false) => {
+    const move = { number: ++state.made, address: location.search || "?", is_own: isOwn, keeps_visits: keepsVisits };
+    state.send("moves", (state.moves = [...state.moves, move]));
+  };
   window.addEventListener(
     "popstate",
     (event) => {
@@ -19,18 +23,19 @@ function listen(state) {
     event.preventDefault();
     if (!link.hasAttribute("data-stays")) document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
     history.pushState(OWN, "", link.href);
-    state.report(true);
+    state.report(true, Boolean(link.closest("nav")));
   });
   return state;
 }
 
-export default function ({ data, setTriggerValue }) {
-  router.send = setTriggerValue;
-  if (router.session === data.session && router.changes !== data.changes) {
-    history.pushState(OWN, "", data.address);
-  } else if (router.session && router.session !== data.session) {
+export default function ({ data, setStateValue }) {
+  router.send = setStateValue;
+  router.moves = router.moves.filter((move) => move.number > data.followed);
+  if (router.session && router.session !== data.session) {
     // The server was restarted, and knows only the first URL.
     router.report(history.state === OWN);
+  } else if (router.session && router.changes !== data.changes && !router.moves.length) {
+    if (data.address !== location.search) history.pushState(OWN, "", data.address);
   }
   Object.assign(router, { session: data.session, changes: data.changes });
 }
