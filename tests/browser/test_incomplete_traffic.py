@@ -26,6 +26,7 @@ def test_no_part_of_a_day_or_of_a_sum_is_set_against_a_whole_one(shop, serve):
     assert (reader.cards()["Visits"], reader.cards("about")["Visits"]) == ("154", "+10.0%140 before")
     assert (reader.cards()["Monetary value"], reader.cards("about")["Monetary value"]) == ("\N{EN DASH}", "Incomplete")
     assert "leaves out 1 amount with no exchange rate" in reader.text(".notice")
+    assert reader.table("breakdown", "Monetary value (incomplete)") == [("\N{EN DASH}",)]
 
     shop.ingest("events", visits(1, 22)[3:] + visits(0, 1))
     shop("run", code=3)

@@ -34,9 +34,9 @@ def show(reports: Reports, filters: Filters) -> None:
     dimension = dimensions[filters.chosen("dimension", list(dimensions), "channel")]
     traffic = Traffic(reports, selection, () if obstacle_to(reports, dimension) else (dimension,))
     headlines = _metrics_for(reports, traffic.counted)
-    _headlines(traffic, list(headlines.values()), extent)
+    lacks_rates = _headlines(traffic, list(headlines.values()), extent)
     metric = traffic_series.show(traffic, filters, headlines)
-    _breakdown(traffic, filters, dimension, list(dimensions), metric)
+    _breakdown(traffic, filters, dimension, list(dimensions), metric, lacks_rates)
     changes.show(reports, filters, selection, metric.name)
 
 
@@ -58,7 +58,8 @@ def _compared(traffic: Traffic, by: Sequence[Dimension], metrics: list[Metric], 
     )
 
 
-def _headlines(traffic: Traffic, metrics: list[Metric], extent: Extent) -> None:
+def _headlines(traffic: Traffic, metrics: list[Metric], extent: Extent) -> bool:
+    """Returns whether amounts of the period are left out for want of a rate."""
     reports, selection = traffic.reports, traffic.selection
     currency = reports.workspace.settings.currency
     asked = [*metrics, WITHOUT_RATE]
@@ -80,9 +81,16 @@ def _headlines(traffic: Traffic, metrics: list[Metric], extent: Extent) -> None:
         parts.notice(events_left_out(int(left_out or left_out_before), "" if left_out else " of the earlier period"))
     if not totals["visits"]:
         parts.note(f"No visits match. There are visits from {formats.day(extent.first_date)} on.")
+    return bool(left_out)
 
 
-def _breakdown(traffic: Traffic, filters: Filters, dimension: Dimension, names: list[str], charted: Metric) -> None:
+def _marked_incomplete(metric: Metric) -> Metric:
+    return replace(metric, label=f"{metric.label} (incomplete)", expression=f"nullif({metric.expression}, 0)")
+
+
+def _breakdown(
+    traffic: Traffic, filters: Filters, dimension: Dimension, names: list[str], charted: Metric, lacks_rates: bool
+) -> None:
     reports, selection = traffic.reports, traffic.selection
     about = "Choose a row to filter by it."
     about += " Each has the whole of the visits that include it." if dimension.is_of_events else ""
@@ -103,7 +111,7 @@ def _breakdown(traffic: Traffic, filters: Filters, dimension: Dimension, names: 
         # The visitors of every page take a pass over all events, so they wait until the reader charts them.
         sort = (filters.address.get("breakdown_sort") or "").removeprefix("-")
         metrics = [
-            metric
+            _marked_incomplete(metric) if lacks_rates and needs_rates(metric) else metric
             for metric in _metrics_for(reports, dimension).values()
             if metric.table_name == DAILY
             or (not obstacle and (not dimension.is_of_events or metric.name in (charted.name, sort)))
