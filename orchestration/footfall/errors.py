@@ -26,8 +26,9 @@ class LedgerLostError(LeaseLostError):
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    nearest = get_close_matches(word, list(choices), n=1, cutoff=0)
-    return f'Did you mean "{nearest[0]}"?' if nearest else ""
+    by_lower_case = {choice.lower(): choice for choice in reversed([*choices])}
+    nearest = get_close_matches(word.lower(), by_lower_case, n=1, cutoff=0)
+    return f'Did you mean "{by_lower_case[nearest[0]]}"?' if nearest else ""
 
 
 def summary_of(error: object, lines: int = 2) -> str:

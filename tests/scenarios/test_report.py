@@ -220,6 +220,7 @@ def test_traffic_and_sales_stand_side_by_side(built):
         (["visits", "--where", "contry=DE"], 'Did you mean "country"?'),
         (["visits", "--where", "paid"], "Write it as channel=paid"),
         (["visits", "--where", "campaign="], "campaign=(none)"),
+        (["visits", "--where", "goal=(none)"], "or goal!=(any) for the others"),
         (["revenue", "--model", "liner"], 'Did you mean "linear"?'),
         (["occurrences", "--where", "page=/", "--where", "goal=Signup"], "could count page or goal"),
         (["spend", "--by", "device"], "cannot be split by device"),
@@ -228,6 +229,19 @@ def test_traffic_and_sales_stand_side_by_side(built):
 )
 def test_a_slip_is_named(built, arguments, message):
     assert message in built("report", *arguments, code=2).err
+
+
+@pytest.mark.parametrize(
+    ("where", "visits"),
+    [("goal=(any)", 1), ("goal!=(any)", 3), ("campaign=(any)", 2), ("plan!=(any)", 2), ("event.model=(any)", 1)],
+)
+def test_a_filter_can_ask_for_any_value(built, where, visits):
+    assert report(built, "visits", *BY_HAND, where=[where]) == [(visits,)]
+
+
+def test_a_value_in_another_case_is_suggested_where_it_does_not_match(built):
+    assert 'Did you mean "paid"?' in built("report", "visits", "--where", "channel=PAID").err
+    assert "No visit" not in built("report", "visits", "orders", "--where", "channel=PAID", *SECOND_WEEK).err
 
 
 def test_a_value_that_no_visit_has_is_named_and_neither_streamlit_nor_dbt_is_loaded(built):

@@ -11,6 +11,7 @@ from footfall.errors import UsageError
 from footfall.storage import sql
 
 IS = "="
+ANY = "(any)"
 EMPTY = "(empty)"
 """Stands for a text with no characters, which a dimension of the user's own can give."""
 OPERATORS = {IS: "is", "!=": "is not", "~": "contains", "!~": "does not contain"}
@@ -90,6 +91,8 @@ def _match(dimension: Dimension, condition: Condition) -> str:
         return f"contains(lower({column}::varchar), lower({value}))"
     if condition.value == NONE:
         return f"{dimension.key} = {value}"
+    if condition.value == ANY:
+        return f"{dimension.key} <> '{NONE}'"
     if dimension.type.startswith(_FRACTIONS):
         return f"{column}::double = try_cast({value} as double)"
     return f"{column}::varchar = {f'lower({value})' if dimension.type == 'BOOLEAN' else value}"

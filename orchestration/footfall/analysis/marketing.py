@@ -23,10 +23,10 @@ MODELS = {
     "time_decay": "Time decay",
 }
 USUAL_MODEL = "last_non_direct"
-_OF_SPEND = ("channel", "campaign")
+OF_SPEND = ("channel", "campaign")
 _TIMES = ("marketing_date", "day", "week", "month")
 _OWN_KEYS = {
-    **{name: name for name in (*_OF_SPEND, "marketing_date")},
+    **{name: name for name in (*OF_SPEND, "marketing_date")},
     **{grain: f"date_trunc('{grain}', marketing_date)::date" for grain in _TIMES[1:]},
 }
 
@@ -55,7 +55,7 @@ def needs_spend(metric: Metric) -> bool:
 def unknown_to_spend(selection: Selection, by: Sequence[str] = ()) -> list[str]:
     """What is filtered on or asked for that only visits have."""
     names = [*(["site"] if selection.sites else []), *(each.name for each in selection.conditions)]
-    return list(dict.fromkeys([*(n for n in names if n not in _OF_SPEND), *(n for n in by if n not in _OWN_KEYS)]))
+    return list(dict.fromkeys([*(n for n in names if n not in OF_SPEND), *(n for n in by if n not in _OWN_KEYS)]))
 
 
 def marketing_figures(
@@ -163,7 +163,7 @@ def _daily_condition(reports: Reports, selection: Selection) -> str:
 
 def _names_condition(reports: Reports, selection: Selection) -> str:
     """The filters on channel and campaign, which here match in either case, as spend does."""
-    lowered = [replace(each, value=each.value.lower()) for each in selection.conditions if each.name in _OF_SPEND]
+    lowered = [replace(each, value=each.value.lower()) for each in selection.conditions if each.name in OF_SPEND]
     terms = []
     for group in alternatives(reports, lowered):
         found = row_condition(Dimension(group[0].name, f"nullif(lower({group[0].name}), '{NONE}')"), group)
@@ -177,5 +177,5 @@ def _visits_condition(reports: Reports, selection: Selection) -> str:
     found = reports.row(Query(f"select {bounds} from {TOUCHES} where {selection.dates('order_date')}"))
     start = min(found["first"] or selection.start, selection.start)
     end = max(found["last"] + ONE_DAY if found["last"] else selection.end, selection.end)
-    others = tuple(each for each in selection.conditions if each.name not in _OF_SPEND)
+    others = tuple(each for each in selection.conditions if each.name not in OF_SPEND)
     return replace(selection, start=start, end=end, conditions=others).visits(reports)

@@ -27,6 +27,11 @@ def metrics_named(reports: Reports, names: Sequence[str]) -> list[Metric]:
     return known.named(*dict.fromkeys(names))
 
 
+def are_of_marketing(metrics: Sequence[Metric]) -> bool:
+    """Whether all are read as on the Marketing page, which has visits too."""
+    return {metric.table_name for metric in metrics if metric.name != "visits"} == {MARKETING}
+
+
 @dataclass(frozen=True)
 class Report:
     reports: Reports
@@ -39,7 +44,7 @@ class Report:
         if any(metric.name == OCCURRENCES for metric in metrics):
             self._check_occurrences(selection, groupings)
         of_orders = [metric for metric in metrics if metric.table_name == MARKETING]
-        if of_orders and all(metric.name == "visits" or metric in of_orders for metric in metrics):
+        if are_of_marketing(metrics):
             # As on the Marketing page, where a campaign's spellings share one row.
             of_orders = metrics_of(self.reports, MARKETING).named(*(metric.name for metric in metrics))
         elif of_traffic := [metric for metric in metrics if metric.table_name in (DAILY, SESSIONS)]:

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from footfall.analysis.conditions import IS, row_condition, sessions_with
+from footfall.analysis.conditions import ANY, IS, row_condition, sessions_with
 from footfall.analysis.dimensions import DAILY, SESSIONS, Dimension, dimension_named, known_dimension, obstacle_to
 from footfall.analysis.metrics import Metric, Metrics, metrics_of, select_list
 from footfall.analysis.reports import Query, Reports
@@ -189,7 +189,7 @@ class Traffic:
         conditions = self.selection.conditions
         grouped = [each for each in by if isinstance(each, Dimension) and (each.name != "site" or each.is_own)]
         involved = [*grouped, *(known_dimension(self.reports, each.name) for each in conditions)]
-        if len(involved) > 1 or any(each.operator != IS for each in conditions):
+        if len(involved) > 1 or any(each.operator != IS or each.value == ANY for each in conditions):
             return None
         if not all(map(self._is_in_daily, involved)):
             return None

@@ -65,7 +65,7 @@ def funnel(
     from footfall.analysis.funnel_steps import no_match_message
     from footfall.analysis.funnels import Question, Step
     from footfall.analysis.reports import reading
-    from footfall.analysis.values import unknown_values
+    from footfall.analysis.values import require_plain_meaning, unknown_values
     from footfall.days import ONE_DAY
 
     require_in_order(first, last)
@@ -73,6 +73,7 @@ def funnel(
     chosen = _funnel_of(workspace.settings, steps, within, per)
     conditions = [Condition.parse(text) for text in where or ()]
     with reading(workspace, remembers=False) as reports:
+        require_plain_meaning(reports, conditions)
         question = Question(reports, chosen, first, last and last + ONE_DAY, conditions, by)
         try:
             counts = question.counts()

@@ -10,13 +10,13 @@ from footfall.analysis.changes import explain
 from footfall.analysis.comparison import BEFORE, CHANGE, caveats, why_not_compared, with_earlier
 from footfall.analysis.conditions import Condition
 from footfall.analysis.left_out import left_out
-from footfall.analysis.marketing import MARKETING, MODELS, USUAL_MODEL, marketing_extent
+from footfall.analysis.marketing import MARKETING, MODELS, OF_SPEND, USUAL_MODEL, marketing_extent
 from footfall.analysis.metrics import Metric
-from footfall.analysis.report import Report, metrics_named
+from footfall.analysis.report import Report, are_of_marketing, metrics_named
 from footfall.analysis.reports import reading
 from footfall.analysis.selection import EARLIEST, LATEST, PREVIOUS, Extent, Selection, extent_of
 from footfall.analysis.traffic import INTERVALS, key_column
-from footfall.analysis.values import unknown_values
+from footfall.analysis.values import require_plain_meaning, unknown_values
 from footfall.cli.exits import finish
 from footfall.cli.output import Format, show_rows, warn
 from footfall.days import ONE_DAY
@@ -54,6 +54,7 @@ def show_report(workspace: Workspace, request: Request, format_: Format) -> None
     first, last, conditions = request.first, request.last, tuple(map(Condition.parse, request.where))
     with reading(workspace) as reports:
         metrics = metrics_named(reports, request.metrics)
+        require_plain_meaning(reports, conditions)
         selection = Selection(first or EARLIEST, (last or LATEST) + ONE_DAY, (), conditions)
         if request.compare or request.explains:
             is_marketing = any(metric.table_name == MARKETING for metric in metrics)
@@ -67,7 +68,7 @@ def show_report(workspace: Workspace, request: Request, format_: Format) -> None
         else:
             columns, rows = _figures(asked, selection, metrics, is_compared=request.compare is not None)
         show_rows(columns, _rounded(rows) if format_ is Format.TABLE else rows, format_)
-        for sentence in unknown_values(reports, conditions):
+        for sentence in unknown_values(reports, conditions, OF_SPEND if are_of_marketing(metrics) else ()):
             warn(sentence)
         periods = {"": selection}
         if (request.compare or request.explains) and selection.compared:

@@ -8,7 +8,7 @@ from footfall.analysis.conditions import EMPTY, IS, OPERATORS, Condition, altern
 from footfall.analysis.dimensions import EVENT_PREFIX, SESSIONS, dimension_named, dimensions_of, obstacle_to
 from footfall.analysis.reports import Reports
 from footfall.analysis.selection import Selection
-from footfall.analysis.values import commonest_values
+from footfall.analysis.values import commonest_values, require_plain_meaning
 from footfall.dashboard import formats
 from footfall.dashboard.address import Address, change_address
 from footfall.dashboard.filters import Filters
@@ -29,6 +29,7 @@ def conditions_in(reports: Reports, filters: Filters) -> tuple[Condition, ...]:
         try:
             condition = Condition.parse(text)
             dimension_named(reports, condition.name)
+            require_plain_meaning(reports, [condition])
             conditions.append(condition)
         except UsageError as error:
             filters.warn_of("where", text, str(error).removesuffix("."))
