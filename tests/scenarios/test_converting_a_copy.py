@@ -43,6 +43,8 @@ def figures(shop):
 
 def test_a_workspace_of_0_2_0_with_own_models_gives_the_same_figures(shop):
     unpack(shop, "0.2.0")
+    # Until a command opens it, its views name the files where it was made.
+    shop("sql", "select 1")
     assert figures(shop) == FIGURES
     before = contents(shop.project)
     assert "footfall init --dbt" in shop("run", code=1).err

@@ -87,7 +87,7 @@ def test_a_funnel_and_its_filters_are_right_with_or_without_the_index(tmp_path, 
             ).counts()
             return {person: [step.reached for step in steps] for person, steps in counts.by_value.items()}
 
-        assert [span.key == "session_id" for span in spans(reports, copy=PEOPLE)] == joined_by_id
+        assert [span.key == "session_id" for span in spans(reports, copy=PEOPLE) for _ in span.parts] == joined_by_id
         assert reached() == {"ann": [1, 0], "bob": [1, 1], "cy": [1, 1]}
         assert reached(end=date(2026, 3, 2)) == {"ann": [1, 0], "bob": [1, 1]}
         assert reached("goal=x") == {"cy": [1, 1]}

@@ -43,7 +43,8 @@ later_orders as (
         on orders.order_id = links.order_id and links.is_placed_here
     where counted_at > members.entered_at
     -- A credit note is for the latest order before it, and counts only if that order does.
-    qualify bool_or(not orders.is_return) over (partition by members.experience_id, members.person_id order by counted_at)
+    qualify
+        bool_or(not orders.is_return) over (partition by members.experience_id, members.person_id order by counted_at)
 ),
 
 buyers as (
