@@ -164,3 +164,34 @@ def test_an_export_without_stamps_belongs_to_the_workspace_that_noted_it(shop, t
     assert "--full" in shop("forget", "C2", code=1).err
     shop("export", "--date", "2024-01-02", "--to", tmp_path / "lake", "--full")
     shop("forget")
+
+
+def test_a_shared_session_keeps_nothing_that_was_derived_from_their_events(shop):
+    phone = "Mozilla/5.0 (Android 14; Mobile; rv:120.0) Gecko/120.0 Firefox/120.0"
+    tagged = "/?utm_source=clinic&utm_medium=email&utm_campaign=recall"
+    jane = {"visitor_id": "pc", "contact_id": "jane"}
+    shop.ingest("campaigns", "campaign,campaign_group\nrecall,patients\n")
+    shop.ingest("events", [
+        view("2024-01-01 10:00", "pc", page=tagged, contact_id="jane", language="cy", site="clinic", user_agent=phone),
+        {"occurred_at": "2024-01-01 10:01", "type": "search", "name": "test kit", **jane},
+        {"occurred_at": "2024-01-01 10:02", "type": "goal", "name": "purchase", **jane},
+        view("2024-01-01 10:10", "pc", page="/garden", contact_id="bob", language="en"),
+        view("2024-01-01 12:00", "tv", page="/?utm_medium=email", contact_id="bob", language="en"),
+        view("2024-01-01 12:05", "tv", contact_id="jane", user_agent=phone),
+    ])  # fmt: skip
+    columns = (
+        "channel, campaign, campaign_group, traffic_source, traffic_medium, language, device, browser, os, "
+        "core_channel, core_point_of_sale, bxt"
+    )
+
+    def exported():
+        query = reader_of(shop.root / "exports/2024-01-02")
+        return query(f"select {columns} from sessions order by visitor_id"), query("select core_channel from events")
+
+    shop("export", "--date", "2024-01-02")
+    assert exported()[0][0][:7] == ("email", "recall", "patients", "clinic", "email", "cy", "mobile")
+    shop("forget", "jane")
+    edited = exported()
+    assert [row[0] for row in edited[0]] == ["direct", "email"]
+    shop("export", "--date", "2024-01-02", "--full")
+    assert edited == exported()

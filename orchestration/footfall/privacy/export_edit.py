@@ -32,8 +32,10 @@ from footfall.storage.edit import CollectionEdit
 Replacements = dict[ExportedFile, tuple[Path, ExportedFile]]
 
 _ENTITIES = ("guests", "sessions", "events", "orders", "order_items")
-_INHERITED = ("campaign", "referring_site", "country", "region", "city", "user_agent")
-"""What a session takes from the first of its events that has it."""
+_OF_THE_AGENT = ("device", "browser", "os")
+_INHERITED = ("country", "region", "city", "language", "core_point_of_sale", "user_agent", *_OF_THE_AGENT)
+_OF_THE_ORIGIN = ("channel", "campaign", "referring_site")
+"""A session takes all these from the first of its events that has them, or derives them from an agent or a URL."""
 _ORDER_ID = "ext['order_id']"
 _IS_THEIRS = "meta_guest_ref in (from theirs)"
 
@@ -115,8 +117,13 @@ class ExportEdit:
             moment=hashed(salt, moment),
             event=hashed(salt, f"{moment} || ' ' || meta_ref"),
         )
-        without_theirs = (f"{name} = if(sessions.{name} in only_theirs, null, sessions.{name})" for name in _INHERITED)
-        self._run("exported_sessions.sql", inherited=sql.names(_INHERITED), without_theirs=", ".join(without_theirs))
+        names = (*_INHERITED, *_OF_THE_ORIGIN)
+        self._run(
+            "exported_sessions.sql",
+            inherited=sql.names(names),
+            firsts=", ".join(f"arg_min({name}, place) as {name}" for name in names),
+            without_theirs=", ".join(map(_without_theirs, names)),
+        )
         self._run("exported_guests.sql")
         for table in ("new_events", "new_sessions"):
             others = "map_from_entries([entry for entry in map_entries(ext) if entry.key <> 'order_id'])"
@@ -161,3 +168,14 @@ class ExportEdit:
     def _run(self, script: str, **fragments: str) -> None:
         shared = {"listed": self._listed, "contact_id": real_id("contact_id")}
         self._db.execute(sql.script(__package__, script, **shared, **fragments))
+
+
+def _without_theirs(name: str) -> str:
+    """Sets a column of a session that has lost events."""
+    is_derived = "false"
+    if name in _OF_THE_ORIGIN:
+        is_derived = "has_lost_arrival"
+    elif name in _OF_THE_AGENT:
+        is_derived = "sessions.user_agent in only_theirs"
+    kept = "coalesce(kept.channel, 'direct')" if name == "channel" else f"kept.{name}"
+    return f"{name} = if(sessions.{name} in only_theirs or {is_derived}, {kept}, sessions.{name})"
