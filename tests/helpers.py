@@ -20,6 +20,7 @@ from pathlib import Path
 from unittest import mock
 
 import duckdb
+import pyarrow.parquet
 import yaml
 from filelock import FileLock
 
@@ -295,3 +296,12 @@ def free_port():
             socket.create_server(("127.0.0.1", random.randrange(12_000, 32_000))) as free,
         ):
             return free.getsockname()[1]
+
+
+def contents_to_search(*folders):
+    """Each file's bytes, and those of Parquet decoded."""
+    for path in (path for folder in folders for path in folder.rglob("*") if path.is_file()):
+        content = path.read_bytes()
+        if content.startswith(b"PAR1"):
+            content = repr(pyarrow.parquet.ParquetFile(path).read().to_pylist()).encode()
+        yield path, content

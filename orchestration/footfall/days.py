@@ -8,6 +8,8 @@ LONGEST_RUN_AT_MIDNIGHT = timedelta(hours=12)
 """A session that has run for longer ends at midnight, so none touches more than two days."""
 
 ONE_DAY = timedelta(days=1)
+REACH_IN_ANY_ZONE = 4
+"""An event bears on sessions up to two days from its own, and its day in another zone can be two further."""
 
 
 def midnight(day: date, zone: ZoneInfo) -> datetime:
@@ -37,6 +39,10 @@ def influenced_by(instant: datetime, zone: ZoneInfo) -> Iterator[date]:
     """The days whose read window holds this instant."""
     first = instant.astimezone(zone).date() - ONE_DAY
     return between(first, (instant + LONGEST_RUN_AT_MIDNIGHT).astimezone(zone).date() + ONE_DAY)
+
+
+def around(some: Iterable[date], reach: int = REACH_IN_ANY_ZONE) -> set[date]:
+    return {day + ONE_DAY * step for day in some for step in range(-reach, reach + 1)}
 
 
 def covered_by(part: str, zone: ZoneInfo) -> set[date]:

@@ -1,8 +1,6 @@
 """Erasure reaches ids that were made from the person's, and the people in shops' files and server logs."""
 
-import pyarrow.parquet
-
-from helpers import json_lines, view
+from helpers import contents_to_search, json_lines, view
 from scenarios.test_forget_in_exports import reader_of
 
 LINES = """order_id,line_id,ordered_at,customer_id,product_id,revenue
@@ -30,14 +28,11 @@ GA4 = {
 
 
 def holding_her(folder):
-    found = []
-    for path in (path for path in folder.rglob("*") if path.is_file()):
-        content = path.read_bytes()
-        if content.startswith(b"PAR1"):
-            content = repr(pyarrow.parquet.ParquetFile(path).read().to_pylist()).encode()
-        if b"jane" in content.lower() or b"10421042" in content.replace(b"104210429", b""):
-            found.append(path.relative_to(folder))
-    return found
+    return [
+        path.relative_to(folder)
+        for path, content in contents_to_search(folder)
+        if b"jane" in content.lower() or b"10421042" in content.replace(b"104210429", b"")
+    ]
 
 
 def test_no_id_and_no_source_keeps_her_and_no_total_moves(shop):

@@ -6,7 +6,7 @@ from urllib.parse import quote, quote_plus
 
 import pyarrow.parquet
 
-from helpers import view
+from helpers import contents_to_search, view
 
 ADDRESS, ID = "jane@example.com", "cust-10421042"
 UNKNOWN_OTHERS = ["maryjane@example.com", "mary.jane@example.com", "jane@example.com.au", "cust-104210429"]
@@ -62,13 +62,7 @@ def deliver(shop, chance, batch):
 
 
 def traces(*folders):
-    found = set()
-    for path in (path for folder in folders for path in folder.rglob("*") if path.is_file()):
-        content = path.read_bytes()
-        if content.startswith(b"PAR1"):
-            content = repr(pyarrow.parquet.ParquetFile(path).read().to_pylist()).encode()
-        found |= {path} if b"planted" in content else set()
-    return found
+    return {path for path, content in contents_to_search(*folders) if b"planted" in content}
 
 
 def test_no_spelling_of_a_forgotten_person_is_left_and_others_rows_stay(shop, tmp_path):

@@ -51,7 +51,7 @@ def _queueing(
         for stage in (stage for stage in STAGES if stage in stages):
             before = tx.get(key := builds.fingerprint_key(target, stage), {})
             if stage == Work.DAY:
-                if before != (of_days := _day_fingerprint(versions, before)):
+                if before != (of_days := _day_fingerprint(versions, before, for_input_only)):
                     yield stage
                     tx.set(key, of_days)
                     _queue_days(tx, versions, before, of_days)
@@ -87,16 +87,6 @@ def store_empty(tx: Transaction, versions: Versions, models: Collection[Node]) -
                 builds.record(tx, target, node.name, {WHOLE: versions.of(node, {})}, entry_point)
 
 
-def boundaries_of(workspace: Workspace) -> str:
-    """Days that differ in these cannot stand side by side: sessions would be lost or counted twice."""
-    return repr((workspace.settings.timezone, workspace.settings.traffic.session_timeout_minutes))
-
-
-def has_other_boundaries(tx: Transaction, workspace: Workspace, target: str) -> bool:
-    now = boundaries_of(workspace)
-    return bool(tx.get(builds.fingerprint_key(target, Work.DAY), {}).get("boundaries", now) != now)
-
-
 def _fingerprint(versions: Versions, stage: Work) -> str | None:
     """None if nothing is stale. The stage's own builds leave it as it is, so its failures are not tried anew."""
     models = versions.graph.stored_by(stage)
@@ -104,10 +94,10 @@ def _fingerprint(versions: Versions, stage: Work) -> str | None:
     return digest([versions.of(node, unbuilt) for node in models]) if versions.stale(stage) else None
 
 
-def _day_fingerprint(versions: Versions, before: dict[str, Any]) -> dict[str, Any]:
+def _day_fingerprint(versions: Versions, before: dict[str, Any], for_input_only: bool) -> dict[str, Any]:
     graph, scope = versions.graph, versions.scope
-    boundaries = boundaries_of(scope.workspace)
-    if not (scope.follows_edits and scope.queued(Work.DAY)):
+    boundaries = scope.workspace.settings.boundaries
+    if for_input_only or not scope.queued(Work.DAY):
         # New boundaries wait for a rebuild, or for the first day that has to be built.
         boundaries = before.get("boundaries", boundaries)
     models = digest(versions.of_days, sorted(n.name for n in graph.nodes.values()), graph.broken_files, boundaries)
@@ -158,7 +148,7 @@ def _follow_edits(tx: Transaction, versions: Versions) -> None:
             _drop(tx, target, name)
     # What failed under the old models deserves a fresh try.
     pool.revive(tx, scope.queued(Work.DAY, Work.SESSION))
-    if has_other_boundaries(tx, scope.workspace, target):
+    if builds.has_other_boundaries(tx, target, scope.workspace.settings.boundaries):
         return
     own_days = days_added_by(_readers(graph), scope.collection, scope.workspace.settings.timezone)
     for outdated, days in versions.outdated_days(tx, own_days).items():

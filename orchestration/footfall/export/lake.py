@@ -9,7 +9,6 @@ from datetime import date
 from footfall import days
 from footfall.dbt.builder import Builder
 from footfall.dbt.scope import Scope
-from footfall.dbt.staleness import has_other_boundaries
 from footfall.errors import FootfallError, UsageError
 from footfall.export.cutoff import as_of_cutoff
 from footfall.export.destinations import apply_retention, destination_of, lineage_of, note_export
@@ -77,7 +76,7 @@ def _require_replaceable(workspace: Workspace, destination: Place, export_date: 
 def _bring_up_to_date(workspace: Workspace) -> None:
     with workspace.ledger.write() as tx:
         scope = Scope.take(tx, workspace)
-        if has_other_boundaries(tx, workspace, scope.target.area):
+        if builds.has_other_boundaries(tx, scope.target.area, workspace.settings.boundaries):
             if targets.secondary(tx):
                 raise FootfallError(
                     "The time zone or session timeout has changed. Finish the rebuild and switch first."

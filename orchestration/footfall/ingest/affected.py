@@ -30,9 +30,14 @@ class Affected:
     found: dict[tuple[str, str | None], list[str] | None] = field(default_factory=dict)
     """For each target and `changed_days` query, its days, or None if it could not tell."""
     searched_in: int = 0
+    boundaries: str = ""
+    """Those by which `days` were worked out."""
+    days_by_any_boundaries: set[date] = field(default_factory=set)
 
     def queue(self, tx: Transaction) -> None:
-        pool.queue(tx, Work.DAY, map(str, self.days))
+        for target in targets.tracked(tx):
+            differs = builds.has_other_boundaries(tx, target, self.boundaries)
+            pool.queue(tx, Work.DAY, map(str, self.days_by_any_boundaries if differs else self.days), target)
         if self.entity:
             builds.note_change(tx, self.entity)
             # A model or a target may have come since the search.
@@ -65,7 +70,12 @@ def follow_change(edit: CollectionEdit, entity: Entity) -> Affected:
         update_first_events(edit)
         parts = {file.part for file in (*edit.files(EVENTS.name), *edit.before.files(EVENTS.name))}
         changed = dirtied_days(edit) | days_of(edit, "moved_firsts")
-        return Affected(entity.name, changed & days.covered_by_all(parts, workspace.zone))
+        return Affected(
+            entity.name,
+            changed & days.covered_by_all(parts, workspace.zone),
+            boundaries=workspace.settings.boundaries,
+            days_by_any_boundaries=days.around(changed) & days.around(map(date.fromisoformat, parts), 1),
+        )
     with workspace.ledger.read() as tx:
         searches = [
             (Snapshot.take(tx, workspace.store, target), reader.days)

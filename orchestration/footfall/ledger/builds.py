@@ -19,6 +19,11 @@ def fingerprint_key(target: str, stage: str) -> str:
     return f"fingerprint:{target}:{stage}"
 
 
+def has_other_boundaries(tx: Transaction, target: str, boundaries: str) -> bool:
+    """Whether the target's days were cut in another time zone, or with another timeout."""
+    return bool(tx.get(fingerprint_key(target, "day"), {}).get("boundaries", boundaries) != boundaries)
+
+
 def note_change(tx: Transaction, entity: str) -> None:
     tx.set(CHANGED_IN, {**tx.get(CHANGED_IN, {}), entity: tx.revision})
 

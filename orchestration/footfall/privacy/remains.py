@@ -5,8 +5,10 @@ import shutil
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from datetime import date
 from itertools import chain
 
+from footfall.days import around
 from footfall.dbt.current import current_graph
 from footfall.dbt.graph import STAGES, Graph
 from footfall.entities import EVENTS
@@ -36,11 +38,13 @@ def drop_what_was_not_rebuilt(
     tx: Transaction, workspace: Workspace, days: set[str], revisions: Collection[int]
 ) -> bool:
     """It is all stale, so it comes back once it can be built. Returns whether the primary has lost anything."""
-    has_lost = False
+    has_lost, near = False, set(map(str, around(map(date.fromisoformat, days))))
     for target in targets.tracked(tx):
         stored, is_previous = Snapshot.take(tx, workspace.store, target), target == tx.get(targets.PREVIOUS)
         # The purge has queued every day that held them, some for only a few models.
-        waiting = [i for i in pool.items(tx, target, Work.DAY) if is_previous or i.generation >= min(revisions)]
+        # A day that was waiting already may still be as another time zone cut it.
+        queued = pool.items(tx, target, Work.DAY)
+        waiting = [item for item in queued if is_previous or item.generation >= min(revisions) or item.key in near]
         built_days, stale = builds.versions(tx, target, of_days=True), dict[str, list[DataFile]]()
         for table, found in stored.tables.items():
             # A model that was left out of the project has no built days, so it loses them all.

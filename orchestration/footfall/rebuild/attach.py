@@ -5,7 +5,6 @@ from datetime import date
 from footfall.dbt.current import current_graph
 from footfall.dbt.graph import WHOLE_STAGES, Graph, Node
 from footfall.dbt.scope import Scope
-from footfall.dbt.staleness import boundaries_of, has_other_boundaries
 from footfall.dbt.versions import DEFINITION, Versions
 from footfall.errors import FootfallError, require_in_order
 from footfall.ledger import builds, files, pool, refreshes, targets
@@ -33,7 +32,8 @@ def start_rebuild(
         scope = Scope.take(tx, workspace, primary)
         versions, every_day = Versions(graph, scope), scope.all_days() | builds.days(tx, primary)
         in_range, outdated = set(_within(plan, every_day)), _outdated(tx, versions, plan)
-        if (has_new_boundaries := has_other_boundaries(tx, workspace, primary)) and in_range != every_day:
+        has_new_boundaries = builds.has_other_boundaries(tx, primary, boundaries := workspace.settings.boundaries)
+        if has_new_boundaries and in_range != every_day:
             raise FootfallError(
                 "The time zone or session timeout has changed, so no day can be carried over. Rebuild all history."
             )
@@ -54,7 +54,7 @@ def start_rebuild(
             _carry(tx, primary, secondary, kept, without_days=set())
             _queue(tx, secondary, outdated)
         fingerprint = {**tx.get(builds.fingerprint_key(primary, Work.DAY), {"readers": []}), "models": None}
-        tx.set(builds.fingerprint_key(secondary, Work.DAY), {**fingerprint, "boundaries": boundaries_of(workspace)})
+        tx.set(builds.fingerprint_key(secondary, Work.DAY), {**fingerprint, "boundaries": boundaries})
         tx.set(targets.SECONDARY, secondary)
         waiting = [item.key for item in pool.items(tx, secondary, Work.DAY)]
         rows = cursors.rows_by_day(scope.collection, workspace.zone, waiting)

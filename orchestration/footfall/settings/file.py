@@ -75,6 +75,11 @@ class Settings(Section):
         return ENTITIES | {name: declaration.entity(name) for name, declaration in self.entities.items()}
 
     @property
+    def boundaries(self) -> str:
+        """Days that differ in these cannot stand side by side: sessions would be lost or counted twice."""
+        return repr((self.timezone, self.traffic.session_timeout_minutes))
+
+    @property
     def tracker_sources(self) -> list[str]:
         """The names of the sources whose sales a tracker reported."""
         return sorted(name for name in {*self.sources, *TRACKERS} if self.source(name).format in TRACKERS)
