@@ -77,8 +77,7 @@ class Status:
             last = f", the last on {self.future_days[-1]}" if self.future_days[1:] else ""
             lines.append(f"There are visits in the future, on {self.future_days[0]}{last}. Check the sender's clock.")
         if self.rebuild_due and not self.rebuild:
-            days = f"{self.outdated_days:,} {'day' if self.outdated_days == 1 else 'days'}"
-            lines.append(f"A rebuild is due: {days} came from older models or settings. Run `footfall rebuild`.")
+            lines.append(_rebuild_advice(self.outdated_days))
         return lines
 
 
@@ -174,6 +173,19 @@ def set_aside(workspace: Workspace) -> list[str]:
     with workspace.ledger.read() as tx:
         items = pool.current_items(tx)
     return [*remaining_damage(workspace), *broken_files(current_graph(workspace)), *problems_of(items)]
+
+
+def due_rebuild(workspace: Workspace) -> str | None:
+    """In plain words, unless none is due or one has begun."""
+    graph = current_graph(workspace)
+    with workspace.ledger.read() as tx:
+        days = 0 if targets.secondary(tx) else _outdated_days(tx, workspace, graph)
+    return _rebuild_advice(days) if days else None
+
+
+def _rebuild_advice(days: int) -> str:
+    counted = f"{days:,} {'day' if days == 1 else 'days'}"
+    return f"A rebuild is due: {counted} came from older models or settings. Run `footfall rebuild`."
 
 
 def _described(damage: Damage) -> str:

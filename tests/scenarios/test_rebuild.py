@@ -91,6 +91,7 @@ def test_a_slice_carries_the_other_days_over_but_not_across_a_change_of_zone(bui
         built.status()["outdated_days"],
     ) == (2, 24, 6)
     built.configure('timezone = "Pacific/Kiritimati"\n[processing]\ngrace_seconds = 0')
+    assert "A rebuild is due: 8 days" in built("run").out
     assert "no day can be carried" in built("rebuild", "--from", "2024-01-03", code=1).err
     # New input would otherwise put days of two zones side by side.
     built.land("events", [late := view("2024-01-05 12:00")])

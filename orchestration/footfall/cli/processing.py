@@ -20,13 +20,13 @@ def run(context: typer.Context) -> None:
     Loads new files from landing/, builds whatever is out of date, publishes it, and exits.
     """
     from footfall import run as job
-    from footfall.status import remaining_damage, set_aside
+    from footfall.status import due_rebuild, remaining_damage, set_aside
 
     workspace = workspace_of(context)
     with progress("Working") as update:
         report = job.run(workspace, summaries.narrate(update))
     rejected = summaries.show_ingest(workspace, report.ingested)
-    summaries.show_work(report.work)
+    summaries.show_work(report.work, due_rebuild(workspace))
     failures, remarks = finish_erasures(workspace)
     refused = summaries.refusals(report.ingested)
     failures = [*remaining_damage(workspace), *report.work.failures, *failures]

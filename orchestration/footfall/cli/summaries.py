@@ -48,7 +48,7 @@ def refusals(report: "IngestReport") -> list[str]:
     return [f"{path} {reason}" for path, reason in report.refused.items()]
 
 
-def show_work(report: "WorkReport") -> None:
+def show_work(report: "WorkReport", due_rebuild: str | None = None) -> None:
     from footfall.ledger.pool import Work
 
     if days := report.days_built:
@@ -60,7 +60,9 @@ def show_work(report: "WorkReport") -> None:
     ):
         if report.has_refreshed(stage):
             say(f"Refreshed {tables}.")
-    if not report.attempts:
+    if due_rebuild:
+        say(due_rebuild)
+    elif not report.attempts:
         say("The reports are up to date.")
 
 
