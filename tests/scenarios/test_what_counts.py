@@ -130,6 +130,15 @@ def test_a_returned_sale_beside_its_negative_line_is_taken_off_once(shop):
     assert shop.rows(LEFT_OUT) == [("refunded", 30)]
 
 
+def test_stock_that_is_written_off_takes_neither_units_nor_cost_off_a_product(shop):
+    shop.ingest("products", "product_id,unit_cost\nmug,4\n")
+    sale, gift_returned, written_off = "1,c,5,50", "2,c,-1,0", "3,,-900,0"
+    lines = "".join(f"2024-03-01,mug,{line}\n" for line in (sale, gift_returned, written_off))
+    shop.ingest("order_items", f"ordered_at,product_id,order_id,customer_id,quantity,revenue\n{lines}")
+    shop("run")
+    assert shop.rows("select quantity, revenue, margin from product_insights") == [(4, 50, 34)]
+
+
 def test_a_product_without_an_id_is_known_by_its_name(shop):
     shop.configure('[insights.exclude]\nproduct_id = ["Postage"]')
     lines = ",Green tea,7\n,Green tea,1\n,Black tea,2\nSC1,Scone,3\n,Postage,4\n,(rest of order),5\n"

@@ -25,7 +25,10 @@
             null,
             {{ trend_score('margin_trend') }}
         ) as margin_score,
-        coalesce({{ weight }} * revenue_score + (1 - {{ weight }}) * margin_score, revenue_score)::double as health_score,
+        -- Returns that grow smaller make a rising trend.
+        if(
+            revenue < 0, 0, coalesce({{ weight }} * revenue_score + (1 - {{ weight }}) * margin_score, revenue_score)
+        )::double as health_score,
         case
             when active_months < {{ setting('insights.min_active_months') }} then 'Too little history'
             when health_score > {{ excellent }} then 'Excellent'

@@ -37,6 +37,7 @@ pausing as (
 lines as (
     select
         sums.customer_id,
+        rhythms.last_quarter_revenue,
         bounds.l12m_months as months,
         months * (months ** 2 - 1) / 12 as spread,
         sums.revenue_l12m_sum::double / months as mean,
@@ -45,6 +46,7 @@ lines as (
         sqrt(greatest(scatter, 0) / greatest(months - 2, 1) / spread) as slope_error,
         -slope * (months - 1) as loss
     from {{ ref('int_customer_sums') }} as sums
+    inner join rhythms on sums.customer_id = rhythms.customer_id
     cross join {{ ref('insights_window') }} as bounds
     where bounds.l12m_months >= 3 and sums.revenue_l12m_sum > 0 and sums.revenue_l12m_moment < 0
 ),
@@ -52,8 +54,10 @@ lines as (
 shrinking as (
     select
         customer_id,
-        -- If they stay where the line ends, the next year falls this far short of the last.
-        least(round(loss / 2 / mean, 12), 1) as share_lost
+        -- One large early month can take the line below what the customer still buys, or below zero.
+        greatest(mean - loss / 2, last_quarter_revenue / 3 + slope, 0) as last_level,
+        -- If they stay there, the next year falls this far short of the last.
+        round(greatest(1 - last_level / mean, 0), 12) as share_lost
     from lines
     where
         round(loss / (mean + loss / 2), 12) >= {{ setting('insights.shrinking_share') }}

@@ -26,7 +26,8 @@ models:
         data_type: double
         description: >
           The fraction of a year's revenue that is at risk. For a customer who is `Shrinking`, it is how far the
-          least-squares line through the months ends below their mean, and at most 1.
+          least-squares line through the months ends below their mean, and at most 1. The line is first raised
+          to their last three months, if those lie above it.
 
 unit_tests:
   - name: status_is_the_first_that_fits
@@ -103,16 +104,17 @@ unit_tests:
   - name: a_fall_must_be_both_large_and_clear
     description: >
       The months are 120, 100, 80, 60 if halved, and 100, 95, 90, 85 if slipping. The noisy 100, 100, 60, 60 fall by 2.8
-      standard errors, where four months need 3.
+      standard errors, where four months need 3. A last quarter of 276 lies 12 a month above the halved line.
     model: int_customer_statuses
     given:
       - input: ref('int_purchase_histories')
         format: csv
         rows: |
-          customer_id,is_backtest
-          halved,false
-          slipping,false
-          noisy,false
+          customer_id,is_backtest,last_quarter_revenue
+          halved,false,240
+          still buying,false,276
+          slipping,false,270
+          noisy,false,220
       - input: ref('insights_window')
         format: csv
         rows: |
@@ -124,6 +126,7 @@ unit_tests:
         rows: |
           customer_id,revenue_l12m_sum,revenue_l12m_moment,revenue_l12m_squares
           halved,360,-200,34400
+          still buying,360,-200,34400
           slipping,370,-50,34350
           noisy,320,-160,27200
     expect:
@@ -131,5 +134,6 @@ unit_tests:
       rows: |
         customer_id,status,share_at_risk
         halved,Shrinking,0.333333333333
+        still buying,Shrinking,0.2
         slipping,Active,0
         noisy,Active,0

@@ -165,16 +165,17 @@ unit_tests:
       - input: ref('int_customer_sums')
         format: csv
         rows: |
-          customer_id,months_with_sales,revenue_l12m_sum,revenue_l12m_moment,margin,margin_l12m_sum,margin_l12m_moment
-          all in month 12,1,100,1100,,,
-          100 rising to 200,4095,1800,2600,,,
-          steady,7,600,0,,,
-          exactly 5 percent,7,600,715,,,
-          growing on a falling margin,7,600,4290,1,600,-2860
-          growing,7,600,4290,1,600,2860
-          slipping,7,600,-1430,,,
-          falling,7,600,-2860,,,
-          zero mean,7,0,100,,,
+          customer_id,months_with_sales,revenue_l12m_sum,revenue_l12m_moment,margin,margin_l12m_sum,margin_l12m_moment,revenue
+          all in month 12,1,100,1100,,,,
+          100 rising to 200,4095,1800,2600,,,,
+          steady,7,600,0,,,,
+          exactly 5 percent,7,600,715,,,,
+          growing on a falling margin,7,600,4290,1,600,-2860,
+          growing,7,600,4290,1,600,2860,
+          slipping,7,600,-1430,,,,
+          falling,7,600,-2860,,,,
+          zero mean,7,0,100,,,,
+          fewer returns,7,-600,4290,,,,-600
       - input: ref('insights_window')
         format: csv
         rows: |
@@ -193,6 +194,7 @@ unit_tests:
           slipping
           falling
           zero mean
+          fewer returns
       - {input: "ref('customer_opportunities')", rows: []}
       - input: ref('dim_customers')
         format: csv
@@ -207,6 +209,7 @@ unit_tests:
           slipping
           falling
           zero mean
+          fewer returns
     expect:
       format: csv
       rows: |
@@ -220,6 +223,7 @@ unit_tests:
         slipping,-0.1,40,Low
         falling,-0.2,25,Problematic
         zero mean,,50,Normal
+        fewer returns,0.3,0,Problematic
 
   - name: the_largest_is_class_a_and_opportunities_are_summed_by_kind
     model: customer_insights

@@ -3,9 +3,15 @@
 {%- set has_lookups = has_contact_lookups() %}
 {%- set has_merges = is_in_use('contacts.merged_into') %}
 {%- set has_products = is_in_use('products') %}
-{#- Some systems send a return with a positive quantity. #}
-{%- set units = 'if(lines.revenue < 0, -abs(lines.quantity), lines.quantity)' %}
 {%- set sent_id = 'coalesce(lines.customer_id, ' ~ if_joined(has_lookups, 'found.contact_id') ~ ')' %}
+{#- Some systems send a return with a positive quantity, and some list stock that was written off among the sales. #}
+{%- set units -%}
+    case
+        when lines.revenue < 0 then -abs(lines.quantity)
+        when lines.revenue = 0 and lines.quantity < 0 and {{ sent_id }} is null then 0
+        else lines.quantity
+    end
+{%- endset %}
 
 with priced as (
     select

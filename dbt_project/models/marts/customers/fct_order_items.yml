@@ -39,7 +39,8 @@ models:
       - name: quantity
         data_type: decimal(18, 4)
         description: >
-          The number of units. It is negative for a return, whatever sign was sent. A line without a quantity has 1
+          The number of units. It is negative for a return, whatever sign was sent, and 0 for stock that was written
+          off. A line without a quantity has 1
           unit.
       - name: revenue
         data_type: decimal(18, 4)
