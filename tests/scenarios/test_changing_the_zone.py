@@ -5,13 +5,14 @@ import pytest
 from helpers import contents_to_search, view
 
 WEST = 'timezone = "America/Los_Angeles"'
+GOAL = {"type": "goal", "name": "Buy"}
 SESSIONS = "select visitor_id, session_date::varchar from fct_sessions order by started_at"
 
 
 def rebuild_further_west(shop):
     """Jane's visit moves from the 5th to the 4th."""
     others = [view(f"2025-03-0{day} 12:00:00Z", "other") for day in (1, 5, 9)]
-    shop.ingest("events", [*others, view("2025-03-05 02:00:00Z", "janedevice", contact_id="jane-0001")])
+    shop.ingest("events", [*others, view("2025-03-05 02:00:00Z", "janedevice", contact_id="jane-0001", **GOAL)])
     shop("run")
     shop.configure(WEST)
     shop("rebuild")
@@ -48,3 +49,20 @@ def test_an_event_after_the_switch_is_there_after_switching_back(rebuilt):
     rebuilt.configure("")
     rebuilt("switch", "--back")
     assert rebuilt.rows(SESSIONS)[-2:] == [("late", "2025-03-09"), ("other", "2025-03-09")]
+
+
+def test_a_goals_value_reaches_the_day_that_the_old_target_has_it_on(rebuilt):
+    rebuilt("switch")
+    rebuilt.ingest("goals", "name,engagement_value\nBuy,7\n")
+    rebuilt.configure("")
+    rebuilt("switch", "--back")
+    assert rebuilt.value("select sum(engagement_value) from fct_sessions") == 7
+
+
+def test_days_that_dbt_built_in_a_terminal_are_known_to_have_the_new_zone(rebuilt):
+    rebuilt("rebuild", "--cancel")
+    rebuilt.dbt("run")
+    assert rebuilt.pool() == []
+    rebuilt.configure("")
+    rebuilt("forget", "jane-0001")
+    assert rebuilt.rows(SESSIONS) == [("other", f"2025-03-0{day}") for day in (1, 5, 9)]

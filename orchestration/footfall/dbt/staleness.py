@@ -87,6 +87,12 @@ def store_empty(tx: Transaction, versions: Versions, models: Collection[Node]) -
                 builds.record(tx, target, node.name, {WHOLE: versions.of(node, {})}, entry_point)
 
 
+def adopt_new_boundaries(tx: Transaction, workspace: Workspace, target: str) -> None:
+    """For work that is about to cut days with none waiting: all days then follow, and the ledger says so."""
+    if builds.has_other_boundaries(tx, target, workspace.settings.boundaries):
+        pool.queue(tx, Work.DAY, Scope.take(tx, workspace, target).all_days(), target)
+
+
 def _fingerprint(versions: Versions, stage: Work) -> str | None:
     """None if nothing is stale. The stage's own builds leave it as it is, so its failures are not tried anew."""
     models = versions.graph.stored_by(stage)

@@ -18,7 +18,7 @@ from footfall.dbt.outlining import outline
 from footfall.dbt.parents import provide
 from footfall.dbt.project import workspace_of
 from footfall.dbt.scope import Scope
-from footfall.dbt.staleness import queue_stale_work
+from footfall.dbt.staleness import adopt_new_boundaries, queue_stale_work
 from footfall.dbt.versions import Versions
 from footfall.entities import FIRST_EVENTS
 from footfall.errors import FootfallError
@@ -80,9 +80,11 @@ class TerminalRun:
 
     def _lease(self, graph: Graph) -> Scope:
         workspace = self._workspace
-        queue_stale_work(workspace, graph)
-        with workspace.ledger.read() as tx:
+        with workspace.ledger.write() as tx:
             target = targets.in_role(tx, self._role)
+            if Work.DAY in self._stages:
+                adopt_new_boundaries(tx, workspace, target)
+        queue_stale_work(workspace, graph)
 
         def everything(tx: Transaction) -> Wanted:
             scope = Scope.take(tx, workspace, targets.in_role(tx, self._role))

@@ -9,6 +9,7 @@ from datetime import date
 from footfall import days
 from footfall.dbt.builder import Builder
 from footfall.dbt.scope import Scope
+from footfall.dbt.staleness import adopt_new_boundaries
 from footfall.errors import FootfallError, UsageError
 from footfall.export.cutoff import as_of_cutoff
 from footfall.export.destinations import apply_retention, destination_of, lineage_of, note_export
@@ -75,13 +76,10 @@ def _require_replaceable(workspace: Workspace, destination: Place, export_date: 
 
 def _bring_up_to_date(workspace: Workspace) -> None:
     with workspace.ledger.write() as tx:
-        scope = Scope.take(tx, workspace)
-        if builds.has_other_boundaries(tx, scope.target.area, workspace.settings.boundaries):
-            if targets.secondary(tx):
-                raise FootfallError(
-                    "The time zone or session timeout has changed. Finish the rebuild and switch first."
-                )
-            pool.queue(tx, Work.DAY, scope.all_days(), scope.target.area)
+        primary = targets.primary(tx)
+        if targets.secondary(tx) and builds.has_other_boundaries(tx, primary, workspace.settings.boundaries):
+            raise FootfallError("The time zone or session timeout has changed. Finish the rebuild and switch first.")
+        adopt_new_boundaries(tx, workspace, primary)
     if failures := drain(workspace, [Work.DAY, Work.INSIGHTS]).failures:
         raise FootfallError(f"The reports are not up to date, so nothing was exported. {failures[-1]}")
 

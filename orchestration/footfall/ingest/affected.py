@@ -31,7 +31,7 @@ class Affected:
     """For each target and `changed_days` query, its days, or None if it could not tell."""
     searched_in: int = 0
     boundaries: str = ""
-    """Those by which `days` were worked out."""
+    """Those by which the days were worked out."""
     days_by_any_boundaries: set[date] = field(default_factory=set)
 
     def queue(self, tx: Transaction) -> None:
@@ -47,6 +47,8 @@ class Affected:
 
     def _days_for(self, tx: Transaction, target: str, reader: Reader) -> set[str]:
         found = self.found.get((target, reader.days))
+        if found and builds.has_other_boundaries(tx, target, self.boundaries):
+            found = [str(day) for day in days.around(map(date.fromisoformat, found))]
         if found is not None and reader.adds_days:
             return set(found)
         if reader.adds_days:
@@ -83,7 +85,7 @@ def follow_change(edit: CollectionEdit, entity: Entity) -> Affected:
             for reader in readers_of(tx, target, entity.name)
             if reader.days
         ]
-    affected = Affected(entity.name, searched_in=tx.revision)
+    affected = Affected(entity.name, searched_in=tx.revision, boundaries=workspace.settings.boundaries)
     for target, query in searches:
         affected.found[target.area, query] = _search(edit, target, query)
     return affected
