@@ -1,7 +1,11 @@
 """Erasure where only an order's id ties a device to its person."""
 
+from unittest import mock
+
 import duckdb
 
+from footfall.privacy import subjects
+from footfall.privacy.purge import Purge
 from helpers import json_lines, view
 from trackers import ga4_purchase
 
@@ -129,3 +133,13 @@ def test_a_login_with_another_address_stays_though_it_has_ordered_only_for_them(
     assert shop.collected("events", "contact_id, order_id") == [("agent", None), ("agent", None)]
     assert shop.collected("contacts", "contact_id") == [("agent",)]
     assert shop.collected("order_items", "customer_id") == [(None,)]
+
+
+def test_a_device_is_followed_from_an_order_that_an_older_release_erased(shop):
+    shop.ingest("events", EVENTS[:7])
+    shop.ingest("order_items", SALES)
+    with mock.patch.object(subjects, "_add_devices"), mock.patch.object(Purge, "_clear_events", return_value=0):
+        shop("forget", "jane-4711")
+    assert shop.value("select count(*) from fct_events") == 7
+    shop("forget", "jane-4711")
+    assert shop.rows("select visitor_id, order_id from fct_events order by all") == LEFT[-2:]

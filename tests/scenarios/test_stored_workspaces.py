@@ -26,6 +26,13 @@ def test_a_workspace_of_every_released_format_opens_whole(shop, version):
     assert shop.rows("select customer_id, revenue from customer_insights") == [("c", 5)]
 
 
+def test_a_new_table_gets_its_history_while_a_secondary_of_format_1_is_attached(shop):
+    shop.unpack("format-1")
+    shop.ledger("update or replace state set key = 'secondary' where key = 'previous'")
+    shop("run")
+    assert shop.rows("select visitor_id, count(*) from fct_events group by 1 order by 1") == [("a", 2), ("waiting", 1)]
+
+
 def test_a_ledger_of_format_1_in_postgresql_is_migrated(shop, ledger_url):
     shop.unpack("format-1")
     ((salt,),) = shop.ledger("select value ->> '$' from state where key = 'salt'")

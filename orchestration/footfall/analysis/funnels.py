@@ -50,7 +50,7 @@ class Question:
 
     def counts(self) -> Counts:
         if not self.reports.has(*TABLES):
-            raise FootfallError("Funnels need events. Load some with `footfall ingest`, then run `footfall run`.")
+            raise FootfallError("Funnels need tables that are not built yet. Load events, and run `footfall run`.")
         total, *others = self.reports.rows(self._query())
         return Counts(self._steps(total), {row["value"]: self._steps(row) for row in others})
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from footfall.dbt.contract import declared_layout
 from footfall.dbt.graph import PINNED_VIEW, STAGES, Graph, Node
+from footfall.dbt.project import PACKAGE
 from footfall.dbt.scope import Scope
 from footfall.dbt.versions import Versions
 from footfall.digests import digest
@@ -144,6 +145,11 @@ def _queue_days(tx: Transaction, versions: Versions, before: dict[str, Any], now
         pool.queue(tx, Work.DAY, chain(*versions.outdated_days(tx, scope.all_days()).values()), target)
     if has_edits:
         _follow_edits(tx, versions)
+    elif before.get("names") != now["names"]:
+        # A model that an upgrade brings cannot wait for the switch: the other reports read it at once.
+        built = builds.days(tx, target)
+        if new := [node.name for node in versions.lacking(tx, built) if node.id.split(".")[1] == PACKAGE]:
+            pool.queue_days(tx, target, built, new)
 
 
 def _follow_edits(tx: Transaction, versions: Versions) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 import pyarrow as pa
 
-from footfall.entities import CONTACTS, ENTITIES, EVENTS, ORDER_ITEMS, ORDERS, OnForget, Role
+from footfall.entities import CONTACTS, ENTITIES, EVENTS, ORDER_ITEMS, ORDERS, SUPPRESSED, OnForget, Role
 from footfall.ingest.erasures import Erasure
 from footfall.ingest.merging.identity import delivered_rows
 from footfall.ingest.owners import id_as_text
@@ -19,6 +19,7 @@ from footfall.ingest.traits import (
     is_anonymous,
     may_be_an_address,
     order_key,
+    order_trait,
     real_id,
     traits_of,
 )
@@ -73,9 +74,20 @@ def find_subjects(edit: CollectionEdit, primary: Snapshot, requests: Collection[
     while engine.value_of(db, sql.script(__package__, "widen.sql")):
         pass
 
+    _add_orders_erased_before(edit)
     _add_orders(edit, primary, Suppression(edit, hashed_subjects(salt)))
     _add_devices(edit, primary, salt)
     _add_words(edit, prefixes)
+
+
+def _add_orders_erased_before(edit: CollectionEdit) -> None:
+    """Only format 1 has left events with such an id, since it did not follow an order to its device."""
+    collection, name = edit.before, "order erased before"
+    if have_order_ids(collection):
+        listed = Suppression(edit, collection.select(SUPPRESSED))
+        listed.look_up(name, order_trait(real_id("order_id")), collection.select(EVENTS.name))
+        found = f"select 'order', value, with_orders from recognised where trait = {sql.text(name)}"
+        edit.db.execute(f"insert into subjects {found}")
 
 
 def _add_orders(edit: CollectionEdit, primary: Snapshot, named: Suppression) -> None:
