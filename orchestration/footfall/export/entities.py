@@ -49,6 +49,8 @@ def write_entities(
         require_success(outcome.error)
         build.withheld = withheld
         build.db.execute("set global parquet_metadata_cache = true")
+        # Only small days are split among files here, and each flush would add a row group to every one.
+        build.db.execute("reset global partitioned_write_flush_threshold")
         keys = [str(day) for day in rebuilt]
         rows = cursors.rows_by_day(scope.collection, workspace.zone, keys)
         # One file is written by one thread, so several are written side by side.
@@ -89,13 +91,14 @@ def _show_anew(build: Build, node: Node, query: str, as_table: bool) -> None:
 
 def _runs(cursor: list[str], rows: Counter[str]) -> Iterator[list[date]]:
     """Splitting one query's rows into files costs as much as writing them, so only small days share a query."""
-    run: list[date] = []
+    run, total = list[date](), 0
     for position, key in enumerate(cursor, start=1):
         run.append(date.fromisoformat(key))
-        is_enough = rows[key] >= _ROWS_WORTH_A_QUERY or sum(rows[str(day)] for day in run) >= 5 * _ROWS_WORTH_A_QUERY
+        total += rows[key]
+        is_enough = rows[key] >= _ROWS_WORTH_A_QUERY or total >= 5 * _ROWS_WORTH_A_QUERY
         if is_enough or position == len(cursor) or rows[cursor[position]] >= _ROWS_WORTH_A_QUERY:
             yield run
-            run = []
+            run, total = [], 0
 
 
 def _span(build: Build, run: list[date]) -> tuple[datetime, datetime]:
