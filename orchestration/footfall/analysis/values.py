@@ -35,12 +35,13 @@ def unknown_values(reports: Reports, conditions: Iterable[Condition], in_any_cas
     for each in (each for each in conditions if not _is_found(reports, each)):
         if each.operator.endswith("~"):
             sentences.append(f'No visit\'s {each.name} contains "{each.value}".')
-            continue
-        known = commonest_values(reports, dimension_named(reports, each.name), "true", _MOST_SUGGESTED_FROM)
-        if each.value == ANY:
+        elif each.value == ANY:
             sentences.append(f"No visit has any {each.name}.")
-        elif each.name not in in_any_case or each.value.lower() not in map(str.lower, known):
-            sentences.append(f'No visit has the {each.name} "{each.value}". {did_you_mean(each.value, known)}'.strip())
+        else:
+            known = commonest_values(reports, dimension_named(reports, each.name), "true", _MOST_SUGGESTED_FROM)
+            if each.name not in in_any_case or each.value.lower() not in map(str.lower, known):
+                nearest = did_you_mean(each.value, known)
+                sentences.append(f'No visit has the {each.name} "{each.value}". {nearest}'.strip())
     return sentences
 
 

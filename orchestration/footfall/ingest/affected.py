@@ -72,11 +72,12 @@ def follow_change(edit: CollectionEdit, entity: Entity) -> Affected:
         update_first_events(edit)
         parts = {file.part for file in (*edit.files(EVENTS.name), *edit.before.files(EVENTS.name))}
         changed = dirtied_days(edit) | days_of(edit, "moved_firsts")
+        near = {day for day in days.around(changed) if not parts.isdisjoint(map(str, days.around([day], 1)))}
         return Affected(
             entity.name,
             changed & days.covered_by_all(parts, workspace.zone),
             boundaries=workspace.settings.boundaries,
-            days_by_any_boundaries=days.around(changed) & days.around(map(date.fromisoformat, parts), 1),
+            days_by_any_boundaries=near,
         )
     with workspace.ledger.read() as tx:
         searches = [

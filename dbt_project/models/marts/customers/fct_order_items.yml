@@ -40,8 +40,7 @@ models:
         data_type: decimal(18, 4)
         description: >
           The number of units. It is negative for a return, whatever sign was sent, and 0 for stock that was written
-          off. A line without a quantity has 1
-          unit.
+          off. A line without a quantity has 1 unit.
       - name: revenue
         data_type: decimal(18, 4)
         description: "{{ doc('line_revenue') }}"
