@@ -4,6 +4,7 @@
 
 The clock runs until every table and chart is drawn.
 
+- `start`: from the command until the server listens.
 - `first_ever`: a new server, and a browser that has yet to fetch and compile Streamlit and Plotly.
 - `cold`: a new server, and a new tab of that browser.
 - `warm`: the median of three returns to the page by its link.
@@ -54,23 +55,34 @@ def choices(root: Path) -> dict[str, dict[str, Values]]:
         second = db.execute("select customer_id from customer_insights order by revenue desc limit 1 offset 1")
         customer: dict[str, Values] = {"other_customer": {"customer": row[0]}} if (row := second.fetchone()) else {}
     wide = [f"channel!={channel}"]
-    filters: dict[str, Values] = {
-        "one_wide_filter": {"where": wide},
-        "two_attributes": {"where": [f"channel={channel}", f"device!={device}"]},
-        "attributes_and_page": {"where": [*wide, f"device={device}", f"page~{page}"]},
-        "page_and_goal": {"where": [f"page!={page}", f"goal={goal}"]},
-        "90_days": {"days": "90"},
-        "90_days_and_filters": {"days": "90", "where": [*wide, f"page={page}"]},
+    combinations = {
+        "one_attribute": wide,
+        "two_attributes": [f"channel={channel}", f"device!={device}"],
+        "attributes_and_page": [*wide, f"device={device}", f"page~{page}"],
+        "page_and_goal": [f"page!={page}", f"goal={goal}"],
+        # These keep nearly all visits, which is the most work.
+        "nearly_all_visits": ["page~/", "country!=XX"],
+        "five_filters": ["page~1", "page!~9", "goal!=unknown", "event.type=page_view", "browser!=unknown"],
     }
+
+    def filtered(**values: str) -> dict[str, Values]:
+        """On the page's own dates, and then on 90 days. One more filter makes each combination a new one."""
+        return {
+            " ".join([*values.values(), name, days or "usual"]): values
+            | {"where": [*where, f"os!={'-'.join([*values.values(), name, days])}"]}
+            | ({"days": days} if days else {})
+            for days in ("", "90")
+            for name, where in combinations.items()
+        }
+
+    filters: dict[str, Values] = {"unfiltered 90": {"days": "90"}, **filtered()}
     return {
         "traffic": filters
-        | {
-            "by_entry_page": {"dimension": "entry_page"},
-            "by_page_with_wide_filter": {"dimension": "page", "where": wide},
-            "by_page_for_90_days": {"dimension": "page", "where": wide, "days": "90"},
-            "what_changed": {"explain": "conversions_per_visit"},
-        },
-        "paths": filters | {"around_a_page": {"around": page}},
+        | filtered(dimension="entry_page")
+        | filtered(dimension="page")
+        | filtered(dimension="page", metric="visitors")
+        | {"what_changed": {"explain": "conversions_per_visit"}},
+        "paths": filters | filtered(around=page),
         "funnels": filters,
         "retention": filters,
         "marketing": filters,
@@ -112,7 +124,9 @@ def time_page(browser: BrowserContext, root: Path, name: str, others: dict[str, 
         port = probe.getsockname()[1]
     with server(root, port) as url, browser.new_page() as page:
         first_ever = seconds(page, lambda: page.goto(f"{url}/?{urlencode(start, doseq=True)}"))
+    began = time.perf_counter()
     with server(root, port) as url, browser.new_page() as page:
+        listening = round(time.perf_counter() - began, 1)
 
         def follow(**values: object) -> float:
             return seconds(page, lambda: page.evaluate(FOLLOW, f"?{urlencode(values, doseq=True)}"))
@@ -123,7 +137,7 @@ def time_page(browser: BrowserContext, root: Path, name: str, others: dict[str, 
         for _ in range(3):
             follow(page="traffic" if name == "operations" else "operations")
             warm.append(follow(**start))
-        times = {"first_ever": first_ever, "cold": cold, "warm": statistics.median(warm)}
+        times = {"start": listening, "first_ever": first_ever, "cold": cold, "warm": statistics.median(warm)}
         new = {label: follow(**start, **values) for label, values in others.items()}
         return {**times, "new_choices": new, "has_data": has_data}
 

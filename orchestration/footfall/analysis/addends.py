@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from footfall.analysis.dimensions import DAILY, SESSIONS, Dimension
 from footfall.analysis.marketing import TOUCHES, touches, unknown_to_spend
+from footfall.analysis.measures import OCCURRENCES, UNIQUE_VISITORS
 from footfall.analysis.metrics import Metric, Metrics, metrics_of
 from footfall.analysis.reports import Query, Reports
 from footfall.analysis.selection import Selection
-from footfall.analysis.traffic import OCCURRENCES, Traffic, columns_named, is_known_for_visits, traffic_metrics
+from footfall.analysis.traffic import Traffic, columns_named, is_known_for_visits, traffic_metrics
 from footfall.storage import sql
 
 ATTRIBUTED = "attribution_daily"
 _OF_ORDERS = ("revenue", "margin", "orders")
-_VISITORS = "count(distinct visitor_id)"
 _SUM = r"sum\(([^()]+)\)"
 _TOTAL = re.compile(rf"{_SUM}|coalesce\({_SUM}, ?0\)")
 _RATIO = re.compile(rf"{_SUM} ?/ ?(?:{_SUM}|nullif\({_SUM}, ?0\))")
@@ -35,7 +35,7 @@ def explainable_metrics(reports: Reports) -> Metrics:
         name: metric
         for name, metric in traffic_metrics(reports).items()
         if name != OCCURRENCES
-        and (metric.expression == _VISITORS or _terms(metric))
+        and (metric.expression == UNIQUE_VISITORS or _terms(metric))
         and is_known_for_visits(reports, metric)
     }
     if reports.has(TOUCHES) and reports.rows(Query(f"select 1 from {TOUCHES} where session_id is not null limit 1")):
@@ -46,9 +46,8 @@ def explainable_metrics(reports: Reports) -> Metrics:
 def addends_of(
     reports: Reports, selection: Selection, metric: Metric, dimensions: Sequence[Dimension], model: str
 ) -> Addends:
-    traffic = Traffic(reports, selection, tuple(dimensions))
+    keys = [f"{each.key} {each.where}" for each in dimensions]
     if metric.table_name not in (DAILY, SESSIONS):
-        keys = [f"{each.key} {each.where}" for each in dimensions]
         credited = touches(reports, selection, model).then(
             f"session_id, session_date, sum(weight * {sql.name(metric.name)}) as _amount", "group by all"
         )
@@ -58,11 +57,12 @@ def addends_of(
             ),
             "_amount",
         )
-    if metric.expression == _VISITORS:
+    visits = Traffic(reports, selection).visits([*keys, metric.expression, "started_at", "session_id"])
+    if metric.expression == UNIQUE_VISITORS:
         # Each visitor counts for their first visit of the period, so the segments add up to the exact number.
         first = "qualify row_number() over (partition by visitor_id order by started_at, session_id) = 1"
-        return Addends(traffic.visits(["started_at", "session_id"]).then(rest=first).once("_first"), "1")
-    return Addends(traffic.visits([]), *_terms(metric))
+        return Addends(visits.then(rest=first).once("_first"), "1")
+    return Addends(visits, *_terms(metric))
 
 
 def without_visit(reports: Reports, selection: Selection, metric: Metric, model: str) -> float:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 
 from footfall.analysis.dimensions import NONE, Dimension, dimension_named
-from footfall.analysis.reports import Query, Reports
-from footfall.analysis.session_keys import session_key
+from footfall.analysis.event_filters import VALUE, EventFilter
+from footfall.analysis.reports import Reports
 from footfall.errors import UsageError
 from footfall.storage import sql
 
@@ -58,26 +59,29 @@ def alternatives(reports: Reports, conditions: Iterable[Condition]) -> list[list
     return list(groups.values())
 
 
-def session_condition(reports: Reports, conditions: Iterable[Condition], days: str = "true") -> str:
+def session_condition(
+    reports: Reports, conditions: Iterable[Condition], start: date = date.min, end: date = date.max
+) -> str:
     """SQL for the `where` of a query on fct_sessions alone. Raises UsageError for a name that visits do not have.
 
-    `days` is a condition on `session_date` that all wanted sessions meet. It spares reading the other days' events.
+    All wanted sessions lie from `start` until before `end`. That spares reading the other days' events.
     """
     terms = []
     for group in alternatives(reports, conditions):
         dimension = dimension_named(reports, group[0].name)
-        found = row_condition(dimension, group)
         if dimension.is_of_events:
-            found = f"{session_key(reports)} in (select _session from {sessions_with(reports, dimension, found, days)})"
+            found = event_filter(dimension, group[0], start, end).condition(reports)
+        else:
+            found = row_condition(dimension, group)
         # "Is not" is everything that "is" leaves out, so it includes the visits that have no value.
         terms.append(f"not coalesce({found}, false)" if group[0].is_negated else found)
     return " and ".join(terms) or "true"
 
 
-def sessions_with(reports: Reports, dimension: Dimension, condition: str, days: str) -> str:
-    """A table of the sessions that have such events: the key as `_session`, and their number as `_events`."""
-    columns = f"{session_key(reports)} as _session, count(*) as _events"
-    return reports.name_of(Query(f"select {columns} from {dimension.table} where {days} and {condition} group by all"))
+def event_filter(dimension: Dimension, condition: Condition, start: date, end: date) -> EventFilter:
+    """For the events that have the value, whether the condition asks for them or not."""
+    of_values = _match(replace(dimension, expression=f"nullif({VALUE}, '{NONE}')"), condition)
+    return EventFilter(dimension, row_condition(dimension, [condition]), of_values, start, end)
 
 
 def row_condition(dimension: Dimension, group: Sequence[Condition]) -> str:

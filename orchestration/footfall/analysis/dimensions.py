@@ -51,6 +51,9 @@ class Dimension:
         return self.is_own or self.name.removeprefix(EVENT_PREFIX) not in _UNLISTED.split()
 
 
+PAGE = Dimension("page", "page", "type = 'page_view'", is_of_events=True)
+
+
 def dimensions_of(reports: Reports) -> dict[str, Dimension]:
     """The columns of the sessions, pages and named events, those in the settings, and the columns of the events."""
 
@@ -60,7 +63,7 @@ def dimensions_of(reports: Reports) -> dict[str, Dimension]:
 
     every = [
         *columns(SESSIONS, ""),
-        Dimension("page", "page", "type = 'page_view'", is_of_events=True),
+        PAGE,
         *(Dimension(type_, "name", f"type = '{type_}'", is_of_events=True) for type_ in _NAMED_EVENTS),
         *columns(EVENTS, EVENT_PREFIX),
     ]

@@ -9,7 +9,7 @@ from footfall.analysis.conditions import Condition, session_condition
 from footfall.analysis.dimensions import EVENTS, SESSIONS, Dimension, dimension_named
 from footfall.analysis.funnel_macros import Macros
 from footfall.analysis.reports import Query, Reports, Row
-from footfall.analysis.session_keys import Span, session_key, spans
+from footfall.analysis.session_keys import Span, between, session_key, spans
 from footfall.errors import FootfallError, UsageError
 from footfall.settings.funnels import Funnel
 from footfall.storage import sql
@@ -131,10 +131,9 @@ class Question:
         return dimension
 
     def _sessions(self) -> str:
-        first = f"session_date >= date '{self.start - _SESSION_MARGIN}'" if self.start else "true"
-        last = f"session_date < date '{self.end + _SESSION_MARGIN}'" if self.end else "true"
-        days = f"{first} and {last}"
-        return f"{days} and {session_condition(self.reports, self.conditions, days)}"
+        start = self.start - _SESSION_MARGIN if self.start else date.min
+        end = self.end + _SESSION_MARGIN if self.end else date.max
+        return f"{between(start, end)} and {session_condition(self.reports, self.conditions, start, end)}"
 
     def _steps(self, row: Row) -> list[Step]:
         reached = row["reached"]

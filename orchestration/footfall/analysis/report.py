@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from footfall.analysis.comparison import side_by_side
 from footfall.analysis.dimensions import DAILY, SESSIONS, Dimension, known_dimension
 from footfall.analysis.marketing import MARKETING, marketing_figures
+from footfall.analysis.measures import OCCURRENCES
 from footfall.analysis.metrics import Metric, Metrics, metrics_of
 from footfall.analysis.reports import Query, Reports
 from footfall.analysis.selection import Selection
-from footfall.analysis.traffic import INTERVALS, OCCURRENCES, Grouping, Interval, Traffic, key_column, traffic_metrics
+from footfall.analysis.traffic import INTERVALS, Grouping, Interval, Traffic, key_column, traffic_metrics
 from footfall.errors import FootfallError, UsageError, did_you_mean
 from footfall.storage import sql
 

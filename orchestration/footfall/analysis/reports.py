@@ -5,8 +5,9 @@ from collections import OrderedDict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import date
 from threading import Lock
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 import duckdb
 
@@ -19,22 +20,31 @@ from footfall.workspace import Workspace
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from footfall.analysis.arrays import Arrays
+
 Row = dict[str, Any]
 _CACHE_BYTES = 256 * 2**20
 _BYTES_PER_ANSWER = 20_000
+_ROWS_IN_A_BATCH = 2**20
+
+
+class Computed(Protocol):
+    """Rows that Python works out, which a query can read. Equal ones give the same rows, so they are remembered."""
+
+    def table(self, reports: "Reports") -> "pa.Table": ...
 
 
 @dataclass(frozen=True)
 class Query:
     text: str
-    inputs: tuple[tuple[str, "Query"], ...] = ()
+    inputs: tuple[tuple[str, "Query | Computed"], ...] = ()
     """Queries that this one reads by name. Each is run once, however many others read it."""
     is_large: bool = False
     """Too large to remember. As an input, it is a temporary table until the request ends."""
     package: ClassVar[str] = __package__
 
     @classmethod
-    def of(cls, name: str, inputs: Mapping[str, "Query"] | None = None, /, **fragments: object) -> Self:
+    def of(cls, name: str, inputs: Mapping[str, "Query | Computed"] | None = None, /, **fragments: object) -> Self:
         """A file of the package's `queries/`, with its slots filled by fragments that are already safe SQL."""
         return cls(sql.script(cls.package, f"queries/{name}.sql", **fragments), tuple((inputs or {}).items()))
 
@@ -52,17 +62,17 @@ class _Answers:
     def __init__(self) -> None:
         self._lock = Lock()
         self._publication = ""
-        self._tables: OrderedDict[Query, pa.Table] = OrderedDict()
+        self._tables: OrderedDict[Query | Computed, pa.Table] = OrderedDict()
         self._bytes = 0
 
-    def get(self, publication: str, query: Query) -> "pa.Table | None":
+    def get(self, publication: str, query: Query | Computed) -> "pa.Table | None":
         with self._lock:
             if publication != self._publication or query not in self._tables:
                 return None
             self._tables.move_to_end(query)
             return self._tables[query]
 
-    def put(self, publication: str, query: Query, table: "pa.Table") -> None:
+    def put(self, publication: str, query: Query | Computed, table: "pa.Table") -> None:
         with self._lock:
             if publication != self._publication:
                 self._publication, self._tables, self._bytes = publication, OrderedDict(), 0
@@ -74,6 +84,12 @@ class _Answers:
 
 
 _answers = _Answers()
+_preloaded: "dict[str, Arrays]" = {}
+"""Those of one publication at most."""
+
+
+def forget_preloaded() -> None:
+    _preloaded.clear()
 
 
 class Reports:
@@ -81,11 +97,13 @@ class Reports:
 
     def __init__(self, workspace: Workspace, db: Connection, remembers: bool = True) -> None:
         self.workspace = workspace
+        self.arrays: dict[tuple[date, date], Arrays] = {}
+        """Those that this request has used, by their days."""
         self._remembers = remembers
         self._facts: dict[Query, list[Row]] = {}
         self._db = db
         self._temporaries: dict[Query, str] = {}
-        self._named: dict[str, Query] = {}
+        self._named: dict[str, Query | Computed] = {}
         path = engine.value_of(db, "select path from duckdb_databases() where database_name = current_database()")
         self._publication = f"{path} {workspace.settings.timezone}"
 
@@ -101,9 +119,19 @@ class Reports:
         found = self.facts(Query(f"select column_name, column_type from (describe {sql.name(table)})"))
         return {row["column_name"]: row["column_type"] for row in found}
 
-    def name_of(self, query: Query) -> str:
+    def keep_preloaded(self, arrays: "Arrays") -> None:
+        """For all later requests on this publication."""
+        forget_preloaded()
+        _preloaded[self._publication] = arrays
+
+    def preloaded(self, start: date, end: date) -> "Arrays | None":
+        """If they have all the days from `start` until before `end`."""
+        arrays = _preloaded.get(self._publication)
+        return arrays if arrays and arrays.start <= start and end <= arrays.end else None
+
+    def name_of(self, query: Query | Computed) -> str:
         """A name by which a piece of SQL can read these rows. They are found when first needed, and remembered."""
-        name = f"_rows_{hashlib.sha256(query.text.encode()).hexdigest()}"
+        name = f"_rows_{hashlib.sha256(repr(query).encode()).hexdigest()}"
         self._named[name] = query
         return name
 
@@ -143,10 +171,25 @@ class Reports:
         for batch in self._execute(query).to_arrow_reader(10_000):
             yield from batch.to_pylist()
 
-    def _table(self, query: Query) -> "pa.Table":
-        if (table := _answers.get(self._publication, query)) is None:
-            table = self._execute(query).to_arrow_table()
-            _answers.put(self._publication, query, table)
+    def arrow(self, query: Query, **tables: "pa.Table") -> "pa.Table":
+        """The rows, which are not remembered. The query can read `tables` by their names."""
+        for name, table in tables.items():
+            self._db.register(name, table)
+        return self._execute(query).to_arrow_table()
+
+    def batches(self, query: Query) -> "Iterator[pa.RecordBatch]":
+        """Like `stream`, in large batches. There is always one."""
+        import pyarrow as pa
+
+        reader = self._execute(query).to_arrow_reader(_ROWS_IN_A_BATCH)
+        yield pa.RecordBatch.from_pylist([], reader.schema)
+        yield from reader
+
+    def _table(self, query: Query | Computed) -> "pa.Table":
+        if not self._remembers or (table := _answers.get(self._publication, query)) is None:
+            table = self.arrow(query) if isinstance(query, Query) else query.table(self)
+            if self._remembers:
+                _answers.put(self._publication, query, table)
         return table
 
     def _execute(self, query: Query) -> duckdb.DuckDBPyRelation:
@@ -156,15 +199,17 @@ class Reports:
     def _provide(self, query: Query) -> None:
         # Inputs have inputs of their own, which may use the same names. So all are run before any is named.
         inputs = [*query.inputs, *((name, each) for name, each in self._named.items() if name in query.text)]
-        found = [
-            (name, self._table(each) if self._remembers and not each.is_large else self._temporary(each))
-            for name, each in inputs
-        ]
+        found = [(name, self._input(each)) for name, each in inputs]
         for name, table in found:
             if isinstance(table, str):
                 self._db.execute(f"create or replace temporary view {name} as from {table}")
             else:
                 self._db.register(name, table)
+
+    def _input(self, query: Query | Computed) -> "pa.Table | str":
+        if isinstance(query, Query) and (query.is_large or not self._remembers):
+            return self._temporary(query)
+        return self._table(query)
 
     def _temporary(self, query: Query) -> str:
         if query not in self._temporaries:

@@ -79,13 +79,13 @@ class Selection:
     def dates(self, column: str = "session_date") -> str:
         return f"{column} >= date '{self.start}' and {column} < date '{self.end}'"
 
-    def matching(self, reports: Reports, days: str = "true") -> str:
+    def matching(self, reports: Reports, start: date = date.min, end: date = date.max) -> str:
         """The sites and conditions without the dates, as `session_condition` writes them."""
-        return f"{self._sites} and {session_condition(reports, self.conditions, days)}"
+        return f"{self._sites} and {session_condition(reports, self.conditions, start, end)}"
 
     def visits(self, reports: Reports) -> str:
         """The dates, sites and conditions, for the `where` of a query on fct_sessions alone."""
-        return f"{self.dates()} and {self.matching(reports, self.dates())}"
+        return f"{self.dates()} and {self.matching(reports, self.start, self.end)}"
 
     def narrowed(self, reports: Reports, name: str, value: str) -> tuple[Condition, ...]:
         """The conditions that leave the visits of one row of a breakdown."""

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from footfall.analysis.dimensions import EVENTS, SESSIONS
 from footfall.analysis.reports import Query, Reports, Row
 
-_ID, _INDEX = "session_id", "session_in_day"
+ID, INDEX = "session_id", "session_in_day"
 _MOST_KEYS = 2**20
 """DuckDB joins through a plain array, several times as fast, if the keys lie within this range."""
 _MOST_PARTS = 4
 """Each opens all of a table's files."""
+_MOST_BITS = 2**30
 
 
 class Span(NamedTuple):
@@ -26,10 +27,16 @@ class Span(NamedTuple):
 def session_key(reports: Reports) -> str:
     """SQL on a row of fct_events or fct_sessions."""
     if not (days := _indexed_days(reports)):
-        return _ID
+        return ID
     first, last = min(row["day"] for row in days), max(row["day"] for row in days)
     type_ = "integer" if ((last - first).days + 1) * _keys_in_a_day(days) < 2**31 else "bigint"
-    return f"((session_date - date '{first}') * {_keys_in_a_day(days)} + {_INDEX})::{type_}"
+    return f"((session_date - date '{first}') * {_keys_in_a_day(days)} + {INDEX})::{type_}"
+
+
+def indexes_in_a_day(reports: Reports) -> int:
+    """How many the busiest day takes, or 0 if sessions cannot be looked up by their day and index."""
+    days = _indexed_days(reports)
+    return _keys_in_a_day(days) if days and len(days) * _keys_in_a_day(days) <= _MOST_BITS else 0
 
 
 def spans(reports: Reports, start: date | None = None, end: date | None = None, copy: str = SESSIONS) -> list[Span]:
@@ -39,8 +46,8 @@ def spans(reports: Reports, start: date | None = None, end: date | None = None, 
     of their day in the meantime.
     """
     start, end, key = start or date.min, end or date.max, session_key(reports)
-    if key == _ID or _INDEX not in reports.columns(copy):
-        return [_span(_ID, start, end)]
+    if key == ID or INDEX not in reports.columns(copy):
+        return [_span(ID, start, end)]
     days = _indexed_days(reports)
     ours, theirs = (
         {(row["day"], row["checksum"]) for row in each if start <= row["day"] < end}
@@ -53,14 +60,14 @@ def spans(reports: Reports, start: date | None = None, end: date | None = None, 
         if not starts or (day - starts[-1]).days >= most_days:
             starts.append(day)
     numbered = _span(key, start, *(starts[1:] if len(starts) <= _MOST_PARTS else ()), moved_from)
-    return [numbered, _span(_ID, moved_from, end)] if moved_from < end else [numbered]
+    return [numbered, _span(ID, moved_from, end)] if moved_from < end else [numbered]
 
 
 def _span(key: str, *bounds: date) -> Span:
-    return Span(_between(bounds[0], bounds[-1]), key, tuple(starmap(_between, pairwise(bounds))))
+    return Span(between(bounds[0], bounds[-1]), key, tuple(starmap(between, pairwise(bounds))))
 
 
-def _between(start: date, end: date) -> str:
+def between(start: date, end: date) -> str:
     first = f"session_date >= date '{start}'" if start > date.min else "true"
     last = f"session_date < date '{end}'" if end < date.max else "true"
     return f"{first} and {last}"
@@ -75,7 +82,7 @@ def _indexed_days(reports: Reports) -> list[Row]:
 
     Days stored by an earlier version lack it, and so may a user's model. And dbt can build one table alone.
     """
-    if not all(reports.has(each) and reports.types(each).get(_INDEX) == "INTEGER" for each in (SESSIONS, EVENTS)):
+    if not all(reports.has(each) and reports.types(each).get(INDEX) == "INTEGER" for each in (SESSIONS, EVENTS)):
         return []
     if not {"events", "started_at"} <= set(reports.columns(SESSIONS)):
         return []
@@ -84,5 +91,5 @@ def _indexed_days(reports: Reports) -> list[Row]:
 
 
 def _days_of(reports: Reports, table: str) -> list[Row]:
-    figures = f"max({_INDEX}) as last_index, bit_xor(hash({_INDEX}, started_at)) as checksum"
+    figures = f"max({INDEX}) as last_index, bit_xor(hash({INDEX}, started_at)) as checksum"
     return reports.facts(Query(f"select session_date as day, {figures} from {table} group by all"))

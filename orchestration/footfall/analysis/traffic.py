@@ -1,31 +1,30 @@
 """The traffic metrics of any visits, in total or by any dimensions.
 
 Each metric has one definition, over the columns of traffic_daily or of fct_sessions. Where traffic_daily cannot answer,
-each session is given the columns of a row of that table.
+each session is given the columns of a row of that table. Arrays add those up where that is quicker than SQL.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from footfall.analysis.conditions import ANY, IS, row_condition, sessions_with
+from footfall.analysis.conditions import ANY, IS, event_filter
 from footfall.analysis.dimensions import DAILY, SESSIONS, Dimension, dimension_named, known_dimension, obstacle_to
+from footfall.analysis.event_filters import EventFilter
+from footfall.analysis.measures import OCCURRENCES, fit_in_arrays, measures_of, over_sums
 from footfall.analysis.metrics import Metric, Metrics, metrics_of, select_list
+from footfall.analysis.periods_in_memory import periods_in_memory
 from footfall.analysis.reports import Query, Reports
 from footfall.analysis.selection import Selection, extent_of
-from footfall.analysis.session_keys import session_key
+from footfall.analysis.session_keys import indexes_in_a_day, session_key
 from footfall.storage import sql
 
-OCCURRENCES = "occurrences"
 INTERVALS = ("day", "week", "month")
 WITHOUT_RATE = Metric("_without_rate", "", "count", "sum(amounts_without_rate)", SESSIONS, is_lower_better=True)
 _AS_DAILY = "1 as visits, is_bounce::integer as bounces"
 _TOTAL = "total"
-_MEASURES = "visits page_views bounces conversions engagement_value monetary_value time_on_site_seconds occurrences"
-_OF_SUMS = re.compile(rf"(?:sum\((?:{_MEASURES.replace(' ', '|')})\)|coalesce|nullif|[\W\d])+")
-_MOST_VISITS = 0.6
-"""Above this share, it is quicker to read the events of the other visits."""
+_FEWEST_EVENTS_TO_LOAD, _FEWEST_VISITS_TO_LOAD = 2_000_000, 500_000
+"""With fewer of either, it is quicker to join them than to load arrays for one request."""
 
 
 @dataclass(frozen=True)
@@ -77,62 +76,94 @@ def key_column(position: int) -> str:
 class Traffic:
     reports: Reports
     selection: Selection
-    asked_by: tuple[Dimension, ...] = ()
-    """The dimensions of all questions to come, so that the events are searched once for all of them."""
 
     def of(self, selection: Selection) -> "Traffic":
         return replace(self, selection=selection)
 
     @property
-    def counted(self) -> Dimension | None:
+    def counted(self) -> EventFilter | None:
         """The page, goal or other event that the filters ask for, if there is just one. It has occurrences."""
-        wanted = [dimension_named(self.reports, each.name) for each in self.selection.conditions if not each.is_negated]
-        of_events = [dimension for dimension in wanted if dimension.is_of_events]
-        return of_events[0] if len(of_events) == 1 else None
+        selection = self.selection
+        wanted = [(dimension_named(self.reports, c.name), c) for c in selection.conditions if not c.is_negated]
+        of_events = [each for each in wanted if each[0].is_of_events]
+        return event_filter(*of_events[0], selection.start, selection.end) if len(of_events) == 1 else None
 
     def figures(self, metrics: Sequence[Metric], by: Sequence[Grouping] = ()) -> Query:
         """A column for each grouping, named by `key_column`, and one for each metric."""
+        parts: dict[str, Query] = {}
         of_daily = [metric for metric in metrics if metric.table_name == DAILY]
-        daily = self._from_daily(of_daily, by) if of_daily else None
-        if daily is None:
-            return self._by_subtraction(metrics, by) or self._from_sessions(metrics, by)
-        if not (rest := [metric for metric in metrics if metric not in of_daily]):
-            return daily
+        if of_daily and (daily := self._from_daily(of_daily, by)):
+            parts["of_daily"], metrics = daily, [metric for metric in metrics if metric not in of_daily]
+        if (of_sums := list(filter(measures_of, metrics))) and self._suits_arrays(by):
+            parts["of_arrays"], metrics = self._from_arrays(of_sums, by), [m for m in metrics if m not in of_sums]
+        if metrics or not parts:
+            parts["of_sessions"] = self._from_sessions(metrics, by)
+        first, *others = parts
         keys = ", ".join(map(key_column, range(len(by))))
-        join = f"left join of_sessions using ({keys})" if by else "cross join of_sessions"
-        return Query(f"from of_daily {join}", (("of_daily", daily), ("of_sessions", self._from_sessions(rest, by))))
+        joins = [f"left join {name} using ({keys})" if by else f"cross join {name}" for name in others]
+        return Query(f"from {first} {' '.join(joins)}", tuple(parts.items())) if joins else parts[first]
 
-    def visits(self, expressions: Sequence[str]) -> Query:
-        """A row for each session, with the columns of traffic_daily and those that the expressions name."""
-        reports, selection = self.reports, self.selection
-        measures = [metric.expression for metric in (*traffic_metrics(reports).values(), WITHOUT_RATE)]
-        keys = [session_key(reports) if each.is_of_events else f"{each.key} {each.where}" for each in self.asked_by]
-        columns = columns_named(reports, ["session_date", *measures, *keys, *expressions])
-        source, occurrences = SESSIONS, "1"
-        if counted := self.counted:
-            wanted = next(each for each in selection.conditions if each.name == counted.name and not each.is_negated)
-            found = sessions_with(reports, counted, row_condition(counted, [wanted]), selection.dates())
-            source, occurrences = f"{SESSIONS} inner join {found} on {session_key(reports)} = _session", "_events"
-            selection = replace(selection, conditions=tuple(each for each in selection.conditions if each != wanted))
-        query = Query(
-            f"select {_AS_DAILY}, {occurrences} as {OCCURRENCES}, {sql.names(columns)} "
-            f"from {source} where {selection.visits(reports)}"
+    def visits(self, expressions: Sequence[str], counts_events: bool = True) -> Query:
+        """A row for each session, with the columns of traffic_daily and others, as far as the expressions name them."""
+        reports, source, occurrences = self.reports, SESSIONS, "1"
+        if counts_events and OCCURRENCES in " ".join(expressions).lower() and (counted := self.counted):
+            source += f" inner join {counted.counts_table(reports)} on {session_key(reports)} = _session"
+            occurrences = "_events"
+        columns = sql.names(columns_named(reports, ["session_date", *expressions]))
+        return Query(
+            f"select {_AS_DAILY}, {occurrences} as {OCCURRENCES}, {columns} "
+            f"from {source} where {self.selection.visits(reports)}"
         )
-        if any(dimension_named(reports, each.name).is_of_events for each in self.selection.conditions):
-            return query.once("_visits")
-        return query
+
+    def _suits_arrays(self, by: Sequence[Grouping]) -> bool:
+        reports, selection = self.reports, self.selection
+        if len(by) > 1:
+            return False
+        if reports.preloaded(selection.start, selection.end):
+            return True
+        if not (
+            by and isinstance(by[0], Dimension) and (dimension := dimension_named(reports, by[0].name)).is_of_events
+        ):
+            return False
+        events = Query(f"from {dimension.table} where {selection.dates()} and {dimension.where}")
+        return (
+            all(
+                reports.row(rows.then("count(*) as found"))["found"] >= fewest
+                for rows, fewest in ((events, _FEWEST_EVENTS_TO_LOAD), (self.visits([]), _FEWEST_VISITS_TO_LOAD))
+            )
+            and bool(indexes_in_a_day(reports))
+            and len(periods_in_memory(reports, selection.start, selection.end)) == 1
+            and fit_in_arrays(reports)
+        )
+
+    def _from_arrays(self, metrics: Sequence[Metric], by: Sequence[Grouping]) -> Query:
+        # NumPy and SciPy take longer to import than most questions take to answer.
+        from footfall.analysis.sums import Sums
+
+        selection, visits = self.selection, self.selection.visits(self.reports)
+        measures = tuple(sorted({name for metric in metrics for name in measures_of(metric)}))
+        value: Dimension | str = by[0].key if by else ""
+        if by and isinstance(by[0], Dimension):
+            dimension = dimension_named(self.reports, by[0].name)
+            value, visits = (
+                (dimension, visits) if dimension.is_of_events else (value, f"{visits} and {dimension.where}")
+            )
+        counted = self.counted if OCCURRENCES in measures else None
+        sums = Sums(selection.start, selection.end, visits, value, measures, counted)
+        columns = select_list(replace(metric, expression=over_sums(metric)) for metric in metrics)
+        key = f"value as {key_column(0)}, " if by else ""
+        return Query(f"select {key}{columns} from sums {_grouped(by)}", (("sums", sums),))
 
     def _from_sessions(self, metrics: Sequence[Metric], by: Sequence[Grouping]) -> Query:
         metrics = [
             m if is_known_for_visits(self.reports, m) else replace(m, expression="max(null::double)") for m in metrics
         ]
         dimensions = [dimension_named(self.reports, each.name) for each in by if isinstance(each, Dimension)]
-        of_sessions = [each for each in dimensions if not each.is_of_events]
         of_events = {n: each for n, each in enumerate(by) if isinstance(each, Dimension) and each.is_of_events}
-        visits = replace(self, asked_by=(*self.asked_by, *dimensions)).visits([m.expression for m in metrics])
-        rows = self._under_each_value(visits, of_events)
         keys = [f"{f'_value_{n}' if n in of_events else each.key} as {key_column(n)}, " for n, each in enumerate(by)]
-        where = " and ".join(each.where for each in of_sessions) or "true"
+        where = " and ".join(each.where for each in dimensions if not each.is_of_events) or "true"
+        read = [*keys, where, *(m.expression for m in metrics), session_key(self.reports) if of_events else ""]
+        rows = self._under_each_value(self.visits(read, counts_events=not of_events), of_events)
         return rows.then("".join(keys) + select_list(metrics), f"where {where} {_grouped(by)}")
 
     def _under_each_value(self, visits: Query, of_events: Mapping[int, Dimension]) -> Query:
@@ -153,36 +184,6 @@ class Traffic:
                 f"from ({rows}) as visits inner join ({found}) using (_visit)"
             )
         return Query(rows, visits.inputs)
-
-    def _by_subtraction(self, metrics: Sequence[Metric], by: Sequence[Grouping]) -> Query | None:
-        """A breakdown by page or another event, as the rows of traffic_daily less the visits that are filtered out.
-
-        None unless the metrics are made of sums, and that is less to read.
-        """
-        dimension = by[0] if len(by) == 1 else None
-        if not (isinstance(dimension, Dimension) and dimension.is_of_events and self._is_in_daily(dimension)):
-            return None
-        if dimension.is_own or not all(_OF_SUMS.fullmatch(metric.expression) for metric in metrics):
-            return None
-        reports, traffic = self.reports, replace(self, asked_by=(*self.asked_by, dimension))
-        everyone = traffic.of(replace(self.selection, conditions=()))
-        matching = self.selection.matching(reports, self.selection.dates())
-        kept, every = traffic.visits([]), everyone.visits([matching])
-        kept_visits, all_visits = (reports.row(each.then("count(*) as visits"))["visits"] for each in (kept, every))
-        # A traffic_daily of the user's own may count other visits.
-        in_daily = reports.row(everyone.figures(traffic_metrics(reports).named("visits")))["visits"]
-        if kept_visits <= _MOST_VISITS * all_visits or all_visits != in_daily:
-            return None
-        others = self._under_each_value(every.then(rest=f"where ({matching}) is not true"), {0: dimension})
-        return Query.of(
-            "daily_less_others",
-            dict(others.inputs),
-            key=key_column(0),
-            measures=sql.names(_MEASURES.split()),
-            where=f"{self.selection.dates_and_sites} and dimension = {sql.text(dimension.name)}",
-            others=others.text,
-            metrics=select_list(metrics),
-        )
 
     def _from_daily(self, metrics: Sequence[Metric], by: Sequence[Grouping]) -> Query | None:
         """None where that table cannot answer: it knows the site, and one other dimension at a time."""

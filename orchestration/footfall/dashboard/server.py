@@ -10,6 +10,7 @@ from streamlit.web.bootstrap import load_config_options
 
 from footfall.dashboard import charts, shell
 from footfall.dashboard.guard import LOOPBACK, LocalOnly, listen
+from footfall.dashboard.preloading import preloading
 from footfall.dashboard.static_files import Uncompressed
 
 # These go before any Streamlit settings that the user has for other apps.
@@ -40,7 +41,7 @@ _OPTIONS = {
 
 def serve(root: Path, port: int, on_listening: Callable[[str], None]) -> None:
     """Runs until it is interrupted."""
-    with listen(port) as listener:
+    with listen(port) as listener, preloading(root):
         load_config_options({**_OPTIONS, "server.port": port})
         app = st.App(
             Path(__file__).with_name("script.py"),

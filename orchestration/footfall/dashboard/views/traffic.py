@@ -6,10 +6,11 @@ from dataclasses import replace
 from footfall.analysis.comparison import BEFORE, CHANGE, DIFFERENCE, WHOLE_DAYS, caveats, with_earlier
 from footfall.analysis.dimensions import DAILY, SESSIONS, Dimension, dimensions_of, obstacle_to
 from footfall.analysis.left_out import events_left_out
+from footfall.analysis.measures import OCCURRENCES
 from footfall.analysis.metrics import Metric, Metrics
 from footfall.analysis.reports import Query, Reports, Row
 from footfall.analysis.selection import Extent
-from footfall.analysis.traffic import OCCURRENCES, WITHOUT_RATE, Traffic, key_column, needs_rates, traffic_metrics
+from footfall.analysis.traffic import WITHOUT_RATE, Traffic, key_column, needs_rates, traffic_metrics
 from footfall.dashboard import formats, parts
 from footfall.dashboard.address import Address
 from footfall.dashboard.filters import Filters
@@ -32,8 +33,8 @@ def show(reports: Reports, filters: Filters) -> None:
         if each.is_listed and (name in extent.dimensions or not obstacle_to(reports, each))
     }
     dimension = dimensions[filters.chosen("dimension", list(dimensions), "channel")]
-    traffic = Traffic(reports, selection, () if obstacle_to(reports, dimension) else (dimension,))
-    headlines = _metrics_for(reports, traffic.counted)
+    traffic = Traffic(reports, selection)
+    headlines = _metrics_for(reports, counted.dimension if (counted := traffic.counted) else None)
     lacks_rates = _headlines(traffic, list(headlines.values()), extent)
     metric = traffic_series.show(traffic, filters, headlines)
     _breakdown(traffic, filters, dimension, list(dimensions), metric, lacks_rates)
