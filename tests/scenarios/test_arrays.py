@@ -1,9 +1,10 @@
 """Figures and paths are those of a plain count, whether they come from SQL or from arrays of any days."""
 
 import random
+import signal
 import time
 from collections import Counter, defaultdict
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -19,6 +20,7 @@ from footfall.analysis.reports import Reports, forget_preloaded, reading
 from footfall.analysis.selection import Selection
 from footfall.analysis.traffic import Interval, Traffic, traffic_metrics
 from footfall.dashboard import preloading
+from footfall.dashboard.sources import Order, Queried
 from footfall.settings.jobs import PathMap
 from footfall.storage.publish import open_reports
 from footfall.workspace import Workspace
@@ -48,6 +50,22 @@ FILTERS = [
     ["page=/nowhere"],
 ]
 PERIODS = [(FIRST, LAST), (date(2024, 6, 5), date(2024, 6, 8)), (date(2024, 1, 1), date(2024, 1, 2))]
+INTERRUPTED = """
+import os, pathlib, signal, sys, threading, time
+from footfall.analysis.reports import Query
+from footfall.dashboard import preloading
+
+def slow(reports):
+    threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+    until = time.monotonic() + 1
+    while time.monotonic() < until:
+        reports.arrow(Query("select sum(hash(range)) from range(50_000_000)"))
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+preloading.preload = slow
+with preloading.preloading(pathlib.Path(sys.argv[1])):
+    pass
+"""
 
 
 @dataclass
@@ -218,30 +236,79 @@ def test_paths(reports):
         assert {row.pop("page"): tuple(row.values()) for row in endings} == expected, paths
 
 
+@contextmanager
+def own_models(shop, is_preloaded=True, sessions="*", events="*"):
+    """Reports whose two tables of facts have these select lists."""
+    with closing(Workspace(shop.root)) as workspace, open_reports(workspace) as db:
+        without_index(db)
+        for table, columns in (("fct_sessions", sessions), ("fct_events", events)):
+            db.execute(f"create or replace view {table} as select {columns} from reporting.{table}")
+        reports = Reports(workspace, db, remembers=False)
+        if is_preloaded:
+            preloading.preload(reports)
+        yield reports
+    forget_preloaded()
+
+
+def filtered(reports, condition):
+    return Traffic(reports, Selection(FIRST, LAST, (), (Condition.parse(condition),)))
+
+
 @pytest.mark.parametrize(
     ("column", "total"),
     [("0.00001::double", pytest.approx(len(VISITS) / 10**5)), ("(9e13)::decimal(18, 4)", len(VISITS) * 9 * 10**13)],
     ids=["finer amounts", "a sum beyond 64 bits"],
 )
 def test_amounts_that_arrays_cannot_hold_are_added_up_in_sql(built, column, total):
-    with closing(Workspace(built.root)) as workspace, open_reports(workspace) as db:
-        without_index(db)
-        db.execute("create or replace view fct_events as from reporting.fct_events")
-        changed = f"select * replace ({column} as monetary_value) from reporting.fct_sessions"
-        db.execute(f"create or replace view fct_sessions as {changed}")
-        reports = Reports(workspace, db, remembers=False)
-        preloading.preload(reports)
-        everyone = Traffic(reports, Selection(FIRST, LAST, (), (Condition.parse("channel!=x"),)))
-        assert reports.row(everyone.figures(traffic_metrics(reports).named("monetary_value"))) == {
-            "monetary_value": total
-        }
+    with own_models(built, sessions=f"* replace ({column} as monetary_value)") as reports:
+        figures = filtered(reports, "channel!=x").figures(traffic_metrics(reports).named("monetary_value"))
+        assert reports.row(figures) == {"monetary_value": total}
+
+
+@pytest.mark.parametrize("is_preloaded", [False, True])
+def test_the_text_none_contains_its_letters_and_a_missing_value_does_not(built, is_preloaded):
+    with own_models(built, is_preloaded, events="* replace (replace(page, '/b', '(none)') as page)") as reports:
+        figures = filtered(reports, "page~NON").figures(traffic_metrics(reports).named("visits", "occurrences"))
+        views = [visit.pages.count("/b") for visit in VISITS if "/b" in visit.pages]
+        assert reports.row(figures) == {"visits": len(views), "occurrences": sum(views)}
+
+
+@pytest.mark.parametrize("is_preloaded", [False, True])
+@pytest.mark.parametrize("name", ["visits", "bounces", "occurrences"])
+def test_an_own_column_may_have_the_name_of_one_of_traffic_daily(built, name, is_preloaded):
+    with own_models(built, is_preloaded, sessions=f"*, 9 as {name}") as reports:
+        own = Metric("own", "", "count", f"sum({name})", "fct_sessions", is_lower_better=False)
+        metrics = [*traffic_metrics(reports).named("visits"), own]
+        figures = filtered(reports, "channel!=x").figures(metrics, [dimensions_of(reports)[name]])
+        assert reports.rows(figures) == [{"_key_0": "9", "visits": len(VISITS), "own": 9 * len(VISITS)}]
+
+
+@pytest.mark.parametrize("by", ["page", "channel"])
+def test_a_download_after_the_days_have_grown_has_the_new_figures(shop, by):
+    def visits(*names):
+        return [view(f"2024-06-0{day} 10:00", f"{name}{day}", page="/a") for day in (3, 4) for name in names]
+
+    shop.ingest("events", visits("a"))
+    shop("run")
+    with closing(Workspace(shop.root)) as workspace:
+        with reading(workspace) as reports:
+            metrics = traffic_metrics(reports).named("visits", "occurrences")
+            figures = filtered(reports, "page~a").figures(metrics, [dimensions_of(reports)[by]])
+        shop.ingest("events", visits("b", "c", "d"))
+        shop("run")
+        (row,) = Queried(reports, figures, []).every(Order.parse("visits"))
+    assert (row["visits"], row["occurrences"]) == (8, 8)
+
+
+def test_ctrl_c_stops_a_server_that_is_still_loading(built):
+    server = built.start("python", "-uc", INTERRUPTED, built.root, is_cold=True)
+    assert server.wait(120) == -signal.SIGINT, server.log.read_text()
 
 
 def test_a_server_loads_each_publication_that_lasts_and_never_answers_from_an_older_one(shop, monkeypatch):
     def visits_and_is_preloaded():
         with closing(Workspace(shop.root)) as workspace, reading(workspace, remembers=False) as reports:
-            chosen = Traffic(reports, Selection(FIRST, LAST, (), (Condition.parse("page~/"),)))
-            row = reports.row(chosen.figures(traffic_metrics(reports).named("visits")))
+            row = reports.row(filtered(reports, "page~/").figures(traffic_metrics(reports).named("visits")))
             return row["visits"], bool(reports.preloaded(FIRST, LAST))
 
     monkeypatch.setattr(preloading, "_POLL_SECONDS", 0.05)

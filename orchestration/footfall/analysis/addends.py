@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from footfall.analysis.dimensions import DAILY, SESSIONS, Dimension
 from footfall.analysis.marketing import TOUCHES, touches, unknown_to_spend
-from footfall.analysis.measures import OCCURRENCES, UNIQUE_VISITORS
+from footfall.analysis.measures import OCCURRENCES, UNIQUE_VISITORS, over_visits
 from footfall.analysis.metrics import Metric, Metrics, metrics_of
 from footfall.analysis.reports import Query, Reports
 from footfall.analysis.selection import Selection
@@ -57,6 +57,7 @@ def addends_of(
             ),
             "_amount",
         )
+    metric = over_visits(reports, metric)
     visits = Traffic(reports, selection).visits([*keys, metric.expression, "started_at", "session_id"])
     if metric.expression == UNIQUE_VISITORS:
         # Each visitor counts for their first visit of the period, so the segments add up to the exact number.

@@ -81,7 +81,9 @@ def session_condition(
 def event_filter(dimension: Dimension, condition: Condition, start: date, end: date) -> EventFilter:
     """For the events that have the value, whether the condition asks for them or not."""
     of_values = _match(replace(dimension, expression=f"nullif({VALUE}, '{NONE}')"), condition)
-    return EventFilter(dimension, row_condition(dimension, [condition]), of_values, start, end)
+    # Among the values, a missing one looks like the text "(none)", but only the text contains anything.
+    is_unclear = condition.operator.endswith("~") and condition.value.lower() in NONE
+    return EventFilter(dimension, row_condition(dimension, [condition]), None if is_unclear else of_values, start, end)
 
 
 def row_condition(dimension: Dimension, group: Sequence[Condition]) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 from footfall.analysis.dimensions import Dimension
 from footfall.analysis.reports import Query, Reports
-from footfall.analysis.session_keys import INDEX, between, indexes_in_a_day, session_key
+from footfall.analysis.session_keys import INDEX, between, indexes_in_a_day, lasting_key
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -22,8 +22,8 @@ class EventFilter:
     dimension: Dimension
     of_events: str
     """SQL for the wanted rows of the dimension's table."""
-    of_values: str
-    """The same, for a table with each of the dimension's values in the column VALUE."""
+    of_values: str | None
+    """The same, for a table with each of the dimension's values in the column VALUE, if those are enough to tell."""
     start: date
     end: date
     """Sessions of other days may or may not meet the filter."""
@@ -31,12 +31,12 @@ class EventFilter:
     def condition(self, reports: Reports) -> str:
         """SQL on a row of fct_sessions. To look a session up in a bitmap takes a tenth of the time of a join."""
         if not indexes_in_a_day(reports):
-            return f"{session_key(reports)} in (select _session from {self.counts_table(reports)})"
+            return f"{lasting_key(reports)} in (select _session from {self.counts_table(reports)})"
         return f"get_bit((select _bits::bit from {reports.name_of(self)} where _day = session_date), {INDEX}) = 1"
 
     def counts_table(self, reports: Reports) -> str:
         """A table of the sessions that have such events: the key as `_session`, and their number as `_events`."""
-        columns = f"{session_key(reports)} as _session, count(*) as _events"
+        columns = f"{lasting_key(reports)} as _session, count(*) as _events"
         return reports.name_of(Query(f"select {columns} from {self._events} group by all"))
 
     def counts(self, reports: Reports, arrays: "Arrays") -> "Array":
@@ -44,7 +44,7 @@ class EventFilter:
         import numpy as np
         import pyarrow as pa
 
-        if (loaded := arrays.occurrences_if_loaded(self.dimension)) is None:
+        if not (self.of_values and (loaded := arrays.occurrences_if_loaded(self.dimension))):
             found = arrays.load(reports, self.dimension.table, f"{between(self.start, self.end)} and {self.of_events}")
             return np.bincount(found.rows, minlength=arrays.sessions.count)
         query = Query(f"select coalesce({self.of_values}, false)::integer as is_wanted from _values")
@@ -54,7 +54,7 @@ class EventFilter:
     def table(self, reports: Reports) -> "pa.Table":
         """A row for each day, with a bit for each index of a session."""
         arrays = reports.preloaded(self.start, self.end)
-        if arrays and arrays.occurrences_if_loaded(self.dimension):
+        if arrays and self.of_values and arrays.occurrences_if_loaded(self.dimension):
             return cast("RowsByIndex", arrays.sessions).bitmaps(self.counts(reports, arrays) > 0)
         # A blob has whole bytes.
         bits = f"bitstring_agg({INDEX}, 0, {indexes_in_a_day(reports) | 7})::blob"

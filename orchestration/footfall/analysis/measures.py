@@ -1,6 +1,7 @@
 """The columns that traffic metrics add up, and which metrics can be worked out from their sums."""
 
 import re
+from dataclasses import replace
 
 from footfall.analysis.dimensions import SESSIONS
 from footfall.analysis.metrics import Metric
@@ -16,13 +17,28 @@ OF_A_SESSION = {name: name for name in _PLAIN} | {"bounces": "is_bounce", _MONEY
 _TYPES = dict.fromkeys(_PLAIN, "BIGINT") | {"is_bounce": "BOOLEAN", _MONEY: "DECIMAL(18,4)", "visitor_id": "VARCHAR"}
 _SUM = re.compile(rf"sum\((visits|{OCCURRENCES}|{'|'.join(OF_A_SESSION)})\)")
 _OF_SUMS = re.compile(rf"(?:{_SUM.pattern}|coalesce|nullif|[\W\d])+")
+_OF_DAILY = ("visits", "bounces", OCCURRENCES)
+"""Columns of traffic_daily that a session lacks. A user's fct_sessions may use the same names for something else."""
+_TEXT_OR_NAME = re.compile(r"""'[^']*'|"([^"]*)"|(\w+)""")
 
 
 def measures_of(metric: Metric) -> set[str]:
     """Those whose sums give the metric. Empty if it takes more than that."""
     if metric.expression == UNIQUE_VISITORS:
         return {VISITORS}
-    return set(_SUM.findall(metric.expression)) if _OF_SUMS.fullmatch(metric.expression) else set()
+    found = set(_SUM.findall(metric.expression)) if _OF_SUMS.fullmatch(metric.expression) else set()
+    return found if metric.table_name != SESSIONS or found.isdisjoint(_OF_DAILY) else set()
+
+
+def over_visits(reports: Reports, metric: Metric) -> Metric:
+    """For rows of fct_sessions that also have `_visits`, `_bounces` and `_occurrences`."""
+    own = {name.lower() for name in reports.columns(SESSIONS)} if metric.table_name == SESSIONS else set()
+
+    def renamed(found: re.Match[str]) -> str:
+        name = (found[1] or found[2] or "").lower()
+        return f"_{name}" if name in _OF_DAILY and name not in own else found[0]
+
+    return replace(metric, expression=_TEXT_OR_NAME.sub(renamed, metric.expression))
 
 
 def over_sums(metric: Metric) -> str:

@@ -33,6 +33,11 @@ def session_key(reports: Reports) -> str:
     return f"((session_date - date '{first}') * {_keys_in_a_day(days)} + {INDEX})::{type_}"
 
 
+def lasting_key(reports: Reports) -> str:
+    """Like `session_key`, for a query that a download may run on later reports, whose days have grown."""
+    return f"((session_date - date '1970-01-01') * {2**31}::bigint + {INDEX})" if _indexed_days(reports) else ID
+
+
 def indexes_in_a_day(reports: Reports) -> int:
     """How many the busiest day takes, or 0 if sessions cannot be looked up by their day and index."""
     days = _indexed_days(reports)

@@ -11,17 +11,18 @@ from datetime import date, timedelta
 from footfall.analysis.conditions import ANY, IS, event_filter
 from footfall.analysis.dimensions import DAILY, SESSIONS, Dimension, dimension_named, known_dimension, obstacle_to
 from footfall.analysis.event_filters import EventFilter
-from footfall.analysis.measures import OCCURRENCES, fit_in_arrays, measures_of, over_sums
+from footfall.analysis.measures import OCCURRENCES, fit_in_arrays, measures_of, over_sums, over_visits
 from footfall.analysis.metrics import Metric, Metrics, metrics_of, select_list
 from footfall.analysis.periods_in_memory import periods_in_memory
 from footfall.analysis.reports import Query, Reports
 from footfall.analysis.selection import Selection, extent_of
-from footfall.analysis.session_keys import indexes_in_a_day, session_key
+from footfall.analysis.session_keys import indexes_in_a_day, lasting_key
 from footfall.storage import sql
 
 INTERVALS = ("day", "week", "month")
 WITHOUT_RATE = Metric("_without_rate", "", "count", "sum(amounts_without_rate)", SESSIONS, is_lower_better=True)
-_AS_DAILY = "1 as visits, is_bounce::integer as bounces"
+_AS_DAILY = "1 as _visits, is_bounce::integer as _bounces"
+_UNKNOWN = "max(null::double)"
 _TOTAL = "total"
 _FEWEST_EVENTS_TO_LOAD, _FEWEST_VISITS_TO_LOAD = 2_000_000, 500_000
 """With fewer of either, it is quicker to join them than to load arrays for one request."""
@@ -57,8 +58,8 @@ def needs_rates(metric: Metric) -> bool:
 
 def is_known_for_visits(reports: Reports, metric: Metric) -> bool:
     """Not if it reads a column that only the user's own traffic_daily has."""
-    rows = f"select {_AS_DAILY}, 1 as {OCCURRENCES}, * from {SESSIONS}"
-    return reports.fault_in(Query(f"select {metric.expression} from ({rows})")) is None
+    rows = f"select {_AS_DAILY}, 1 as _occurrences, * from {SESSIONS}"
+    return reports.fault_in(Query(f"select {over_visits(reports, metric).expression} from ({rows})")) is None
 
 
 def columns_named(reports: Reports, expressions: Sequence[str]) -> list[str]:
@@ -104,14 +105,14 @@ class Traffic:
         return Query(f"from {first} {' '.join(joins)}", tuple(parts.items())) if joins else parts[first]
 
     def visits(self, expressions: Sequence[str], counts_events: bool = True) -> Query:
-        """A row for each session, with the columns of traffic_daily and others, as far as the expressions name them."""
+        """A row for each session, with the columns that the expressions name. Metrics need `over_visits` first."""
         reports, source, occurrences = self.reports, SESSIONS, "1"
         if counts_events and OCCURRENCES in " ".join(expressions).lower() and (counted := self.counted):
-            source += f" inner join {counted.counts_table(reports)} on {session_key(reports)} = _session"
+            source += f" inner join {counted.counts_table(reports)} on {lasting_key(reports)} = _session"
             occurrences = "_events"
         columns = sql.names(columns_named(reports, ["session_date", *expressions]))
         return Query(
-            f"select {_AS_DAILY}, {occurrences} as {OCCURRENCES}, {columns} "
+            f"select {_AS_DAILY}, {occurrences} as _occurrences, {columns} "
             f"from {source} where {self.selection.visits(reports)}"
         )
 
@@ -156,13 +157,14 @@ class Traffic:
 
     def _from_sessions(self, metrics: Sequence[Metric], by: Sequence[Grouping]) -> Query:
         metrics = [
-            m if is_known_for_visits(self.reports, m) else replace(m, expression="max(null::double)") for m in metrics
+            over_visits(self.reports, m) if is_known_for_visits(self.reports, m) else replace(m, expression=_UNKNOWN)
+            for m in metrics
         ]
         dimensions = [dimension_named(self.reports, each.name) for each in by if isinstance(each, Dimension)]
         of_events = {n: each for n, each in enumerate(by) if isinstance(each, Dimension) and each.is_of_events}
         keys = [f"{f'_value_{n}' if n in of_events else each.key} as {key_column(n)}, " for n, each in enumerate(by)]
         where = " and ".join(each.where for each in dimensions if not each.is_of_events) or "true"
-        read = [*keys, where, *(m.expression for m in metrics), session_key(self.reports) if of_events else ""]
+        read = [*keys, where, *(m.expression for m in metrics), lasting_key(self.reports) if of_events else ""]
         rows = self._under_each_value(self.visits(read, counts_events=not of_events), of_events)
         return rows.then("".join(keys) + select_list(metrics), f"where {where} {_grouped(by)}")
 
@@ -170,7 +172,7 @@ class Traffic:
         """A row for each visit and each value that its events have, which is in `_value_N`."""
         if not of_events:
             return visits
-        key = session_key(self.reports)
+        key = lasting_key(self.reports)
         visits = visits.then(f"*, {key} as _visit").once("_chosen")
         rows = visits.text
         for n, dimension in of_events.items():
@@ -180,7 +182,7 @@ class Traffic:
                 f"where {self.selection.dates()} and {dimension.where} group by all"
             )
             rows = (
-                f"select visits.* replace (_events as {OCCURRENCES}), _value_{n} "
+                f"select visits.* replace (_events as _occurrences), _value_{n} "
                 f"from ({rows}) as visits inner join ({found}) using (_visit)"
             )
         return Query(rows, visits.inputs)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Event, Thread
@@ -34,7 +35,9 @@ def preloading(root: Path) -> Iterator[None]:
             elif current != loaded:
                 loaded = _load(root, link)
 
-    follower = Thread(target=follow, args=[_load(root, link)], name="preloading")
+    # In the main thread, DuckDB would turn a Ctrl+C into the failure of one query, and the server would go on.
+    with ThreadPoolExecutor(1) as pool:
+        follower = Thread(target=follow, args=[pool.submit(_load, root, link).result()], name="preloading")
     follower.start()
     try:
         yield
