@@ -146,6 +146,4 @@ class Arrays:
 
 def arrays_of(reports: Reports, start: date, end: date) -> Arrays:
     """The preloaded ones if they have these days, and otherwise ones that last as long as the request."""
-    if (start, end) not in reports.arrays:
-        reports.arrays[start, end] = reports.preloaded(start, end) or Arrays(reports, start, end)
-    return reports.arrays[start, end]
+    return reports.kept((Arrays, start, end), lambda: reports.preloaded(start, end) or Arrays(reports, start, end))

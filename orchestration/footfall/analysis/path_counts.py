@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -57,8 +58,10 @@ class Route:
     def walks(self, reports: Reports) -> Iterator[_Walks]:
         periods = periods_in_memory(reports, self.start, self.end)
         for period in periods:
-            is_kept = len(periods) == 1 or reports.preloaded(*period)
-            yield self._walks(reports, arrays_of(reports, *period) if is_kept else Arrays(reports, *period), *period)
+            if len(periods) == 1 or reports.preloaded(*period):
+                yield reports.kept((self, period), partial(self._walks, reports, arrays_of(reports, *period), *period))
+            else:
+                yield self._walks(reports, Arrays(reports, *period), *period)
 
     def _walks(self, reports: Reports, arrays: Arrays, start: date, end: date) -> _Walks:
         views, days = arrays.views(reports), between(start, end)

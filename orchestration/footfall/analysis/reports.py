@@ -2,12 +2,12 @@
 
 import hashlib
 from collections import OrderedDict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
 from threading import Lock
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self, TypeVar, cast
 
 import duckdb
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from footfall.analysis.arrays import Arrays
 
 Row = dict[str, Any]
+T = TypeVar("T")
 _CACHE_BYTES = 256 * 2**20
 _BYTES_PER_ANSWER = 20_000
 _ROWS_IN_A_BATCH = 2**20
@@ -97,10 +98,8 @@ class Reports:
 
     def __init__(self, workspace: Workspace, db: Connection, remembers: bool = True) -> None:
         self.workspace = workspace
-        self.arrays: dict[tuple[date, date], Arrays] = {}
-        """Those that this request has used, by their days."""
         self._remembers = remembers
-        self._facts: dict[Query, list[Row]] = {}
+        self._kept: dict[Hashable, Any] = {}
         self._db = db
         self._temporaries: dict[Query, str] = {}
         self._named: dict[str, Query | Computed] = {}
@@ -158,9 +157,13 @@ class Reports:
 
     def facts(self, query: Query) -> list[Row]:
         """Rows about the tables themselves, which a request asks for again and again. They must not be changed."""
-        if query not in self._facts:
-            self._facts[query] = self.rows(query)
-        return self._facts[query]
+        return self.kept(query, lambda: self.rows(query))
+
+    def kept(self, key: Hashable, work: Callable[[], T]) -> T:
+        """The work's result, which is found once in a request."""
+        if key not in self._kept:
+            self._kept[key] = work()
+        return cast("T", self._kept[key])
 
     def row(self, query: Query) -> Row:
         """The first row, or an empty one."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from threading import Event, Thread
 
 import duckdb
+import pyarrow as pa
 
 from footfall.analysis.arrays import Arrays
 from footfall.analysis.dimensions import PAGE
@@ -68,3 +69,4 @@ def preload(reports: Reports) -> None:
     arrays.occurrences(reports, PAGE)
     arrays.views(reports)
     reports.keep_preloaded(arrays)
+    pa.default_memory_pool().release_unused()
