@@ -119,7 +119,7 @@ class Question:
             return [Span("true", session_key(self.reports), ("true",))]
         after = timedelta(seconds=self.funnel.within_seconds) + _SESSION_MARGIN
         end = self.end and self.end + min(after, date.max - self.end)
-        return spans(self.reports, self.start and self.start - _SESSION_MARGIN, end, PEOPLE)
+        return spans(self.reports, self.start and self.start - _SESSION_MARGIN, end, copy=PEOPLE)
 
     def _dimension(self) -> Dimension | None:
         dimension = dimension_named(self.reports, self.by) if self.by else None

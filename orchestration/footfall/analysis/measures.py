@@ -6,6 +6,7 @@ from dataclasses import replace
 from footfall.analysis.dimensions import SESSIONS
 from footfall.analysis.metrics import Metric
 from footfall.analysis.reports import Query, Reports
+from footfall.analysis.session_keys import indexes_in_a_day
 
 OCCURRENCES, VISITORS = "occurrences", "visitors"
 UNIQUE_VISITORS = "count(distinct visitor_id)"
@@ -49,8 +50,8 @@ def over_sums(metric: Metric) -> str:
 
 
 def fit_in_arrays(reports: Reports) -> bool:
-    """Not if a model of the user's gives them other types or nulls, or if a sum could overflow."""
-    if not _TYPES.items() <= reports.types(SESSIONS).items():
+    """Not if sessions lack their index, if a user's model gives measures other types or nulls, or if a sum is huge."""
+    if not (indexes_in_a_day(reports) and _TYPES.items() <= reports.types(SESSIONS).items()):
         return False
     terms = [f"count({name}) = count(*)" for name in _TYPES]
     terms += [f"sum(abs({name}::double)) < {9e14 if name == _MONEY else 9e18}" for name in (*_PLAIN, _MONEY)]

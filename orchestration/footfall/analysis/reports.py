@@ -118,6 +118,9 @@ class Reports:
         found = self.facts(Query(f"select column_name, column_type from (describe {sql.name(table)})"))
         return {row["column_name"]: row["column_type"] for row in found}
 
+    def memory_limit(self) -> int:
+        return engine.memory_limit(self._db)
+
     def keep_preloaded(self, arrays: "Arrays") -> None:
         """For all later requests on this publication."""
         forget_preloaded()

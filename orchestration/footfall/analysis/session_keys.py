@@ -44,7 +44,7 @@ def indexes_in_a_day(reports: Reports) -> int:
     return _keys_in_a_day(days) if days and len(days) * _keys_in_a_day(days) <= _MOST_BITS else 0
 
 
-def spans(reports: Reports, start: date | None = None, end: date | None = None, copy: str = SESSIONS) -> list[Span]:
+def spans(reports: Reports, start: date | None = None, end: date | None = None, *, copy: str) -> list[Span]:
     """Together they have the days from `start` until before `end`.
 
     `copy` is the table of sessions to be joined. If it is built later than the events, new events have moved the index

@@ -16,7 +16,7 @@ from footfall.analysis.metrics import Metric, Metrics, metrics_of, select_list
 from footfall.analysis.periods_in_memory import periods_in_memory
 from footfall.analysis.reports import Query, Reports
 from footfall.analysis.selection import Selection, extent_of
-from footfall.analysis.session_keys import indexes_in_a_day, lasting_key
+from footfall.analysis.session_keys import lasting_key
 from footfall.storage import sql
 
 INTERVALS = ("day", "week", "month")
@@ -132,7 +132,6 @@ class Traffic:
                 reports.row(rows.then("count(*) as found"))["found"] >= fewest
                 for rows, fewest in ((events, _FEWEST_EVENTS_TO_LOAD), (self.visits([]), _FEWEST_VISITS_TO_LOAD))
             )
-            and bool(indexes_in_a_day(reports))
             and len(periods_in_memory(reports, selection.start, selection.end)) == 1
             and fit_in_arrays(reports)
         )

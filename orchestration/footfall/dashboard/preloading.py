@@ -15,7 +15,6 @@ from footfall.analysis.dimensions import PAGE
 from footfall.analysis.measures import OF_A_SESSION, fit_in_arrays
 from footfall.analysis.periods_in_memory import periods_in_memory
 from footfall.analysis.reports import Reports, forget_preloaded, reading
-from footfall.analysis.session_keys import indexes_in_a_day
 from footfall.storage.faults import explain
 from footfall.workspace import Workspace
 
@@ -61,7 +60,7 @@ def _load(root: Path, link: Path) -> Path:
 
 
 def preload(reports: Reports) -> None:
-    if not (indexes_in_a_day(reports) and fit_in_arrays(reports)):
+    if not fit_in_arrays(reports):
         return
     arrays = Arrays(reports, *periods_in_memory(reports)[0])
     arrays.columns(reports, OF_A_SESSION)
